@@ -1,0 +1,25 @@
+import type { Origin } from "./entry";
+import type { IncidentRecord } from "./incident";
+import type { Ref } from "./ref";
+
+export interface Viewer {
+  name: string;
+  groups: string[];
+}
+
+/** What one viewer may see. Every query takes one, and an answer that cannot be had is "no". */
+export interface Access {
+  /** Null where nobody signs in, and everything is visible. */
+  readonly viewer: Viewer | null;
+  /** The very same record when all of it is visible; a copy without the hidden resources and their text; or null. */
+  narrow(incident: IncidentRecord): Promise<IncidentRecord | null>;
+  canRead(scope: string, ref: Ref): Promise<boolean>;
+  canReadLogs(scope: string, origin: Origin): Promise<boolean>;
+}
+
+export const FULL_ACCESS: Access = {
+  viewer: null,
+  narrow: async (incident) => incident,
+  canRead: async () => true,
+  canReadLogs: async () => true,
+};

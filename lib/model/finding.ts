@@ -1,0 +1,169 @@
+import type { Ref } from "./ref";
+import type { Millis } from "./time";
+
+export const CAUSE_IDS = [
+  "lease-held",
+  "leadership-lost",
+  "not-found-on-update",
+  "forbidden",
+  "conflict",
+  "bad-patch",
+  "ownership-conflict",
+  "already-exists",
+  "dependency-missing",
+  "api-missing",
+  "invalid-spec",
+  "immutable-field",
+  "too-large",
+  "admission-denied",
+  "webhook-unreachable",
+  "quota-exceeded",
+  "namespace-terminating",
+  "unauthenticated",
+  "external-denied",
+  "throttled",
+  "timeout",
+  "unreachable",
+  "tls",
+  "server-error",
+  "deletion-blocked",
+  "panic",
+  "watch-expired",
+  "unknown",
+] as const;
+export type CauseId = (typeof CAUSE_IDS)[number];
+
+/**
+ * The one thing to fix. `type` is a Kubernetes kind where the culprit is an object (`ServiceAccount`, `ResourceQuota`,
+ * `Lease`, `Secret`, `Namespace`, `ValidatingAdmissionPolicy`), and otherwise one of `User`, `Webhook`, `PodSecurity`,
+ * `APIGroup`, `Endpoint`, `Finalizer`, `FieldManager`, `Lock`, `CloudLease` or `CloudIdentity`.
+ */
+export interface Culprit {
+  type: string;
+  namespace?: string;
+  name: string;
+}
+
+export interface Permission {
+  subject: string;
+  verb: string;
+  /** Empty for the core group; absent where the old wording does not say. */
+  group?: string;
+  /** With its subresource, as in `pods/status`. */
+  resource: string;
+  namespace?: string;
+}
+
+/** What a failure's own text says. All values are text from a log: quote them wherever they go. */
+export interface Facts {
+  /** Which form of the cause this is; see `Variants`. */
+  variant?: string;
+  /** The object that the failing call was about, which is often a child of the reconciled one. */
+  targetKind?: string;
+  /** The plural, as in `deployments`, where the text gives that instead of a kind. */
+  targetResource?: string;
+  targetGroup?: string;
+  targetNamespace?: string;
+  targetName?: string;
+  verb?: string;
+  holder?: string;
+  /** A Go duration. */
+  timeLeft?: string;
+  webhook?: string;
+  policy?: string;
+  binding?: string;
+  quota?: string;
+  requested?: string;
+  used?: string;
+  limit?: string;
+  /** A field path, or several joined by commas. */
+  field?: string;
+  /** A key that a Secret or ConfigMap lacks. */
+  key?: string;
+  manager?: string;
+  finalizer?: string;
+  /** `group/version`, or `v1`. */
+  apiVersion?: string;
+  /** `host:port`. */
+  endpoint?: string;
+  url?: string;
+  /** The content type that a patch was sent with. */
+  contentType?: string;
+  /** The outside service: `aws`, `google`, `azure`, `vault`, `git`, `registry`, `helm`, `terraform`. */
+  provider?: string;
+  /** An outside API's action and caller, as in `s3:GetObject` and a role's ARN. */
+  action?: string;
+  principal?: string;
+  /** An HTTP status or an SDK's error code. */
+  code?: string;
+  /** Where a panic happened, as `file:line`. */
+  location?: string;
+  /** The other side's own words: a webhook's refusal, a transport error, the violated Pod Security rules. */
+  reason?: string;
+}
+
+/** The values of `Facts.variant` that advice depends on. A cause may set none. */
+export interface Variants {
+  "lease-held": "leader-election" | "abandoned" | "config-connector" | "helm" | "terraform" | "other";
+  "not-found-on-update": "deleted" | "recreated" | "wrapped-500" | "outside";
+  forbidden: "rbac" | "node" | "escalation" | "owner-reference" | "unspecified";
+  conflict: "stale" | "missing-version" | "outside";
+  "bad-patch": "array-as-merge" | "object-as-json-patch" | "media-type" | "path" | "schema" | "malformed";
+  "ownership-conflict": "field-manager" | "owner-reference" | "helm";
+  "dependency-missing": "absent" | "not-ready" | "key" | "outside";
+  "api-missing": "kind" | "aggregated";
+  "too-large": "annotations" | "request" | "message";
+  "admission-denied": "webhook" | "policy" | "pod-security" | "scc" | "limit-range";
+  "webhook-unreachable": "connection" | "no-endpoints" | "no-service" | "tls" | "timeout";
+  "quota-exceeded": "resource-quota" | "outside";
+  "deletion-blocked": "finalizer" | "dependents" | "protection";
+  panic: "panic" | "crash-loop";
+}
+
+/**
+ * `harmless` is what healthy clusters print. `transient` heals by itself, and is noise until it persists for one
+ * object. `failure` needs someone.
+ */
+export type Disposition = "harmless" | "transient" | "failure";
+
+/** A cause that a team's rules file defines. It is stored with the incident, since readers may not have that file. */
+export interface TeamAdvice {
+  title: string;
+  explanation?: string;
+  fix?: { title: string; detail: string; commands: string[]; risk: "safe" | "caution" | "destructive" };
+  runbook?: string;
+}
+
+/** What the rules make of one failing entry. */
+export interface Finding {
+  /** A `CauseId`, or a team's own. */
+  cause: string;
+  culprit: Culprit | null;
+  facts: Facts;
+  permissions?: Permission[];
+  /** The wrapped errors, outermost first. */
+  chain: string[];
+  /** The innermost error as one bounded line. */
+  summary: string;
+  /** The innermost error with names and volatile parts masked. It groups failures that have no culprit. */
+  template: string;
+  disposition: Disposition;
+  /** The whole controller is stopped: it crashed, has no leader, or cannot list or watch. */
+  stopsController: boolean;
+  /** The reconciled object, where the error's text names it better than the entry does. */
+  object?: Ref;
+  objectGuessed?: boolean;
+  /** When a lease that the text names runs out. */
+  expiresAt?: Millis;
+  teamAdvice?: TeamAdvice;
+}
+
+export interface CauseInfo {
+  id: string;
+  title: string;
+  /** For someone who has never met this failure. */
+  explanation: string;
+  /** What looks like this cause and is another. */
+  notThis?: string;
+  examples: string[];
+}

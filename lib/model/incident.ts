@@ -1,0 +1,121 @@
+import type { Diagnosis } from "./diagnosis";
+import type { Origin, Surroundings, Witness } from "./entry";
+import type { Culprit, Disposition, Facts, Permission, TeamAdvice } from "./finding";
+import type { Ref } from "./ref";
+import type { Millis } from "./time";
+
+export const STATUSES = ["failing", "waiting", "quiet", "recovered"] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Worst first. */
+export const SEVERITIES = ["critical", "warning", "noise"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** Failures over time, oldest first. Older spans merge so that the list stays short and its total exact. */
+export type Activity = [start: Millis, end: Millis, count: number][];
+
+/** Counts by who reported them: `log`, `condition`, `event:<reason>`. They overlap, so the largest is the count. */
+export type Tally = Record<string, number>;
+
+/** An unbroken run of failures. */
+export interface Streak {
+  since: Millis | null;
+  count: number;
+}
+
+export interface ResourceRecord {
+  /** Unique within its incident. */
+  key: number;
+  ref: Ref;
+  /** The topmost known owner: the object that the user wrote. */
+  owner?: Ref;
+  guessed?: boolean;
+  count: number;
+  tally: Tally;
+  firstSeen: Millis | null;
+  lastSeen: Millis | null;
+  streak: Streak;
+  activity: Activity;
+  /** From this resource's latest failure. */
+  summary: string;
+  facts: Facts;
+}
+
+/** Everything that is known of an incident. Status, severity and fixes are derived from it when it is read. */
+export interface IncidentRecord {
+  id: string;
+  /** The readable, versioned key that the id is a hash of. */
+  fingerprint: string;
+  /** `Scope.key`. */
+  scope: string;
+  cause: string;
+  culprit: Culprit | null;
+  title: string;
+  /** `summary`, `chain` and `facts` come from the latest failure. */
+  summary: string;
+  chain: string[];
+  facts: Facts;
+  template: string;
+  permissions: Permission[];
+  controllers: string[];
+  origins: Origin[];
+  resources: ResourceRecord[];
+  /** Resources past the cap are counted but not listed. */
+  resourcesCapped?: boolean;
+  count: number;
+  tally: Tally;
+  firstSeen: Millis | null;
+  lastSeen: Millis | null;
+  /** Of the failures that name no object. */
+  streak: Streak;
+  /** A transient failure has lasted too long for one object to be healing by itself. */
+  persistent: boolean;
+  activity: Activity;
+  disposition: Disposition;
+  stopsController: boolean;
+  expiresAt?: Millis;
+  teamAdvice?: TeamAdvice;
+  diagnosis?: Diagnosis;
+  /** When it last failed again after a recovery. */
+  regressedAt?: Millis;
+  /** The last change of state that was put on the timeline. */
+  announced?: "opened" | "recovered" | "regressed";
+  /** For files and recordings, the input's last timestamp, which stands in for now. */
+  asOf?: Millis | null;
+}
+
+/** One piece of evidence. */
+export interface FailureRecord {
+  incidentId: string;
+  resourceKey: number | null;
+  time: Millis | null;
+  witness: Witness;
+  /** How many failures this stands for; an event can report many. */
+  repeats: number;
+  summary: string;
+  raw: string;
+  attemptId?: string;
+  origin?: Origin;
+  surroundings?: Surroundings;
+}
+
+/** Where incidents come from: a cluster, the recording of one, or imported files. */
+export interface Scope {
+  /** kube-system's UID, else the server's address. */
+  key: string;
+  name: string;
+  type: "cluster" | "recording" | "files";
+  /** The kubeconfig context for printed commands. Absent inside a cluster. */
+  context?: string;
+}
+
+export const FILES_SCOPE: Scope = { key: "files", name: "Imported files", type: "files" };
+
+export interface Mute {
+  /** RFC 3339; null lasts until the incident gets worse. */
+  until: string | null;
+  by: string | null;
+  at: string;
+  /** What "worse" is measured against. */
+  baseline: { severity: Severity; resourceCount: number; peakPerHour: number };
+}

@@ -1,0 +1,32 @@
+/** A Kubernetes object. Unknown parts are left out, and so is the core group. */
+export interface Ref {
+  group?: string;
+  kind?: string;
+  namespace?: string;
+  name: string;
+}
+
+/** `shop/web`, or `web` for an object with no known namespace. */
+export function qualifiedName({ namespace, name }: { namespace?: string; name: string }): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
+
+/** `Deployment shop/web`. */
+export function describeRef(ref: Ref): string {
+  return ref.kind ? `${ref.kind} ${qualifiedName(ref)}` : qualifiedName(ref);
+}
+
+/** A map key for a reference whose kind is known. */
+export function refKey(ref: Ref): string {
+  return `${ref.kind?.toLowerCase() ?? ""}/${ref.namespace ?? ""}/${ref.name}`;
+}
+
+/** Whether two references can be one object. Logs often omit the kind or the group, so an absent one matches any. */
+export function sameObject(a: Ref, b: Ref): boolean {
+  return (
+    a.name === b.name &&
+    (a.namespace ?? "") === (b.namespace ?? "") &&
+    (!a.kind || !b.kind || a.kind === b.kind || a.kind.toLowerCase() === b.kind.toLowerCase()) &&
+    (!a.group || !b.group || a.group === b.group)
+  );
+}

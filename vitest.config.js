@@ -1,0 +1,19 @@
+import { defineConfig } from "vitest/config";
+
+const CLUSTER_TESTS = "lib/**/*.cluster.test.ts";
+const SERVICE_TESTS = "lib/**/*.service.test.ts";
+
+const project = (name, test) => ({ extends: true, test: { name, ...test } });
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 300_000,
+    projects: [
+      project("unit", { include: ["{lib,components}/**/*.test.ts"], exclude: [CLUSTER_TESTS, SERVICE_TESTS] }),
+      project("service", { include: [SERVICE_TESTS] }),
+      project("cluster", { include: [CLUSTER_TESTS], testTimeout: 180_000 }),
+    ],
+  },
+});
