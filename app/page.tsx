@@ -1,0 +1,5 @@
+import type { ReactNode } from "react";
+
+export default function OverviewPage(): ReactNode {
+  return <h1>Incidents</h1>;
+}
