@@ -104,6 +104,8 @@ export interface IncidentReport {
   /** Null for undated input. */
   timeline: Timeline | null;
   failures: Failure[];
+  /** Its names are pseudonyms. */
+  masked?: boolean;
 }
 
 export interface SnapshotInfo {

@@ -1,0 +1,74 @@
+import { isIP } from "node:net";
+import type { NameKind, Pseudonyms } from "./pseudonyms";
+
+const NAME = String.raw`[a-z0-9](?:[\w.-]{0,251}[a-z0-9])?`;
+const HOST = String.raw`(?:[a-z0-9][a-z0-9-]{0,62}\.){1,12}`;
+/** A quote at any depth of escaping. */
+const QUOTE = String.raw`\\{0,7}["']`;
+/** What follows a key in JSON, logfmt, YAML, a Go struct or a flag. A colon in a sentence is none of these. */
+const IS = `(?:${QUOTE} ?: ?${QUOTE}|=(?:${QUOTE})?|: ?${QUOTE}|:)`;
+const WORD_START = String.raw`(?<![\w.-])`;
+
+/** Each group's name is the kind of name that it captures. */
+const PATTERNS = [
+  String.raw`(?<![\w.+-])(?<email>[\w.+-]{1,64}@${HOST}[a-z]{2,24})`,
+  String.raw`@(?<project>${NAME})\.iam\.gserviceaccount\.com`,
+  `system:serviceaccounts?:(?<namespace>${NAME})(?::(?<account>${NAME}))?`,
+  `system:node:(?<host>${NAME})`,
+  String.raw`\buser ${QUOTE}(?!system:)(?<user>[^"'\\\n]{1,200})`,
+  String.raw`--context[= ](?:'(?<context>[^'\n]{1,300})'|(?<cluster>[^\s']{1,300}))`,
+  `(?: -n |--namespace[= ])'?(?<namespace>${NAME})`,
+  `/namespaces/(?<namespace>${NAME})(?:/[a-z]{1,63}/(?<name>${NAME}))?`,
+  `(?:namespace|\\bns)s?(?:${IS}| ${QUOTE})(?<namespace>${NAME})`,
+  `(?:pod|pod_?name)${IS}(?<pod>${NAME})(?![\\w/.-])`,
+  `(?:node|node_?name|host|hostname)${IS}(?<host>${NAME})`,
+  `(?:cluster|cluster_?name)${IS}(?<cluster>${NAME})`,
+  `(?:user|username)${IS}(?!system:)(?<user>${NAME})`,
+  `(?:project|project[_-]?id)(?:${IS}| ${QUOTE})(?<project>${NAME})`,
+  `(?:name|bucket|release)${IS}(?<name>${NAME})`,
+  // klog and controller-runtime name an object as "namespace/name", under any key.
+  String.raw`(?<!(?:version|type|resource|path|file|caller|logger)\W{1,9})(?:=|: ?|sync(?:ing)? )${QUOTE}(?<namespace>[a-z0-9-]{1,63})/(?!v\d)(?<name>${NAME})${QUOTE}`,
+  String.raw`\b(?!resource )[a-z.]{2,99} ${QUOTE}(?<name>${NAME})${QUOTE} (?:not found|is forbidden|is invalid|already exists)`,
+  `cannot be fulfilled on [a-z0-9.-]{1,253} ${QUOTE}(?<name>${NAME})`,
+  String.raw`\bprojects/(?<project>${NAME})`,
+  String.raw`\b(?:resourceGroups|repos|repositories|buckets|instances|clusters|secrets|topics|datasets|databases|vaults|keyRings|networks|subnetworks)/(?<name>${NAME})`,
+  String.raw`\barn:aws[a-z-]{0,12}:[a-z0-9-]{1,40}:[a-z0-9-]{0,30}:(?<account>\d{12})?:(?:[a-z-]{1,40}[/:])?(?<name>[\w+=.@/-]{0,300}\w)`,
+  String.raw`\b(?:s3|gs)://(?<name>${NAME})`,
+  String.raw`\b(?:github\.com|gitlab\.com|bitbucket\.org|ghcr\.io|quay\.io|docker\.io|gcr\.io)[/:](?!go-logr/|kubernetes)(?<project>${NAME})(?:/(?<name>${NAME}))?`,
+  String.raw`${WORD_START}(?<account>\d{12})(?![\w-])`,
+  String.raw`(?<id>\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})`,
+].map((pattern) => new RegExp(pattern, "gi"));
+
+const TOP_LEVEL_DOMAINS =
+  "com|net|org|io|dev|app|cloud|ai|co|gov|edu|biz|tech|xyz|internal|local|localdomain|lan|corp|intra|home|svc|test|example" +
+  "|eu|us|uk|de|fr|nl|ch|at|se|no|dk|fi|es|it|cz|ru|cn|jp|kr|in|au|nz|ca|br";
+const HOSTS = [
+  String.raw`://(?:[^\s/@]{1,200}@)?(${NAME})`,
+  String.raw`\b(?:lookup|dial tcp|dial udp) (${NAME})(?=:| on )`,
+  String.raw`${WORD_START}(${HOST}(?!(?:go|py|java|rs|js|ts|rb|kt|cs|yaml|yml|tpl|tf):)[a-z]{2,24}):\d{2,5}\b`,
+  String.raw`${WORD_START}(${HOST}(?:${TOP_LEVEL_DOMAINS}))(?![\w(-]|\.\w)`,
+].map((pattern) => new RegExp(pattern, "gi"));
+
+/** API groups and endpoints that are the same for everyone, and that a maintainer needs to see. */
+const PUBLIC_HOST =
+  /(?:^|\.)(?:k8s\.io|x-k8s\.io|kubernetes\.io|k8s\.aws|cert-manager\.io|fluxcd\.io|argoproj\.io|crossplane\.io|upbound\.io|openshift\.io|istio\.io|coreos\.com|cnrm\.cloud\.google\.com|golang\.org|uber\.org)$|^(?:[a-z]+\.googleapis\.com|github\.com|gitlab\.com|management\.azure\.com|kubernetes\.default\.svc)$/i;
+
+const ADDRESSES = [
+  /(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)/g,
+  /(?<![\w:])[\da-f]{0,4}(?::[\da-f]{0,4}){1,6}:[\da-f]{1,4}(?!\w)/gi,
+];
+
+/** Learns the names that only their shape or their place in a sentence gives away. */
+export function learnNamesInText(text: string, pseudonyms: Pseudonyms): void {
+  for (const pattern of ADDRESSES) {
+    for (const [address] of text.matchAll(pattern)) if (isIP(address)) pseudonyms.learn("address", address);
+  }
+  for (const pattern of HOSTS) {
+    for (const [, host = ""] of text.matchAll(pattern)) if (!PUBLIC_HOST.test(host)) pseudonyms.learn("host", host);
+  }
+  for (const pattern of PATTERNS) {
+    for (const { groups = {} } of text.matchAll(pattern)) {
+      for (const [kind, name] of Object.entries(groups)) pseudonyms.learn(kind as NameKind, name);
+    }
+  }
+}

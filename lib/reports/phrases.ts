@@ -1,0 +1,70 @@
+/** Wording that every kind of report shares. Results may hold log text: escape them where they go. */
+import type { Check, Fix } from "@/lib/model/diagnosis";
+import { describeRef } from "@/lib/model/ref";
+import { formatDuration, SECOND } from "@/lib/model/time";
+import type { Failure, Incident, MarkView, Resource } from "@/lib/model/views";
+
+export const CHECK_RESULTS: Record<Check["result"], { symbol: string; label: string }> = {
+  confirmed: { symbol: "●", label: "Confirmed" },
+  "ruled-out": { symbol: "○", label: "Ruled out" },
+  unknown: { symbol: "?", label: "Unknown" },
+};
+
+export const MASKED_NOTICE = "Names are masked, so the commands will not run as they are.";
+
+/** `1,204`, without the cost of loading Intl. */
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `2026-03-01 10:15:00 UTC`. */
+export function formatTime(rfc3339: string): string {
+  return `${rfc3339.slice(0, 10)} ${rfc3339.slice(11, 19)} UTC`;
+}
+
+/** `42 failures in 9m 10s, the last at …`. */
+export function describeFailures({ count, firstSeen, lastSeen }: Incident): string {
+  const failures = counted(count, "failure");
+  if (!firstSeen || !lastSeen) return failures;
+  const span = Date.parse(lastSeen) - Date.parse(firstSeen);
+  if (span < SECOND) return `${failures} at ${formatTime(lastSeen)}`;
+  return `${failures} in ${formatDuration(span)}, the last at ${formatTime(lastSeen)}`;
+}
+
+export function describeStatus({ status, regressed }: Incident): string {
+  return regressed && status === "failing" ? "failing again" : status;
+}
+
+/** Leads with the object that the user wrote: `Deployment shop/web (ReplicaSet web-5d8f)`. */
+export function describeResource({ owner, guessed, ...ref }: Resource): string {
+  const name = owner ? `${describeRef(owner)} (${describeRef({ ...ref, namespace: undefined })})` : describeRef(ref);
+  return guessed ? `${name} (guessed from the text)` : name;
+}
+
+export function describeMark({ title, by, detail }: MarkView): string {
+  return `${title}${by ? ` (${by})` : ""}${detail ? `: ${detail}` : ""}`;
+}
+
+export function describeFixKind({ risk, audience }: Fix): string {
+  return audience === "author" ? `${risk}, for the controller's author` : risk;
+}
+
+/** When, by which witness and about what. */
+export function describeEvidence({ time, witness, repeats, resource, origin }: Failure): string {
+  const source = origin?.pod ? `${witness} of ${origin.pod}` : witness;
+  const parts = [time && formatTime(time), source, resource && describeRef(resource), repeats > 1 && `×${repeats}`];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** `3 incidents: 1 critical, 2 warnings`. Noise is left to the caller. */
+export function describeSeverities(incidents: Pick<Incident, "severity">[]): string {
+  const critical = incidents.filter(({ severity }) => severity === "critical").length;
+  const warnings = incidents.filter(({ severity }) => severity === "warning").length;
+  const parts = [critical > 0 && `${formatCount(critical)} critical`, warnings > 0 && counted(warnings, "warning")];
+  if (critical + warnings === 0) return "No incidents";
+  return `${counted(critical + warnings, "incident")}: ${parts.filter(Boolean).join(", ")}`;
+}

@@ -1,0 +1,77 @@
+import { describeRef, type Ref } from "@/lib/model/ref";
+import type { Analysis, IncidentDetail } from "@/lib/model/views";
+import { counted, describeSeverities, formatCount } from "./phrases";
+import { printIncident } from "./terminal-incident";
+import { type TerminalOptions, TerminalPage } from "./terminal-page";
+
+/** Past this many, incidents get one line each, so that the worst are still on the screen. */
+const DETAILED_INCIDENTS = 10;
+
+/** What `analyze` prints. With `all`, it lists noise too, and prints every incident and fix in full. */
+export function renderAnalysis(analysis: Analysis, options: TerminalOptions & { all: boolean }): string {
+  const page = new TerminalPage(options);
+  const { bold, dim } = page.colors;
+  const { incidents, stats, warnings } = analysis;
+  const listed = options.all ? incidents : incidents.filter(({ severity }) => severity !== "noise");
+  const detailed = options.all ? listed : listed.slice(0, DETAILED_INCIDENTS);
+  const noise = options.all ? [] : incidents.filter(({ severity }) => severity === "noise");
+
+  for (const incident of detailed) printIncident(page, incident, { everyFix: options.all });
+  printBriefly(page, listed.slice(detailed.length));
+  if (listed.length > 0) page.rule();
+  page.prose(describeSeverities(incidents), 0, { paint: bold });
+  page.prose(`Read ${counted(stats.lines, "line")} and found ${counted(stats.failures, "failure")}.`, 0, {
+    paint: dim,
+  });
+  if (noise.length > 0) page.prose(describeNoise(noise), 0, { paint: dim });
+  if (noise.length > 0 || listed.length > detailed.length || listed.some(({ fixes }) => fixes.length > 1)) {
+    page.prose("Add --all for every incident and fix in full.", 0, { paint: dim });
+  }
+  printCaveats(page, "Note", warnings);
+  return page.toString();
+}
+
+/** What `why` prints. `blindSpots` are sentences about what could not be read. */
+export function renderDiagnosis(
+  ref: Ref,
+  incidents: IncidentDetail[],
+  options: TerminalOptions & { blindSpots: string[]; context?: string },
+): string {
+  const page = new TerminalPage(options);
+  const noise = incidents.filter(({ severity }) => severity === "noise");
+  const serious = incidents.filter(({ severity }) => severity !== "noise");
+
+  page.prose(verdict(describeRef(ref), serious, options.blindSpots.length > 0), 0, { paint: page.colors.bold });
+  for (const incident of serious) printIncident(page, incident, { everyFix: true, context: options.context });
+  printBriefly(page, noise);
+  printCaveats(page, "Not seen", options.blindSpots);
+  return page.toString();
+}
+
+function verdict(name: string, incidents: IncidentDetail[], partlyBlind: boolean): string {
+  if (incidents.length === 0) return `No failure of ${name} was found${partlyBlind ? " in what could be read" : ""}.`;
+  const all = counted(incidents.length, "incident");
+  const statuses = new Set(incidents.map(({ status }) => status));
+  if (statuses.has("failing")) return `${name} is failing, in ${all}.`;
+  if (statuses.has("waiting")) return `${name} is waiting for its controller to retry, after ${all}.`;
+  if (statuses.has("quiet")) return `${name} has been quiet since ${all}, with no proof of recovery.`;
+  return `${name} has recovered from ${all}.`;
+}
+
+function printBriefly(page: TerminalPage, incidents: IncidentDetail[]): void {
+  if (incidents.length > 0) page.rule();
+  for (const { severity, title, count } of incidents) {
+    const lead = page.colors.dim(severity.toUpperCase().padEnd(12));
+    page.prose(`${title} ×${formatCount(count)}`, 12, { lead });
+  }
+}
+
+function describeNoise(noise: IncidentDetail[]): string {
+  const causes = [...new Set(noise.map(({ cause }) => cause))].join(", ");
+  return `Folded away as noise, which healthy clusters print too: ${counted(noise.length, "incident")} (${causes}).`;
+}
+
+function printCaveats(page: TerminalPage, label: string, sentences: string[]): void {
+  if (sentences.length > 0) page.gap();
+  for (const sentence of sentences) page.prose(sentence, label.length + 2, { lead: page.colors.yellow(`${label}: `) });
+}
