@@ -82,6 +82,8 @@ export interface IncidentRecord {
   announced?: "opened" | "recovered" | "regressed";
   /** For files and recordings, the input's last timestamp, which stands in for now. */
   asOf?: Millis | null;
+  /** When a failure was last stored, or the cause last confirmed. Retention counts from here. */
+  storedAt?: Millis;
 }
 
 /** One piece of evidence. */

@@ -45,4 +45,6 @@ export interface Mark {
   changes?: FieldChange[];
   /** A field manager, or the author of a note. */
   by?: string;
+  /** On `opened`, `regressed` and `recovered`: it comes from history that was read back, and did not just happen. */
+  backfilled?: boolean;
 }

@@ -1,0 +1,198 @@
+import type { Diagnosis } from "@/lib/model/diagnosis";
+import type { Entry, Origin } from "@/lib/model/entry";
+import type { Disposition, Finding, Permission } from "@/lib/model/finding";
+import type { IncidentRecord, ResourceRecord, Tally } from "@/lib/model/incident";
+import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
+import { type Millis, SECOND } from "@/lib/model/time";
+import { addActivity } from "./activity";
+import { type Attempt, attemptOf } from "./attempts";
+import { controllerKey } from "./fingerprint";
+import { endStreak, extendStreak, isPersistent, type TimeSpan } from "./streak";
+
+const MAX_SPANS = { incident: 240, resource: 48 };
+const MAX_LISTED = { controllers: 20, origins: 20, permissions: 200 };
+const DISPOSITIONS: Disposition[] = ["harmless", "transient", "failure"];
+/** An object that is converged, and has not failed for this long, has healed. */
+const HEALED_AFTER = 30 * SECOND;
+
+export interface Sighting {
+  entry: Entry;
+  finding: Finding;
+  /** New failures that the entry reports. */
+  repeats: number;
+  /** It says again what the incident already knows, so it is evidence and nothing more. */
+  echo?: boolean;
+}
+
+/** An incident that is taking failures: its record, and the lookups that counting needs. */
+export class OpenIncident {
+  private readonly byName = new Map<string, ResourceRecord[]>();
+  private readonly attempts = new Map<ResourceRecord | null, Attempt>();
+  /** The sum of the resources' counts. */
+  private attributed = 0;
+  private lastUnattributed: Millis | null;
+
+  constructor(readonly record: IncidentRecord) {
+    for (const resource of record.resources) this.index(resource);
+    this.lastUnattributed = record.lastSeen;
+  }
+
+  find(ref: Ref): ResourceRecord | undefined {
+    return this.byName.get(qualifiedName(ref))?.find((resource) => sameObject(resource.ref, ref));
+  }
+
+  addResource(ref: Ref, guessed: boolean): ResourceRecord {
+    const resource: ResourceRecord = {
+      key: this.record.resources.length,
+      ref: structuredClone(ref),
+      ...(guessed && { guessed }),
+      count: 0,
+      tally: {},
+      firstSeen: null,
+      lastSeen: null,
+      streak: { since: null, count: 0 },
+      activity: [],
+      summary: "",
+      facts: {},
+    };
+    this.record.resources.push(resource);
+    this.index(resource);
+    return resource;
+  }
+
+  /** Returns how much the incident's count grew. */
+  count(sighting: Sighting, resource: ResourceRecord | null): number {
+    const { record } = this;
+    const { entry, finding } = sighting;
+    const voice = voiceOf(entry);
+    const repeats = this.newAttempts(sighting, voice, resource);
+    const span = spanOf(entry, repeats, resource ?? record);
+
+    if (resource) {
+      const added = Math.max(0, raise(resource.tally, voice, repeats) - resource.count);
+      this.attributed += added;
+      extendStreak(resource.streak, resource.lastSeen, span, added);
+      if (!sighting.echo && isLatest(entry, resource)) {
+        resource.summary = finding.summary;
+        resource.facts = finding.facts;
+      }
+      advance(resource, span, added, MAX_SPANS.resource);
+      record.persistent ||= isPersistent(resource.streak, resource.lastSeen);
+    } else {
+      extendStreak(record.streak, this.lastUnattributed, span, repeats);
+      this.lastUnattributed = entry.time;
+      record.persistent ||= isPersistent(record.streak, entry.time);
+    }
+
+    const added = Math.max(record.count, this.attributed, raise(record.tally, voice, repeats)) - record.count;
+    if (!sighting.echo) this.describe(entry, finding);
+    advance(record, span, added, MAX_SPANS.incident);
+    return added;
+  }
+
+  /** Returns the resources that the checks taught us something about. */
+  applyDiagnosis(diagnosis: Diagnosis): ResourceRecord[] {
+    this.record.diagnosis = diagnosis;
+    return diagnosis.resources.flatMap(({ key, state, ref, owner }) => {
+      const resource = this.record.resources[key];
+      if (!resource) return [];
+      const before = JSON.stringify([resource.ref, resource.owner, resource.streak]);
+      if (ref && sameObject(ref, resource.ref)) resource.ref = { ...resource.ref, ...ref };
+      if (owner) resource.owner = owner;
+      const settled = state === "converged" || state === "gone";
+      if (settled && diagnosis.at - (resource.lastSeen ?? 0) > HEALED_AFTER) endStreak(resource.streak);
+      return before === JSON.stringify([resource.ref, resource.owner, resource.streak]) ? [] : [resource];
+    });
+  }
+
+  private index(resource: ResourceRecord): void {
+    const name = qualifiedName(resource.ref);
+    this.byName.set(name, [...(this.byName.get(name) ?? []), resource]);
+    this.attributed += resource.count;
+  }
+
+  private newAttempts(
+    { entry, finding, repeats, echo }: Sighting,
+    voice: string,
+    resource: ResourceRecord | null,
+  ): number {
+    if (echo) return 0;
+    if (voice === "condition" && !entry.presumed) return (resource ?? this.record).tally.condition ? 0 : 1;
+    if (voice !== "log") return repeats;
+    const last = this.attempts.get(resource);
+    const attempt = attemptOf(entry, finding.template, resource !== null, last);
+    if (attempt === last) return 0;
+    this.attempts.set(resource, attempt);
+    return repeats;
+  }
+
+  private describe(entry: Entry, finding: Finding): void {
+    const { record } = this;
+    const rank = DISPOSITIONS.indexOf(finding.disposition) - DISPOSITIONS.indexOf(record.disposition);
+    if (rank > 0) record.disposition = finding.disposition;
+    // A harmless line that shares a culprit, such as a standby's, must not replace the account of the real failure.
+    if (rank > 0 || (rank === 0 && isLatest(entry, record))) {
+      record.summary = finding.summary;
+      record.chain = finding.chain;
+      record.facts = finding.facts;
+      record.expiresAt = finding.expiresAt;
+      record.teamAdvice = finding.teamAdvice;
+    }
+    record.stopsController ||= finding.stopsController && rank >= 0;
+    if (entry.controller) addOnce(record.controllers, entry.controller, sameController, MAX_LISTED.controllers);
+    if (entry.origin) addOnce(record.origins, entry.origin, sameContainer, MAX_LISTED.origins);
+    for (const permission of finding.permissions ?? []) {
+      addOnce(record.permissions, permission, samePermission, MAX_LISTED.permissions);
+    }
+  }
+}
+
+function voiceOf({ witness, reason }: Entry): string {
+  if (witness === "event") return `event:${reason ?? ""}`;
+  return witness === "log" && reason ? `logged-event:${reason}` : witness;
+}
+
+/** An event's new repeats happened some time between what we last knew and its latest. */
+function spanOf({ time, series }: Entry, repeats: number, { lastSeen }: Seen): TimeSpan {
+  if (time === null || repeats <= 1 || !series) return [time, time];
+  const since = repeats === series.count ? series.since : lastSeen;
+  return [Math.min(since ?? time, time), time];
+}
+
+type Seen = Pick<ResourceRecord, "count" | "firstSeen" | "lastSeen" | "activity">;
+
+function isLatest({ time }: Entry, { lastSeen }: Seen): boolean {
+  return time === null || lastSeen === null || time >= lastSeen;
+}
+
+function advance(seen: Seen, [since, until]: TimeSpan, added: number, maxSpans: number): void {
+  seen.count += added;
+  if (since === null || until === null) return;
+  seen.firstSeen = Math.min(seen.firstSeen ?? since, since);
+  seen.lastSeen = Math.max(seen.lastSeen ?? until, until);
+  if (added > 0) addActivity(seen.activity, [since, until, added], maxSpans);
+}
+
+function raise(tally: Tally, voice: string, by: number): number {
+  const total = (tally[voice] ?? 0) + by;
+  if (by > 0) tally[voice] = total;
+  return total;
+}
+
+/** A full list drops its oldest item. */
+function addOnce<T>(list: T[], item: T, same: (a: T, b: T) => boolean, max: number): void {
+  if (list.includes(item) || list.some((listed) => same(listed, item))) return;
+  if (list.push(structuredClone(item)) > max) list.shift();
+}
+
+function sameController(a: string, b: string): boolean {
+  return controllerKey(a) === controllerKey(b);
+}
+
+function sameContainer(a: Origin, b: Origin): boolean {
+  return a.pod === b.pod && a.container === b.container && a.namespace === b.namespace;
+}
+
+function samePermission(a: Permission, b: Permission): boolean {
+  return a.verb === b.verb && a.resource === b.resource && a.group === b.group && a.namespace === b.namespace;
+}

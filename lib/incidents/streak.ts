@@ -1,0 +1,30 @@
+import type { Streak } from "@/lib/model/incident";
+import { MINUTE, type Millis } from "@/lib/model/time";
+
+/** The longest wait between retries (1,000 s in client-go and controller-runtime), with time for the attempt. */
+export const LONGEST_BACKOFF = 18 * MINUTE;
+
+const SHORTEST_BREAK = 6 * MINUTE;
+const PERSISTENT = { failures: 5, duration: MINUTE, undatedFailures: 10 };
+
+/** Retries back off, so a pause breaks a streak only when it is long beside the streak itself. */
+export function extendStreak(streak: Streak, lastSeen: Millis | null, [since, until]: TimeSpan, count: number): void {
+  if (since !== null && streak.since !== null && lastSeen !== null) {
+    const longestPause = Math.min(Math.max(SHORTEST_BREAK, 1.5 * (lastSeen - streak.since)), LONGEST_BACKOFF);
+    if (since - lastSeen > longestPause) endStreak(streak);
+  }
+  streak.since ??= since ?? until;
+  streak.count += count;
+}
+
+export function endStreak(streak: Streak): void {
+  streak.since = null;
+  streak.count = 0;
+}
+
+export function isPersistent({ since, count }: Streak, lastSeen: Millis | null): boolean {
+  if (since === null || lastSeen === null) return count >= PERSISTENT.undatedFailures;
+  return count >= PERSISTENT.failures && lastSeen - since >= PERSISTENT.duration;
+}
+
+export type TimeSpan = [since: Millis | null, until: Millis | null];

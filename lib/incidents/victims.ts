@@ -1,0 +1,25 @@
+import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
+import { refKey } from "@/lib/model/ref";
+
+function seenOnlyByCondition({ tally }: ResourceRecord): boolean {
+  for (const voice in tally) if (voice !== "condition") return false;
+  return true;
+}
+
+/** The affected resources, without an owner whose condition only repeats the failure of something that it owns. */
+export function victimsOf({ resources, tally }: Pick<IncidentRecord, "resources" | "tally">): ResourceRecord[] {
+  if (!tally.condition) return resources;
+  const owners = new Set(resources.flatMap(({ owner }) => (owner ? [refKey(owner)] : [])));
+  return resources.filter((resource) => !(owners.has(refKey(resource.ref)) && seenOnlyByCondition(resource)));
+}
+
+/** Failed attempts, with the conditions that `victimsOf` folds away left out too. */
+export function failureCountOf(record: IncidentRecord): number {
+  const victims = victimsOf(record);
+  if (victims.length === record.resources.length) return record.count;
+  const { condition: _, ...attempts } = record.tally;
+  return Math.max(
+    victims.reduce((sum, { count }) => sum + count, 0),
+    ...Object.values(attempts),
+  );
+}

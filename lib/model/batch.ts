@@ -1,0 +1,27 @@
+import type { FailureRecord, IncidentRecord, ResourceRecord } from "./incident";
+import type { ControllerInfo, ObjectInfo, Source } from "./inventory";
+import type { Json } from "./json";
+import type { Mark } from "./mark";
+
+/** Everything that changed in one scope since the last commit. It is stored whole or not at all. */
+export interface Batch {
+  incidents: { record: IncidentRecord; changedResources: ResourceRecord[] }[];
+  removedIncidents: string[];
+  aliases: [alias: string, incidentId: string][];
+  /** An exemplar is the first evidence for its incident or resource, and the last to be thinned. */
+  failures: (FailureRecord & { exemplar: boolean })[];
+  marks: Mark[];
+  objects: ObjectInfo[];
+  /** Null removes the entry. */
+  sources: [id: string, source: Source | null][];
+  controllers: [qualifiedName: string, controller: ControllerInfo | null][];
+  cursors: [key: string, position: Json][];
+}
+
+/** What a scope's last commit left, for its collector to carry on from. */
+export interface Checkpoint {
+  incidents: IncidentRecord[];
+  aliases: [alias: string, incidentId: string][];
+  cursors: [key: string, position: Json][];
+  objects: Pick<ObjectInfo, "ref" | "owner">[];
+}

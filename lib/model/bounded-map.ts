@@ -1,0 +1,18 @@
+/** A map that forgets its least recently written half when it is full, which costs nothing per entry. */
+export class BoundedMap<Key, Value> {
+  private recent = new Map<Key, Value>();
+  private older = new Map<Key, Value>();
+
+  constructor(private readonly capacity: number) {}
+
+  get(key: Key): Value | undefined {
+    return this.recent.get(key) ?? this.older.get(key);
+  }
+
+  set(key: Key, value: Value): void {
+    this.recent.set(key, value);
+    if (this.recent.size < this.capacity / 2) return;
+    this.older = this.recent;
+    this.recent = new Map();
+  }
+}
