@@ -103,7 +103,16 @@ export interface WatchHandlers {
 export type Watch = (
   resource: ApiResource,
   handlers: WatchHandlers,
-  options: { signal: AbortSignal; fieldSelector?: string; labelSelector?: string; metadataOnly?: boolean },
+  options: {
+    signal: AbortSignal;
+    fieldSelector?: string;
+    labelSelector?: string;
+    metadataOnly?: boolean;
+    /** In every namespace that is allowed, even when only some are wanted. */
+    everywhere?: boolean;
+    /** Tells its source from another watch of the same kind. */
+    purpose?: string;
+  },
 ) => void;
 
 export function groupOf(apiVersion: string): string {

@@ -1,0 +1,36 @@
+import type { ClusterReader, KubeObject } from "@/lib/model/cluster";
+import { NAMESPACES } from "./built-in-resources";
+import type { Target } from "./kubeconfig";
+import { resourcePath } from "./paths";
+import { createReader } from "./reader";
+import { statusOf } from "./request-error";
+import { Transport } from "./transport";
+
+export interface Connection {
+  target: Target;
+  reader: ClusterReader;
+  transport: Transport;
+  /** kube-system's UID or, where that is refused, the server's address. Rejects when there is no way in at all. */
+  identify(): Promise<string>;
+  close(): void;
+}
+
+/** Nothing is read or sent until the connection is used. */
+export function connect(target: Target): Connection {
+  const transport = new Transport(target);
+  return {
+    target,
+    transport,
+    reader: createReader(transport),
+    async identify(): Promise<string> {
+      try {
+        const namespace = await transport.json<Partial<KubeObject>>(resourcePath(NAMESPACES, { name: "kube-system" }));
+        return namespace.metadata?.uid ?? target.server;
+      } catch (error) {
+        if (statusOf(error) === 403 || statusOf(error) === 404) return target.server;
+        throw error;
+      }
+    },
+    close: () => transport.close(),
+  };
+}
