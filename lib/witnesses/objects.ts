@@ -1,0 +1,28 @@
+import { type KubeObject, ownerOf, refOf } from "@/lib/model/cluster";
+import type { ObjectInfo } from "@/lib/model/inventory";
+import { abridge } from "./fields";
+import { identityOf } from "./identity";
+import { judge } from "./judgement";
+import { conditionsOf } from "./status";
+
+const MAX_MESSAGE_LENGTH = 500;
+
+export function describeObject(object: KubeObject): ObjectInfo {
+  const owner = ownerOf(object);
+  return {
+    ref: refOf(object),
+    uid: identityOf(object),
+    ...(owner && { owner }),
+    conditions: conditionsOf(object).map((condition) => {
+      const { type, status, reason, message, lastTransitionTime } = condition;
+      return {
+        type,
+        status,
+        ...(reason && { reason }),
+        ...(message && { message: abridge(message, MAX_MESSAGE_LENGTH) }),
+        ...(lastTransitionTime && { lastTransitionTime }),
+        failing: judge(condition, object) !== undefined,
+      };
+    }),
+  };
+}
