@@ -124,7 +124,8 @@ function printFix(page: TerminalPage, fix: Fix, name: string, context: string | 
     (step) => step !== undefined,
   );
   if (steps.length > 0) page.gap();
-  for (const step of steps) page.code(step, COLUMN, cyan);
+  const indent = steps.some((step) => step.includes("\n")) ? 0 : COLUMN;
+  for (const step of steps) page.code(step, indent, cyan);
   if (fix.snippet) {
     page.gap();
     page.code(fix.snippet, COLUMN, cyan);

@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { sampleReport } from "./fixtures/reports";
+import { renderHtml } from "./html";
+import { maskReport } from "./mask";
+
+const maskedEvidence = (raw) => maskReport(sampleReport({}, raw)).failures[0].raw;
+
+test("leaves no name in any string, and the original alone", () => {
+  const report = sampleReport();
+  const masked = maskReport(report);
+  const names = /frankfurt|0b9e6c1a|billing-ops|ledger-operator|checkout|invoices|refunds|payouts|initech|x2k4p/i;
+  expect(JSON.stringify(masked)).not.toMatch(names);
+  expect(renderHtml([masked])).toContain("Names are masked");
+  expect(report).toEqual(sampleReport());
+});
+
+test("gives a name the same pseudonym everywhere, and keeps what explains the failure", () => {
+  const { incident, failures } = maskReport(sampleReport());
+  const { namespace, name } = incident.culprit;
+  expect(incident.title).toBe(`Service account ${namespace}/${name} may not create configmaps.`);
+  expect(incident.grouping.fingerprint).toBe(`v1|forbidden|ServiceAccount ${namespace}/${name}`);
+  expect(incident.fixes[0].commands[0]).toMatch(/^kubectl --context context-1 auth can-i create configmaps -n /);
+  expect(incident.fixes[0].manifest).toContain("apiVersion: rbac.authorization.k8s.io/v1\nkind: Role");
+  expect(failures[0].raw).toContain(`system:serviceaccount:${namespace}:${name}`);
+  expect(new Set(incident.resources.map((resource) => resource.name)).size).toBe(3);
+  expect(incident).toMatchObject({ id: "5f0c1d7a9b3e2468", status: "failing", lastSeen: "2026-03-02T10:19:30.000Z" });
+});
+
+test.each([
+  ["dial tcp 10.42.7.19:5432: connect: connection refused", /10\.42/],
+  ["dial tcp [fd00:10:96::a1]:443: i/o timeout", /fd00|a1/],
+  ['Post "https://vaultwarden:8200/v1/login": EOF', /vaultwarden/],
+  ["lookup pg-main.umbrella.prod on 10.96.0.10:53: no such host", /pg-main|umbrella|10\.96/],
+  ["certificate is valid for sso.umbrella.co.uk, not gate.umbrella.internal.", /umbrella|sso|gate/],
+  ["denied for maria.k+ops@umbrella.org", /maria|umbrella/],
+  ["deployer@tundra-8812.iam.gserviceaccount.com lacks a role in tundra-8812", /deployer|tundra/],
+  ["GET https://pubsub.googleapis.com/v1/projects/tundra-8812/topics/payroll gave 404", /tundra|payroll/],
+  ["arn:aws:sts::210987654321:assumed-role/payroll-irsa/1712 may not read arn:aws:s3:::wages/q1", /2109|payroll|wages/],
+  ["/subscriptions/7c1f0a52-3d4e-4b6a-8f90-1a2b3c4d5e6f/resourceGroups/payroll-rg", /7c1f0a52|payroll/],
+  ['"Synced" deployment="storefront/basket" node="rack7-n3"', /storefront|basket|rack7/],
+  [String.raw`{"msg":"x","obj":"{\"name\":\"basket\",\"namespace\":\"storefront\"}"}`, /storefront|basket/],
+  ["&ObjectMeta{Name:basket,Namespace:storefront,}", /storefront|basket/],
+  ['secrets "stripe-live" not found', /stripe/],
+  ['User "oidc:maria" cannot list', /maria/],
+  ["GET /apis/apps/v1/namespaces/storefront/deployments/basket", /storefront|basket/],
+  ["github.com/umbrella/payroll/internal.Sync()", /umbrella|payroll/],
+  ["pulling registry.umbrella.dev/payroll/worker:1.2", /umbrella|payroll/],
+  [
+    String.raw`first\ncheckout%2Finvoices \u003crefunds\u003e CHECKOUT_URL check${"\u200b"}out`,
+    /checkout|invoices|refunds/i,
+  ],
+])("masks what only the text names: %s", (raw, names) => {
+  expect(maskedEvidence(raw)).not.toMatch(names);
+});
+
+test.each([
+  "E0302 10:19:30.123456 1 replica_set.go:587] spec.template.metadata.labels is immutable",
+  "sigs.k8s.io/controller-runtime@v0.19.1/pkg/internal/controller/controller.go:316",
+  'no matches for kind "Certificate" in version "cert-manager.io/v1"',
+  '{"ts":1772446770.123456,"apiVersion":"apps/v1","namespace":"kube-system"}',
+  'cannot update resource "pods/status" with "application/merge-patch+json"',
+])("keeps what is the same for everyone: %s", (raw) => {
+  expect(maskedEvidence(raw)).toBe(raw);
+});
+
+test("an object that is named like a status leaves the status alone", () => {
+  const { incident } = maskReport(sampleReport({ resources: [{ kind: "Pod", name: "failing", count: 1 }] }));
+  expect(incident.status).toBe("failing");
+  expect(incident.resources[0].name).not.toBe("failing");
+});

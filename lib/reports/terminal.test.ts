@@ -1,0 +1,65 @@
+import { execFileSync } from "node:child_process";
+import { stripVTControlCharacters } from "node:util";
+import { expect, test } from "vitest";
+import { reportQuoting, sampleIncident } from "./fixtures/reports";
+import { renderAnalysis, renderDiagnosis } from "./terminal";
+
+const PLAIN = { color: false, width: 80, all: false };
+const REF = { kind: "Ledger", namespace: "checkout", name: "invoices" };
+const analysis = (...incidents) => ({ version: 1, stats: { lines: 1204, failures: 63 }, incidents, warnings: [] });
+const noise = sampleIncident({ severity: "noise", cause: "conflict", title: "A write lost a race." });
+
+test("lays out an incident, with the totals last", async () => {
+  await expect(renderAnalysis(analysis(sampleIncident(), noise), PLAIN)).toMatchFileSnapshot("fixtures/analysis.txt");
+});
+
+test("colour changes nothing else", () => {
+  const colored = renderAnalysis(analysis(sampleIncident()), { ...PLAIN, color: true });
+  expect(colored).toContain("\u001b[31m");
+  expect(stripVTControlCharacters(colored)).toBe(renderAnalysis(analysis(sampleIncident()), PLAIN));
+});
+
+test("folds noise unless all is asked for", () => {
+  expect(renderAnalysis(analysis(noise), PLAIN)).not.toContain(noise.title);
+  expect(renderAnalysis(analysis(noise), { ...PLAIN, all: true })).toContain(noise.title);
+});
+
+test("names every incident of a long list", () => {
+  const many = Array.from({ length: 25 }, (_, index) => sampleIncident({ title: `Fault ${index}.` }));
+  const output = renderAnalysis(analysis(...many), PLAIN);
+  for (const { title } of many) expect(output).toContain(title);
+  expect(output.match(/Grant the missing right/g)).toHaveLength(10);
+});
+
+test("keeps a command on one line in a narrow window", () => {
+  const incident = sampleIncident();
+  expect(renderAnalysis(analysis(incident), { ...PLAIN, width: 40 })).toContain(incident.fixes[0].commands[0]);
+});
+
+test("a pasted manifest reaches kubectl unchanged, in the right context", () => {
+  const manifest = "a: $HOME `date`\nEOF\n---\nb: 1\n";
+  const incident = sampleIncident({ fixes: [{ ...sampleIncident().fixes[0], manifest, commands: [] }] });
+  const output = renderDiagnosis(REF, [incident], { ...PLAIN, blindSpots: [], context: "it's mine" });
+  const script = `kubectl() { echo "$2"; cat; }\n${output.slice(output.indexOf("kubectl --context"))}`;
+  expect(execFileSync("sh", ["-c", script], { encoding: "utf8" })).toBe(`it's mine\n${manifest}`);
+});
+
+test("drops escape sequences, controls and bidirectional overrides from log text", () => {
+  const { incident } = reportQuoting("a\u001b[2Jb\u001b]0;title\u0007c\rd\u202ee\u2066f\u009bg\u0000h");
+  const output = renderAnalysis({ ...analysis(incident), warnings: [incident.title] }, { ...PLAIN, all: true });
+  expect(output).toContain("abcdefgh");
+  expect(output.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+});
+
+test("prints a destructive fix's warning before its commands", () => {
+  const fix = { ...sampleIncident().fixes[0], risk: "destructive", warning: "The disk is lost." };
+  expect(renderAnalysis(analysis(sampleIncident({ fixes: [fix] })), PLAIN)).toMatch(/The disk is lost\.[^$]*kubectl/);
+});
+
+test("tells nothing wrong from not allowed to look", () => {
+  const clear = renderDiagnosis(REF, [], { ...PLAIN, blindSpots: [] });
+  const blind = renderDiagnosis(REF, [], { ...PLAIN, blindSpots: ["Logs in billing-ops are forbidden."] });
+  expect(clear).toBe("No failure of Ledger checkout/invoices was found.\n");
+  expect(blind).toContain("in what could be read");
+  expect(blind).toContain("Not seen: Logs in billing-ops are forbidden.");
+});
