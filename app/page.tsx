@@ -1,5 +1,17 @@
+import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { Prefetch, type RouteProps, searchParamsOf } from "@/components/api/prefetch";
+import { filtersOf, groupingOf, listPath, overviewPath } from "@/components/overview/filters";
+import { OverviewView } from "@/components/overview/overview-view";
 
-export default function OverviewPage(): ReactNode {
-  return <h1>Incidents</h1>;
+export const metadata: Metadata = { title: "Incidents · Retrace" };
+
+export default async function OverviewPage(props: RouteProps): Promise<ReactNode> {
+  const params = await searchParamsOf(props);
+  const filters = filtersOf(params);
+  return (
+    <Prefetch answers={[overviewPath(filters)]} lists={[listPath(filters, groupingOf(params))]}>
+      <OverviewView />
+    </Prefetch>
+  );
 }

@@ -1,0 +1,5 @@
+/** The prefix of every query that a change on the server makes stale. */
+export const LIVE = "live";
+
+export const answerKey = (path: string): string[] => [LIVE, "answer", path];
+export const pagesKey = (path: string): string[] => [LIVE, "pages", path];

@@ -1,0 +1,80 @@
+import { useSearchParams } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { causeLabel } from "@/components/incidents/signals";
+import { formatCount } from "@/components/ui/numbers";
+import { SteadyArea, useSteadyRows } from "@/components/ui/steady-rows";
+import { toggled, updateUrl } from "@/components/ui/url-state";
+import { FACETS, type Facet, type Overview } from "@/lib/model/views";
+import { selectedValues } from "./filters";
+
+type Option = Overview["facets"][Facet][number];
+
+const SHOWN_AT_FIRST = 6;
+const SHOWN_AT_MOST = 50;
+
+export function optionLabel(facet: string, value: string, label = value): string {
+  return ["cause", "status", "severity"].includes(facet) ? causeLabel(value) : label;
+}
+
+function FacetGroup({ facet, options, request }: { facet: Facet; options: Option[]; request: string }): ReactNode {
+  const selected = selectedValues(useSearchParams(), facet);
+  const [narrowing, setNarrowing] = useState<string>();
+  const { rows } = useSteadyRows(options, { request, keyOf: ({ value }) => value, refresh: (_, latest) => latest });
+  const absent = selected.filter((value) => !rows.some((option) => option.value === value));
+  const all = [...rows, ...absent.map((value) => ({ value, label: value, count: 0 }))];
+  const shown =
+    narrowing === undefined
+      ? all.filter(({ value }, index) => index < SHOWN_AT_FIRST || selected.includes(value))
+      : all.filter(({ value, label }) => `${value} ${label}`.includes(narrowing.toLowerCase())).slice(0, SHOWN_AT_MOST);
+  if (all.length === 0) return null;
+
+  return (
+    <fieldset className="min-w-0">
+      <legend className="caption mb-1 px-2 capitalize">{facet}</legend>
+      {narrowing !== undefined && all.length > 2 * SHOWN_AT_FIRST && (
+        <input
+          aria-label={`Find a ${facet}`}
+          placeholder={`Find a ${facet}`}
+          value={narrowing}
+          onChange={(event) => setNarrowing(event.target.value)}
+          className="field mb-1 h-7 w-full text-xs"
+        />
+      )}
+      {shown.map(({ value, label, count }) => (
+        <label
+          key={value}
+          title={label}
+          className="flex h-6.5 cursor-pointer items-center gap-2 rounded-md px-2 text-soft hover:bg-hover has-checked:font-medium has-checked:text-ink"
+        >
+          <input
+            type="checkbox"
+            checked={selected.includes(value)}
+            onChange={() => updateUrl({ [facet]: toggled(selected, value) })}
+            className="checkbox"
+          />
+          <span className="truncate">{optionLabel(facet, value, label)}</span>
+          <span className="ml-auto text-xs font-normal text-muted tabular-nums">{formatCount(count)}</span>
+        </label>
+      ))}
+      {(narrowing !== undefined || shown.length < all.length) && (
+        <button
+          type="button"
+          onClick={() => setNarrowing(narrowing === undefined ? "" : undefined)}
+          className="h-6 pl-7.5 text-xs text-muted hover:text-ink"
+        >
+          {narrowing === undefined ? `${formatCount(all.length - shown.length)} more` : "Fewer"}
+        </button>
+      )}
+    </fieldset>
+  );
+}
+
+export function Facets({ facets, request }: { facets: Overview["facets"]; request: string }): ReactNode {
+  return (
+    <SteadyArea className="grid gap-4">
+      {FACETS.map((facet) => (
+        <FacetGroup key={facet} facet={facet} options={facets[facet]} request={request} />
+      ))}
+    </SteadyArea>
+  );
+}

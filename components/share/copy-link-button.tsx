@@ -1,0 +1,8 @@
+import { Link2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { CopyButton } from "@/components/ui/copy-button";
+import { useShareableLink } from "./use-shareable-link";
+
+export function CopyLinkButton(): ReactNode {
+  return <CopyButton icon={Link2} label="Copy link" text={useShareableLink()} />;
+}

@@ -1,0 +1,33 @@
+"use client";
+
+import { Disc3, TriangleAlert } from "lucide-react";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { useServerStatus } from "@/components/api/hooks";
+import { ImportProgressBar } from "@/components/import/import-progress";
+import { Notice } from "@/components/ui/notice";
+
+/** What colours everything on the page: Retrace is blind somewhere, is still reading, or is showing a recording. */
+export function Banners(): ReactNode {
+  const status = useServerStatus();
+  const path = usePathname();
+  if (!status || path.startsWith("/snapshots/")) return null;
+  const recording = status.clusters.find(({ type }) => type === "recording");
+  // Someone who came with files or for the demo need not be told on every page that there is no cluster.
+  const problems = status.clusters.some(({ type }) => type === "cluster") || path === "/sources" ? status.problems : [];
+  return (
+    <div className="mb-4 grid gap-2 empty:hidden">
+      {problems.map((problem) => (
+        <Notice key={problem} role="alert" tone="caution" icon={TriangleAlert}>
+          {problem}
+        </Notice>
+      ))}
+      {recording && path === "/" && (
+        <Notice tone="accent" icon={Disc3} title="The demo is a recording.">
+          Its incidents were captured on a real cluster and replayed through Retrace.
+        </Notice>
+      )}
+      {status.importing && path !== "/import" && <ImportProgressBar progress={status.importing} />}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+"use client";
+
+import { Search } from "lucide-react";
+import { usePathname, useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Kbd } from "@/components/ui/kbd";
+import { Link } from "@/components/ui/link";
+import { useShortcuts } from "@/components/ui/use-shortcuts";
+import { CommandPalette } from "./command-palette";
+import { ConnectionState } from "./connection-state";
+import { SECTIONS } from "./sections";
+import { SettingsMenu } from "./settings-menu";
+
+/** Moves the focus through the page's rows, which carry `data-row`. */
+function focusRow(step: 1 | -1): void {
+  const rows = [...document.querySelectorAll<HTMLElement>("[data-row]")];
+  const current = rows.findIndex((row) => row.matches(":focus"));
+  rows[Math.max(0, current + step)]?.focus();
+}
+
+function Logo(): ReactNode {
+  return (
+    <svg aria-hidden="true" viewBox="0 0 32 32" className="size-5.5">
+      <rect width="32" height="32" rx="8" className="fill-ink" />
+      <path
+        d="M10 22h8.5a5.5 5.5 0 0 0 0-11H9m4-4-4 4 4 4"
+        strokeWidth="2.6"
+        strokeLinecap="round"
+        strokeLinejoin="round"
+        className="fill-none stroke-surface"
+      />
+      <circle cx="10" cy="22" r="2.8" className="fill-failure" />
+    </svg>
+  );
+}
+
+export function TopBar(): ReactNode {
+  const router = useRouter();
+  const segment = usePathname().split("/")[1] ?? "";
+  const [paletteOpen, setPaletteOpen] = useState(false);
+  useShortcuts({
+    "mod+k": () => setPaletteOpen(!paletteOpen),
+    "?": () => setPaletteOpen(true),
+    j: () => focusRow(1),
+    k: () => focusRow(-1),
+    ...Object.fromEntries(SECTIONS.map(({ key, href }) => [`g ${key}`, () => router.push(href)])),
+  });
+
+  return (
+    <header className="top-0 z-30 border-b bg-surface md:sticky">
+      <a href="#content" className="card absolute -top-12 left-2 z-10 px-3 py-1.5 focus:top-2">
+        Skip to content
+      </a>
+      <div className="mx-auto flex max-w-360 flex-wrap items-center gap-x-5 px-4 sm:px-6">
+        <Link href="/" className="flex h-12 items-center gap-2 text-base font-semibold tracking-tight">
+          <Logo />
+          Retrace
+        </Link>
+        <nav
+          aria-label="Sections"
+          className="-mx-2 flex overflow-x-auto [scrollbar-width:none] max-md:order-last max-md:min-w-full max-md:justify-between"
+        >
+          {SECTIONS.map(({ label, href, includes }) => (
+            <Link
+              key={href}
+              href={href}
+              aria-current={href === `/${segment}` || includes?.includes(segment) ? "page" : undefined}
+              className="mx-2 flex h-9 items-center border-y-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-b-ink aria-[current]:text-ink max-sm:mx-1.5 max-sm:text-xs max-sm:first:ml-2 md:h-12 lg:mx-2.5"
+            >
+              {label}
+            </Link>
+          ))}
+        </nav>
+        <div className="ml-auto flex items-center gap-2">
+          <ConnectionState />
+          <Button small aria-label="Jump to anything" icon={Search} onClick={() => setPaletteOpen(true)}>
+            <span className="flex items-center gap-6 font-normal text-muted max-lg:hidden">
+              Jump to
+              <Kbd>?</Kbd>
+            </span>
+          </Button>
+          <SettingsMenu />
+        </div>
+      </div>
+      {paletteOpen && <CommandPalette onClose={() => setPaletteOpen(false)} />}
+    </header>
+  );
+}

@@ -1,0 +1,65 @@
+import dynamic from "next/dynamic";
+import { memo, type ReactNode, useDeferredValue, useMemo } from "react";
+import { type Span, spanOf } from "@/components/time/range";
+import { RangeDrag } from "@/components/time/range-drag";
+import { TimeAxis } from "@/components/time/time-axis";
+import { counted, formatCount, sum } from "@/components/ui/numbers";
+import { formatDuration, SECOND } from "@/lib/model/time";
+import { axisTop, type HistogramData, seriesOf } from "./histogram-series";
+
+const HistogramBars = memo(dynamic(async () => (await import("./histogram-bars")).HistogramBars, { ssr: false }));
+
+interface HistogramProps {
+  histogram: HistogramData;
+  onSelect?(span: Span): void;
+}
+
+/** Failures over time, stacked by cause. Its height is fixed, so that nothing below it moves. */
+export function Histogram({ histogram: latest, onSelect }: HistogramProps): ReactNode {
+  const histogram = useDeferredValue(latest);
+  const series = useMemo(() => seriesOf(histogram), [histogram]);
+  const span = spanOf(histogram);
+  const top = axisTop(series);
+  const total = counted(sum(series.flatMap(({ counts }) => counts)), "failure");
+  return (
+    <section aria-label="Failures over time" className="card px-4 pt-3 pb-1.5">
+      <div className="flex items-baseline gap-x-2.5">
+        <h2 className="font-semibold whitespace-nowrap tabular-nums">{total}</h2>
+        <p className="truncate text-xs text-muted">
+          {formatDuration(histogram.stepSeconds * SECOND)} a bar{onSelect && " · drag to select a range"}
+        </p>
+      </div>
+      <div className="mt-3 grid grid-cols-[auto_minmax(0,1fr)] gap-x-2">
+        <div
+          aria-hidden
+          className="-my-2 flex min-w-5 flex-col justify-between text-right text-2xs text-muted tabular-nums"
+        >
+          <span>{formatCount(top)}</span>
+          <span>{formatCount(top / 2)}</span>
+          <span>0</span>
+        </div>
+        <RangeDrag span={span} onSelect={onSelect} className="h-22 border-b border-line-strong">
+          <div className="absolute inset-x-0 top-0 h-1/2 border-y border-dashed" />
+          <div role="img" aria-label={`${total} over time, stacked by cause`} className="absolute inset-0">
+            <HistogramBars steps={histogram} series={series} top={top} />
+          </div>
+        </RangeDrag>
+        <div className="col-start-2">
+          <TimeAxis span={span} />
+        </div>
+      </div>
+      <ul
+        aria-label="Causes"
+        className="flex h-12 flex-wrap content-start gap-x-4 overflow-hidden text-xs/6 text-soft sm:h-6"
+      >
+        {series.map(({ label, color, counts }) => (
+          <li key={label} className="flex items-center gap-1.5">
+            <span style={{ background: color }} className="size-2 rounded-xs" />
+            {label}
+            <span className="text-muted tabular-nums">{formatCount(sum(counts))}</span>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

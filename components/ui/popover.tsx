@@ -1,0 +1,54 @@
+"use client";
+
+import * as Radix from "@radix-ui/react-popover";
+import clsx from "clsx";
+import { Check } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+
+interface PopoverProps extends Pick<Radix.PopoverProps, "open" | "onOpenChange"> {
+  label: string;
+  trigger: ReactElement;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Popover({ label, trigger, className, children, ...state }: PopoverProps): ReactNode {
+  return (
+    <Radix.Root {...state}>
+      <Radix.Trigger asChild>{trigger}</Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content
+          aria-label={label}
+          align="end"
+          sideOffset={6}
+          collisionPadding={8}
+          className={clsx(
+            "card z-40 max-h-(--radix-popover-content-available-height) overflow-y-auto shadow-float outline-none",
+            className,
+          )}
+        >
+          {children}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+interface ChoiceProps {
+  chosen?: boolean;
+  onChoose(): void;
+  children: ReactNode;
+}
+
+export function PopoverChoice({ chosen, onChoose, children }: ChoiceProps): ReactNode {
+  return (
+    <Radix.Close
+      onClick={onChoose}
+      aria-current={chosen}
+      className="flex h-8 w-full items-center justify-between rounded-md px-2.5 text-left -outline-offset-2 hover:bg-hover"
+    >
+      {children}
+      {chosen && <Check />}
+    </Radix.Close>
+  );
+}
