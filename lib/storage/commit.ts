@@ -1,0 +1,96 @@
+import type { Batch } from "@/lib/model/batch";
+import type { Scope } from "@/lib/model/incident";
+import { qualifiedName, refKey } from "@/lib/model/ref";
+import type { Millis } from "@/lib/model/time";
+import { nextChange } from "./changes";
+import { removeIncidents } from "./incidents";
+import { markRow } from "./marks";
+import { inChunks, putRows } from "./rows";
+import type { Sql } from "./schema";
+
+/**
+ * Stores a batch in one transaction, cursors with the failures that they cover.
+ * Every row is built before the first `await`, because the records in a batch keep changing.
+ */
+export async function commitBatch(sql: Sql, owner: Scope, batch: Batch, now: Millis): Promise<void> {
+  const scope = owner.key;
+  const incidents = batch.incidents.map(({ record: { resources: _, ...record } }) => ({
+    id: record.id,
+    scope,
+    stored_at: record.storedAt ?? now,
+    body: JSON.stringify(record),
+  }));
+  const resources = batch.incidents.flatMap(({ record, changedResources }) =>
+    changedResources.map((resource) => ({
+      incident_id: record.id,
+      key: resource.key,
+      scope,
+      body: JSON.stringify(resource),
+    })),
+  );
+  const failures = batch.failures.map(({ incidentId, resourceKey, exemplar, ...failure }) => ({
+    scope,
+    incident_id: incidentId,
+    resource_key: resourceKey ?? -1,
+    time: Math.floor(failure.time ?? 0),
+    exemplar: exemplar ? (1 as const) : (0 as const),
+    stored_at: now,
+    body: JSON.stringify(failure),
+  }));
+  const objects = batch.objects.map((object) => ({
+    scope,
+    key: `${object.ref.group ?? ""}/${refKey(object.ref)}`,
+    name: qualifiedName(object.ref),
+    owner_name: object.owner ? qualifiedName(object.owner) : null,
+    stored_at: now,
+    body: JSON.stringify(object),
+  }));
+  const marks = batch.marks.map((mark) => markRow(scope, mark, now));
+  const aliases = batch.aliases.map(([alias, incident_id]) => ({ alias, scope, incident_id }));
+  const cursors = batch.cursors.map(([key, at]) => ({ scope, key, stored_at: now, body: JSON.stringify(at) }));
+  const inventory = { sources: encode(scope, batch.sources), controllers: encode(scope, batch.controllers) };
+  const changesPages = [incidents, marks, objects, batch.removedIncidents, batch.sources, batch.controllers].some(
+    ({ length }) => length > 0,
+  );
+
+  await sql.transaction().execute(async (db) => {
+    await putRows(db, "scopes", [{ ...owner, context: owner.context ?? null, seen_at: now }], { key: ["key"] });
+    await putRows(db, "failures", failures);
+    await putRows(db, "cursors", cursors, { key: ["scope", "key"] });
+    await putRows(db, "objects", lastOfEach(objects), { key: ["scope", "key"] });
+    for (const table of ["sources", "controllers"] as const) {
+      await putRows(db, table, inventory[table].rows, { key: ["scope", "key"] });
+      for (const keys of inChunks(inventory[table].removed)) {
+        await db.deleteFrom(table).where("scope", "=", scope).where("key", "in", keys).execute();
+      }
+    }
+    if (!changesPages) return;
+
+    // Other clusters' commits wait from here on, so the bulk is written above.
+    const seq = await nextChange(db);
+    const sequenced = <Row>(rows: Row[]): (Row & { seq: number })[] => rows.map((row) => ({ ...row, seq }));
+    await removeIncidents(db, batch.removedIncidents, seq, now);
+    await putRows(db, "incident_aliases", aliases, { key: ["alias"] });
+    await putRows(db, "incidents", sequenced(incidents), { key: ["id"] });
+    await putRows(db, "incident_resources", sequenced(resources), { key: ["incident_id", "key"] });
+    await putRows(db, "marks", sequenced(marks), { key: ["scope", "id"], keepStored: true });
+  });
+}
+
+interface KeyedRow {
+  scope: string;
+  key: string;
+  body: string;
+}
+
+function encode(scope: string, entries: [string, object | null][]): { rows: KeyedRow[]; removed: string[] } {
+  return {
+    rows: entries.flatMap(([key, value]) => (value ? [{ scope, key, body: JSON.stringify(value) }] : [])),
+    removed: entries.flatMap(([key, value]) => (value ? [] : [key])),
+  };
+}
+
+/** PostgreSQL refuses to update one row twice in a statement. */
+function lastOfEach<Row extends KeyedRow>(rows: Row[]): Row[] {
+  return [...new Map(rows.map((row) => [row.key, row])).values()];
+}

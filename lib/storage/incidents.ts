@@ -1,0 +1,82 @@
+import type { Checkpoint } from "@/lib/model/batch";
+import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
+import type { Millis } from "@/lib/model/time";
+import { bodiesOf, inChunks, putRows } from "./rows";
+import type { Sql } from "./schema";
+
+export type IncidentHead = Omit<IncidentRecord, "resources">;
+
+export interface IncidentChanges {
+  removed: string[];
+  heads: IncidentHead[];
+  /** Only those that changed, by incident id. */
+  resources: Map<string, ResourceRecord[]>;
+}
+
+function byIncident(rows: { incident_id: string; body: string }[]): Map<string, ResourceRecord[]> {
+  const resources = new Map<string, ResourceRecord[]>();
+  for (const { incident_id: id, body } of rows) {
+    const list = resources.get(id) ?? [];
+    resources.set(id, list);
+    list.push(JSON.parse(body) as ResourceRecord);
+  }
+  return resources;
+}
+
+/** What was written after change `seq`. It may include newer changes, which are harmless to apply twice. */
+export async function readIncidentChanges(sql: Sql, seq: number): Promise<IncidentChanges> {
+  const removed = await sql.selectFrom("incident_removals").select("id").where("seq", ">", seq).execute();
+  const heads = await sql.selectFrom("incidents").select("body").where("seq", ">", seq).execute();
+  const resources = await sql
+    .selectFrom("incident_resources")
+    .select(["incident_id", "body"])
+    .where("seq", ">", seq)
+    .execute();
+  return { removed: removed.map(({ id }) => id), heads: bodiesOf(heads), resources: byIncident(resources) };
+}
+
+export async function readCheckpoint(sql: Sql, scope: string): Promise<Checkpoint> {
+  const heads = await sql.selectFrom("incidents").select("body").where("scope", "=", scope).execute();
+  const resources = byIncident(
+    await sql.selectFrom("incident_resources").select(["incident_id", "body"]).where("scope", "=", scope).execute(),
+  );
+  const aliases = await sql.selectFrom("incident_aliases").selectAll().where("scope", "=", scope).execute();
+  const cursors = await sql.selectFrom("cursors").selectAll().where("scope", "=", scope).orderBy("stored_at").execute();
+  const owned = await sql
+    .selectFrom("objects")
+    .select("body")
+    .where("scope", "=", scope)
+    .where("owner_name", "is not", null)
+    .orderBy("stored_at")
+    .execute();
+  return {
+    incidents: bodiesOf<IncidentHead>(heads).map((head) => ({
+      ...head,
+      resources: (resources.get(head.id) ?? []).sort((a, b) => a.key - b.key),
+    })),
+    aliases: aliases.map(({ alias, incident_id }) => [alias, incident_id]),
+    cursors: cursors.map(({ key, body }) => [key, JSON.parse(body)]),
+    objects: bodiesOf(owned),
+  };
+}
+
+export async function resolveAlias(sql: Sql, alias: string): Promise<string | undefined> {
+  const row = await sql
+    .selectFrom("incident_aliases")
+    .select("incident_id")
+    .where("alias", "=", alias)
+    .executeTakeFirst();
+  return row?.incident_id;
+}
+
+/** Snapshots stay, since they are meant to outlive their incident; notes and mutes are left to retention. */
+export async function removeIncidents(transaction: Sql, ids: string[], seq: number, now: Millis): Promise<void> {
+  for (const chunk of inChunks(ids)) {
+    await transaction.deleteFrom("incidents").where("id", "in", chunk).execute();
+    for (const table of ["incident_resources", "incident_aliases", "failures"] as const) {
+      await transaction.deleteFrom(table).where("incident_id", "in", chunk).execute();
+    }
+  }
+  const removals = ids.map((id) => ({ id, seq, stored_at: now }));
+  await putRows(transaction, "incident_removals", removals, { key: ["id"] });
+}

@@ -1,0 +1,32 @@
+import { type Migration, Migrator } from "kysely";
+import { UserError } from "@/lib/model/errors";
+import { initial } from "./migrations/0001-initial";
+import type { Database } from "./schema";
+
+/** A released migration is never edited: stored data must open whole in every later release. */
+function migrationsFor(engine: Database["engine"]): Record<string, Migration> {
+  return { "0001-initial": initial(engine) };
+}
+
+/** Brings the schema up to date in one transaction. Concurrent callers wait for each other. */
+export async function migrate({ sql, engine, label }: Database): Promise<void> {
+  const migrations = migrationsFor(engine);
+  const { error } = await new Migrator({
+    db: sql,
+    provider: { getMigrations: async () => migrations },
+    migrationTableName: "migrations",
+    migrationLockTableName: "migrations_lock",
+  }).migrateToLatest();
+  if (!error) return;
+
+  const applied = await sql
+    .withTables<{ migrations: { name: string } }>()
+    .selectFrom("migrations")
+    .select("name")
+    .execute()
+    .catch(() => []);
+  if (applied.every(({ name }) => name in migrations)) throw error;
+  throw new UserError(
+    `${label} was written by a newer version of Retrace, and is untouched; upgrade Retrace to open it.`,
+  );
+}

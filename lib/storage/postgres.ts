@@ -1,0 +1,102 @@
+import { Kysely, PostgresDialect, sql } from "kysely";
+import pg from "pg";
+import { UserError } from "@/lib/model/errors";
+import { SECOND } from "@/lib/model/time";
+import type { Claim, Database, Sql, Tables } from "./schema";
+
+/** The server ends a claim's session, and so frees its lock, after this much silence: a dead machine sends no FIN. */
+const CLAIM_TIMEOUT = 10 * SECOND;
+const CLAIM_HEARTBEAT = 2 * SECOND;
+/** A failure's row and its two index entries, beyond its body. */
+const ROW_OVERHEAD_BYTES = 250;
+
+function describe(url: string): string {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (!parsed || !/^postgres(ql)?:$/.test(parsed.protocol)) {
+    throw new UserError("--database-url must look like postgres://user:password@host:5432/database.");
+  }
+  return `The PostgreSQL database ${parsed.host}${parsed.pathname}`;
+}
+
+function configFor(url: string): pg.PoolConfig {
+  const types = new pg.TypeOverrides();
+  // Times and counts stay far below 2^53.
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  return {
+    connectionString: url,
+    application_name: "retrace",
+    types,
+    keepAlive: true,
+    connectionTimeoutMillis: 10 * SECOND,
+    query_timeout: 60 * SECOND,
+    idle_in_transaction_session_timeout: CLAIM_TIMEOUT,
+  };
+}
+
+/** A broken connection fails the next query that uses it, which is where it is reported. */
+function ignore(): void {}
+
+export function openPostgres(url: string): Database {
+  const label = describe(url);
+  const pool = new pg.Pool({ ...configFor(url), max: 8 });
+  pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  return {
+    sql: db,
+    engine: "postgres",
+    label,
+    claim: (scopeKey) => claim(url, scopeKey),
+    usedBytes: () => usedBytes(db),
+    // Autovacuum makes the space reusable.
+    shrink: async () => {},
+    close: () => db.destroy(),
+  };
+}
+
+/** Writes go through the very session that holds the advisory lock, so none can land after the lock is lost. */
+async function claim(url: string, scopeKey: string): Promise<Claim | null> {
+  const client = new pg.Client(configFor(url)).on("error", ignore);
+  const end = (): Promise<void> => client.end().catch(ignore);
+  try {
+    await client.connect();
+    const { rows } = await client.query<{ locked: boolean }>(
+      "select pg_try_advisory_lock(hashtextextended(current_schema() || '/' || $1, 0)) as locked, set_config('idle_session_timeout', $2, false)",
+      [scopeKey, String(CLAIM_TIMEOUT)],
+    );
+    if (!rows[0]?.locked) return await end().then(() => null);
+  } catch (error) {
+    await end();
+    throw error;
+  }
+
+  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: soleConnection(client) }) });
+  const heartbeat = setInterval(() => void sql`select 1`.execute(db).catch(ignore), CLAIM_HEARTBEAT).unref();
+  return {
+    sql: db,
+    async release() {
+      clearInterval(heartbeat);
+      await end();
+    },
+  };
+}
+
+/** A pool that lends one connection to one borrower at a time, and never replaces it. */
+function soleConnection(client: pg.Client): pg.Pool {
+  let queue: Promise<void> = Promise.resolve();
+  const connect = (): Promise<unknown> =>
+    new Promise((lend) => {
+      queue = queue.then(() => new Promise((release) => lend({ query: client.query.bind(client), release })));
+    });
+  return { connect, end: async () => {} } as unknown as pg.Pool;
+}
+
+/** Counts live rows, since a table's files do not shrink when rows are deleted. */
+async function usedBytes(db: Sql): Promise<number> {
+  const tables = ["failures", "incidents", "incident_resources", "marks", "objects", "cursors", "snapshots"];
+  const sizes = tables.map(
+    (table) =>
+      sql`(select coalesce(sum(pg_column_size(body) + ${sql.lit(ROW_OVERHEAD_BYTES)}), 0) from ${sql.table(table)})`,
+  );
+  const { rows } = await sql<{ bytes: number }>`select ${sql.join(sizes, sql` + `)} as bytes`.execute(db);
+  return rows[0]?.bytes ?? 0;
+}

@@ -1,0 +1,119 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import { DAY, type Millis } from "@/lib/model/time";
+import { nextChange } from "./changes";
+import { removeIncidents } from "./incidents";
+import { readScopes, removeScope } from "./inventory";
+import type { Database, Sql } from "./schema";
+
+export interface Retention {
+  maxAge: number;
+  maxBytes: number;
+}
+
+export const DEFAULT_RETENTION: Retention = { maxAge: 14 * DAY, maxBytes: 1024 ** 3 };
+
+/** How long a removal stays readable for web replicas that are catching up. */
+export const REMOVALS_KEPT = DAY;
+
+/** Rows for one statement, so that collection is never held up for long. */
+const SLICE = 2000;
+/** Thinning goes a little below the limit, so that it need not run again at once. */
+const THIN_TO = 0.9;
+
+/** Deletes what was stored before the cutoff. `collecting` names the scopes that this process is writing. */
+export async function expire(database: Database, cutoff: Millis, now: Millis, collecting: Set<string>): Promise<void> {
+  const { sql } = database;
+  for (const { key, seenAt } of await readScopes(sql)) {
+    // A running collector holds its incidents in memory, and so must be the one to remove them.
+    const claim = collecting.has(key) ? null : await database.claim(key);
+    if (!claim) continue;
+    try {
+      await (seenAt < cutoff ? removeScope(claim.sql, key, now) : expireIncidents(claim.sql, key, cutoff, now));
+    } finally {
+      await claim.release();
+    }
+  }
+  while (await expireEvidence(sql, cutoff)) await breathe();
+
+  const living = sql.selectFrom("incidents").select("id");
+  await sql
+    .deleteFrom("marks")
+    .where("stored_at", "<", cutoff)
+    .where((mark) => mark.or([mark("incident_id", "is", null), mark("incident_id", "not in", living)]))
+    .execute();
+  await sql.deleteFrom("mutes").where("incident_id", "not in", living).execute();
+  await sql.deleteFrom("objects").where("stored_at", "<", cutoff).execute();
+  // A cursor must outlive whatever it could read again, or a short retention would count that twice.
+  await sql
+    .deleteFrom("cursors")
+    .where("stored_at", "<", cutoff - DAY)
+    .execute();
+  await sql
+    .deleteFrom("incident_removals")
+    .where("stored_at", "<", now - REMOVALS_KEPT)
+    .execute();
+  await database.shrink();
+}
+
+async function expireIncidents(sql: Sql, scope: string, cutoff: Millis, now: Millis): Promise<void> {
+  const rows = await sql
+    .selectFrom("incidents")
+    .select("id")
+    .where("scope", "=", scope)
+    .where("stored_at", "<", cutoff)
+    .execute();
+  const ids = rows.map(({ id }) => id);
+  if (ids.length > 0)
+    await sql.transaction().execute(async (db) => removeIncidents(db, ids, await nextChange(db), now));
+}
+
+/** An exemplar stays for as long as its incident does. Returns whether there may be more. */
+async function expireEvidence(sql: Sql, cutoff: Millis): Promise<boolean> {
+  const oldest = sql.selectFrom("failures").select("id").where("exemplar", "=", 0).orderBy("id").limit(SLICE);
+  const { numDeletedRows } = await sql
+    .deleteFrom("failures")
+    .where("id", "in", oldest)
+    .where("stored_at", "<", cutoff)
+    .executeTakeFirst();
+  return numDeletedRows > 0;
+}
+
+/**
+ * Deletes raw evidence, oldest first and exemplars last, until the store fits. Counts live in the incidents, which
+ * are never thinned. Returns whether it fits.
+ */
+export async function thin(database: Database, maxBytes: number): Promise<boolean> {
+  let used = await database.usedBytes();
+  if (used <= maxBytes) return true;
+  for (const exemplar of [0, 1] as const) {
+    let more = true;
+    while (more && used > maxBytes * THIN_TO) {
+      more = await deleteOldestEvidence(database.sql, exemplar, used - maxBytes * THIN_TO);
+      used = await database.usedBytes();
+    }
+  }
+  await database.shrink();
+  return used <= maxBytes;
+}
+
+/** Frees about so many bytes. Returns whether any such evidence may be left. */
+async function deleteOldestEvidence(sql: Sql, exemplar: 0 | 1, bytes: number): Promise<boolean> {
+  for (let freed = 0; freed < bytes / 2; await breathe()) {
+    const oldest = await sql
+      .selectFrom("failures")
+      .select((row) => ["id", row.fn<number>("length", ["body"]).as("size")])
+      .where("exemplar", "=", exemplar)
+      .orderBy("id")
+      .limit(SLICE)
+      .execute();
+    let lastId: number | undefined;
+    for (const { id, size } of oldest) {
+      if (freed >= bytes / 2) break;
+      freed += size;
+      lastId = id;
+    }
+    if (lastId === undefined) return false;
+    await sql.deleteFrom("failures").where("exemplar", "=", exemplar).where("id", "<=", lastId).execute();
+  }
+  return true;
+}

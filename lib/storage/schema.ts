@@ -1,0 +1,79 @@
+import type { Generated, Kysely } from "kysely";
+import type { Scope } from "@/lib/model/incident";
+
+/** Columns are what queries filter on. The rest of a row is JSON in `body`, so new optional fields need no migration. */
+interface Scoped {
+  scope: string;
+  body: string;
+}
+
+/** The value of `counters.changes` in the transaction that last wrote the row. */
+interface Sequenced {
+  seq: number;
+}
+
+export interface Tables {
+  counters: { name: "changes"; value: number };
+  scopes: { key: string; name: string; type: Scope["type"]; context: string | null; seen_at: number };
+  incidents: Scoped & Sequenced & { id: string; stored_at: number };
+  incident_resources: Scoped & Sequenced & { incident_id: string; key: number };
+  incident_aliases: { alias: string; scope: string; incident_id: string };
+  incident_removals: Sequenced & { id: string; stored_at: number };
+  failures: Scoped & {
+    id: Generated<number>;
+    incident_id: string;
+    /** -1 where the failure names no object. */
+    resource_key: number;
+    /** 0 where the input has no time. */
+    time: number;
+    exemplar: 0 | 1;
+    stored_at: number;
+  };
+  marks: Scoped &
+    Sequenced & {
+      id: string;
+      type: string;
+      time: number;
+      object_name: string | null;
+      workload: string | null;
+      incident_id: string | null;
+      stored_at: number;
+    };
+  objects: Scoped & { key: string; name: string; owner_name: string | null; stored_at: number };
+  sources: Scoped & { key: string };
+  controllers: Scoped & { key: string };
+  cursors: Scoped & { key: string; stored_at: number };
+  mutes: { incident_id: string; body: string };
+  snapshots: {
+    id: string;
+    scope: string;
+    incident_id: string;
+    created_at: number;
+    created_by: string | null;
+    masked: 0 | 1;
+    /** Null once revoked. */
+    body: string | null;
+  };
+}
+
+export type Sql = Kysely<Tables>;
+
+/** An open SQLite or PostgreSQL database. Only what the two do differently is a method here. */
+export interface Database {
+  readonly sql: Sql;
+  readonly engine: "sqlite" | "postgres";
+  /** For messages; never holds a password. */
+  readonly label: string;
+  /** The connection through which this process alone writes a scope, or null while another process has it. */
+  claim(scopeKey: string): Promise<Claim | null>;
+  usedBytes(): Promise<number>;
+  /** Gives the space of deleted rows back to the file system. */
+  shrink(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface Claim {
+  /** Fails from the moment that the claim is lost, so two writers never overlap. */
+  readonly sql: Sql;
+  release(): Promise<void>;
+}
