@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { AxeBuilder } from "@axe-core/playwright";
-import { chromium } from "@playwright/test";
+import { type Browser, chromium } from "@playwright/test";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import config from "@/playwright.config";
 import { reportQuoting, sampleIncident, sampleReport } from "./fixtures/reports";
@@ -12,7 +12,7 @@ import { renderJunit } from "./junit";
 
 const MARKUP = `"'></pre></title></text></svg><img src=x><b id="injected">]]>&amp;\u0000\u202e`;
 const directory = mkdtempSync(join(tmpdir(), "retrace-report-"));
-let browser;
+let browser: Browser;
 
 beforeAll(async () => {
   browser = await chromium.launch(config.use.launchOptions);

@@ -27,8 +27,8 @@ export function formatTime(rfc3339: string): string {
 }
 
 /** `42 failures in 9m 10s, the last at …`. */
-export function describeFailures({ count, firstSeen, lastSeen }: Incident): string {
-  const failures = counted(count, "failure");
+export function describeFailures({ cause, count, firstSeen, lastSeen }: Incident): string {
+  const failures = counted(count, cause === "hot-loop" ? "reconcile" : "failure");
   if (!firstSeen || !lastSeen) return failures;
   const span = Date.parse(lastSeen) - Date.parse(firstSeen);
   if (span < SECOND) return `${failures} at ${formatTime(lastSeen)}`;

@@ -36,6 +36,7 @@ ul, ol { display: grid; grid-template-columns: minmax(0, 1fr); gap: .6rem; list-
 .divided > * + * { border-top: 1px solid var(--line); padding-top: .6rem; }
 pre { background: var(--well); border: 1px solid var(--line); border-radius: 6px; font: .82rem/1.5 var(--mono); padding: .6rem .75rem; white-space: pre-wrap; }
 code { font: .85em var(--mono); }
+li > pre { margin-top: .3rem; }
 .copy { -webkit-user-select: all; user-select: all; }
 .context { color: var(--muted); }
 mark { background: none; color: var(--text); font-weight: 600; }
