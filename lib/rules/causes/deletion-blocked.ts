@@ -1,0 +1,68 @@
+import { answerFacts } from "../facts/provider";
+import { affected, target } from "../phrases";
+import { capture, mentions, only, type Rule } from "../rule";
+
+const FINALIZER = [/finalizers remaining: ([\w./-]*\w)/, /finalizers?:? ["'[]{0,2}([\w-]+\.[\w.-]+\/[\w.-]*\w)/];
+const isDeleting = mentions(/delet|remov|destroy|tear|clean|releas|finaliz|evict/);
+
+export const deletionBlocked: Rule = {
+  id: "deletion-blocked",
+  title: "A deletion cannot finish",
+  explanation:
+    "An object is removed only when every finalizer on it has been cleared by its controller, and a cloud resource only when nothing uses or protects it. One of those is still in the way. Find out why before forcing it: removing a finalizer skips the clean-up that it stands for.",
+  signs: {
+    specific: [
+      "finalizers remaining",
+      "some resources are remaining",
+      "unexpected items still remain in namespace",
+      /dependencyviolation|deleteconflict|bucketnotempty|hostedzonenotempty|resourceinusebyanotherresource|scopelocked/,
+      /inuse\w{1,40}cannotbedeleted/,
+      /deletion[ _]?protection (is |set to |flag)/,
+      /disable (deletion|termination) protection/,
+      "cannot delete protected",
+      /(has|have) (a )?dependent (object|resource)/,
+      /until (all )?(of )?(its |the )?dependents/,
+      /(deletion|delete) (is |was )?(blocked|prevented)/,
+      /cannot be (deleted|destroyed|removed) (because|while|until|as|since)/,
+      "would violate the pod's disruption budget",
+    ],
+    general: [
+      ...only(isDeleting, /(is|are|still|currently) (still |currently |already )?(in use|being used|attached|referenced)/, /not empty/, /resourceinuse|volumeinuse/, /still (exists?|has|have|contains?|present)/),
+      /(deletion|termination)[ _]?protection/,
+      /(blocked by|waiting (for|on)|pending|stuck on) (\w+ )?finalizer/,
+      /stuck (in )?(terminating|deleting)/,
+    ],
+    faint: ["cannot be deleted", "prevent_destroy"],
+  },
+  reasons: /^(?:SomeFinalizersRemain|SomeResourcesRemain|DeletionBlocked|ObjectHasDependents)$/,
+  describe(claim) {
+    const { text, lower } = claim;
+    const finalizer = capture(text, ...FINALIZER);
+    const protection = /protect(?:ed|ion)|scopelocked|prevent_destroy|disruption budget/.test(lower);
+    const variant = lower.includes("finalizer") ? "finalizer" : protection ? "protection" : "dependents";
+    const emptying = lower.includes("some resources are remaining");
+    return {
+      facts: { variant, finalizer, targetResource: capture(text, /are remaining: ([a-z\d]+)/), ...answerFacts(claim) },
+      culprit: finalizer ? { type: "Finalizer", name: finalizer } : null,
+      // Every namespace says this while it is being emptied.
+      disposition: emptying && !finalizer ? "transient" : "failure",
+    };
+  },
+  headline(incident) {
+    const { variant, finalizer } = incident.facts;
+    const what = incident.resources.length > 0 ? affected(incident) : target(incident);
+    if (variant === "finalizer") return `${finalizer ? `Finalizer ${finalizer}` : "A finalizer"} holds up the deletion of ${what}`;
+    return `The deletion of ${what} is held up by ${variant === "protection" ? "deletion protection" : "what still depends on it"}`;
+  },
+  examples: [
+    {
+      text: "Some content in the namespace has finalizers remaining: example.com/cleanup in 1 resource instances",
+      culprit: { type: "Finalizer", name: "example.com/cleanup" },
+      facts: { variant: "finalizer" },
+    },
+    {
+      text: "DependencyViolation: resource sg-0a1b2c has a dependent object status code: 400, request id: 91aa",
+      facts: { variant: "dependents", provider: "aws" },
+    },
+  ],
+};

@@ -1,0 +1,120 @@
+import { ABSENCE, isTargetGone } from "../facts/absence";
+import { kindFor } from "../facts/kinds";
+import { answerFacts, isOutside } from "../facts/provider";
+import { absentTarget, isObject, namespaceOf, type Target, targetFacts } from "../facts/target";
+import { culpritName, forAffected, quoted } from "../phrases";
+import { type Claim, capture, type Details, type Rule, unless } from "../rule";
+import { withoutGeneratedParts } from "../text/template";
+
+const NOT_READY = /not (?:yet )?ready|ready status|not (?:yet )?available|unbound|waiting for/;
+const KEY = [
+  /\bkey ["']?([\w.-]+)["']? (?:in (?:Secret|ConfigMap)|(?:is |was )?(?:not found|missing|does not exist))/i,
+  /(?:non-existent (?:secret|config) key:|(?:missing|contain|have|no) (?:the |a )?key|no data for) ["']?(?!in )([\w.-]*\w)/i,
+];
+const FLUX_DEPENDENCY = /dependency '(?:([\w-]+)\/)?([\w.-]+)'/;
+
+function dependencyOf(claim: Claim): Target | undefined {
+  const [, namespace, name] = FLUX_DEPENDENCY.exec(claim.text) ?? [];
+  if (name && claim.object?.kind) return { type: claim.object.kind, namespace, name };
+  const absent = absentTarget(claim);
+  return absent && !isObject(absent, claim.object) ? absent : undefined;
+}
+
+/** With no object to blame, what is named as absent still keeps two absences apart. */
+function describeUnnamed(claim: Claim, variant: string, key?: string): Details {
+  const outside = isOutside(claim);
+  const name = capture(claim.summary, /(?<!\w)["']([^"'\s]{1,200})["']/, /\bimage "([^"]{1,200})"/);
+  const own = name === undefined || (claim.object !== undefined && name.includes(claim.object.name));
+  return {
+    facts: { variant: outside ? "outside" : variant, key, ...(outside && { ...answerFacts(claim), targetName: name }) },
+    template: own ? undefined : `${claim.template} (${outside ? name : withoutGeneratedParts(name)})`,
+  };
+}
+
+export const dependencyMissing: Rule = {
+  id: "dependency-missing",
+  title: "Something it refers to is missing or not ready",
+  explanation:
+    "This object names another one, such as a Secret, a service account, a class or a cloud resource, and that one is absent or not ready yet. The controller waits and retries. Create the other object, or correct the name or namespace in the reference.",
+  notThis: "When the absent object is the one being written, the cause is not-found-on-update.",
+  signs: {
+    specific: [
+      ...unless(isTargetGone, ...ABSENCE.specific),
+      /reference \w+ \S+ is not (ready|found)/,
+      /secret \S+ was not found/,
+      /dependency '\S+ is not ready/,
+      "dependencies do not meet ready condition",
+      /referenced .{0,80}(not (yet )?(ready|exist|found)|does not have a ready)/,
+      "referenced field was empty",
+      /couldn't find key \S+ in /,
+      /references non-existent (secret|config)/,
+      "error looking up service account",
+      /no (priorityclass|runtimeclass) with name/,
+      "unbound immediate persistentvolumeclaims",
+      "no persistent volumes available for this claim",
+      "no volume plugin matched",
+      "not found in the list of registered csi drivers",
+      /manifest[ _]unknown/,
+      /no chart (name|version) found/,
+      "couldn't find remote ref",
+      /no data for \S+ in secret/,
+    ],
+    general: [
+      ...unless(isTargetGone, ...ABSENCE.general),
+      /not (yet )?ready/,
+      /(could ?n[o']t|cannot|can't|unable to|failed to|did not) (find|locate) /,
+      /missing (required )?(key|secret|configmap|dependenc)/,
+      /(secret|configmap|key) (\S+ )?is missing/,
+      /does not (contain|have) (the |a )?(\S+ )?key/,
+      /\bno ([\w-]+ ){1,4}(found|exists?)\b/,
+      /no such (bucket|key|secret|object|image|container|table|user)/,
+      "no endpoints available",
+      "does not have any active endpoint",
+      /(unable to|couldn't|could not) (resolve at least one|auto-discover) subnet/,
+      /no \S+ (matched|matching) /,
+      "not registered",
+    ],
+    status: unless(isTargetGone, ...ABSENCE.status),
+    faint: ["no such file or directory", /waiting for \S+ .{0,80}to (be|become) /, "not yet available"],
+  },
+  reasons: /^(?:Dependency(?:NotReady|NotFound)|\w+NotFound|Missing\w+|ErrImageNeverPull)$/,
+  describe(claim) {
+    const { text, lower, span, object } = claim;
+    const key = /secret|config ?map/.test(lower) ? capture(text, ...KEY) : undefined;
+    const variant = key ? "key" : NOT_READY.test(lower.slice(span.start, span.end + 8)) ? "not-ready" : "absent";
+    const dependency = dependencyOf(claim);
+    if (!dependency?.name) return describeUnnamed(claim, variant, key);
+    return {
+      facts: { variant, key, ...targetFacts(dependency, object) },
+      culprit: { type: kindFor(dependency.type), namespace: namespaceOf(dependency, object), name: dependency.name },
+    };
+  },
+  headline(incident) {
+    const { culprit, facts } = incident;
+    if (!culprit) return `Something needed${forAffected(incident)} is missing or not ready: ${quoted(incident)}`;
+    const state = facts.key ? `has no key ${facts.key}` : facts.variant === "not-ready" ? "is not ready" : "does not exist";
+    return `${culprit.type} ${culpritName(incident)} ${state}`;
+  },
+  examples: [
+    {
+      text: 'reading the credentials: Secret "db-login" not found',
+      object: { kind: "Site", namespace: "shop", name: "blog" },
+      culprit: { type: "Secret", namespace: "shop", name: "db-login" },
+      facts: { variant: "absent" },
+    },
+    {
+      text: 'pods "api-" is forbidden: error looking up service account shop/payments: serviceaccount "payments" not found',
+      culprit: { type: "ServiceAccount", namespace: "shop", name: "payments" },
+    },
+    {
+      text: "couldn't find key password in Secret shop/db-login",
+      culprit: { type: "Secret", namespace: "shop", name: "db-login" },
+      facts: { variant: "key", key: "password" },
+    },
+    {
+      text: "reference SQLInstance shop/main is not ready",
+      culprit: { type: "SQLInstance", namespace: "shop", name: "main" },
+      facts: { variant: "not-ready" },
+    },
+  ],
+};

@@ -1,0 +1,71 @@
+import { endpointFacts } from "../facts/endpoint";
+import { actionIn, answerFacts, isApiServer, isOutside, principalIn } from "../facts/provider";
+import { controller, service } from "../phrases";
+import { mentions, only, type Rule, unless } from "../rule";
+
+const isLocalFile = mentions(/(?:open|mkdir|stat|chmod|chown|exec|remove|unlinkat|bind|listen \w+|errno 13\]|eacces:?) \S*:? ?permission denied/);
+
+export const externalDenied: Rule = {
+  id: "external-denied",
+  title: "An outside service denied a permission",
+  explanation:
+    "A cloud, Vault, a Git host or a registry knows who the controller is, and its own policy does not allow this action. Kubernetes RBAC has no say here. Grant the named action to that identity in the outside service.",
+  notThis: "Credentials that are wrong or expired are unauthenticated.",
+  signs: {
+    specific: [
+      /accessdenied/,
+      "not authorized to perform",
+      /unauthorizedoperation|authorizationfailed|authorizationerror|authorizationpermissionmismatch|authorization_requestdenied/,
+      "does not have authorization to perform",
+      /permission \S+ denied/,
+      /required '[\w.]+' permission/,
+      /does not have [\w.]+ (access|permission)/,
+      "caller does not have permission",
+      "code = permissiondenied",
+      /iam_permission_denied|insufficientpermissions|accessnotconfigured|service_disabled/,
+      "insufficient authentication scopes",
+      "has not been used in project",
+      "with an explicit deny",
+      "access to repository not granted",
+      "resource not accessible by",
+      "requested access to the resource is denied",
+      "pull access denied",
+      /permission to \S+ denied to/,
+    ],
+    general: [
+      /access (is |was )?denied/,
+      ...unless(isLocalFile, /permission[ _]denied/),
+      ...only(isOutside, /forbidden\b/),
+      /not authori[sz]ed/,
+      "authorization failed",
+      /insufficient[ _](permission|privilege|scope)/,
+      /(not|n't) have (\w+ ){0,3}(permission|access)/,
+    ],
+    status: unless(isApiServer, 403),
+  },
+  describe(claim) {
+    const { endpoint, url } = endpointFacts(claim.text);
+    const principal = principalIn(claim.text);
+    const action = actionIn(claim.text);
+    return {
+      facts: { ...answerFacts(claim), principal, action, endpoint, url, reason: claim.summary },
+      culprit: principal ? { type: "CloudIdentity", name: principal } : null,
+      template: action ? `${action} denied` : endpoint && `denied by ${endpoint}`,
+    };
+  },
+  headline(incident) {
+    const { principal, action = "a request" } = incident.facts;
+    return `${service(incident, "an outside service")} denies ${action} to ${principal ?? controller(incident)}`;
+  },
+  examples: [
+    {
+      text: "AccessDenied: User: arn:aws:sts::111122223333:assumed-role/dns/1700000000 is not authorized to perform: route53:ListHostedZones",
+      culprit: { type: "CloudIdentity", name: "arn:aws:sts::111122223333:assumed-role/dns" },
+      facts: { provider: "aws", action: "route53:ListHostedZones" },
+    },
+    {
+      text: "Error making API request. URL: GET https://vault.example.com:8200/v1/kv/data/shop Code: 403. Errors: * permission denied",
+      facts: { provider: "vault", endpoint: "vault.example.com:8200", code: "403" },
+    },
+  ],
+};

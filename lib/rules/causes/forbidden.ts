@@ -1,0 +1,111 @@
+import type { Culprit, Permission, Variants } from "@/lib/model/finding";
+import { deniedPermissions, unheldPermissions } from "../facts/permissions";
+import { isApiServer, isOutside } from "../facts/provider";
+import { targetFacts, targetOf, typeOf } from "../facts/target";
+import { controller, culpritName, listed, target } from "../phrases";
+import { firstMatching, only, type Rule, unless } from "../rule";
+
+const VARIANTS: [Variants["forbidden"], RegExp][] = [
+  ["escalation", /attempt(?:ing)? to grant/],
+  ["owner-reference", /cannot set (?:blockownerdeletion|an ownerref)/],
+  ["node", /system:node:|no relationship found between node/],
+];
+
+function culpritFor(subject: string | undefined): Culprit | null {
+  if (!subject) return null;
+  const [, namespace, name] = /^system:serviceaccount:([^:]+):([^:]+)$/.exec(subject) ?? [];
+  return name ? { type: "ServiceAccount", namespace, name } : { type: "User", name: subject };
+}
+
+function actions(permissions: Permission[]): string {
+  return listed([...new Set(permissions.map(({ verb, resource }) => `${verb} ${resource}`))]).replace(" and ", " or ");
+}
+
+export const forbidden: Rule = {
+  id: "forbidden",
+  title: "Kubernetes denied a permission",
+  explanation:
+    "A controller acts as a service account, and RBAC roles list the verbs that the account may use on each resource. No role grants this one, so the API server answered 403. Retrying cannot help until a role that grants it is bound to the account.",
+  notThis:
+    'Quotas, admission policies, terminating namespaces and cloud IAM also say "forbidden", and have their own causes.',
+  signs: {
+    overriding: [
+      /user \S{1,300} cannot [a-z]+ (resource|path) /,
+      /user \S{1,300} cannot [a-z]+ (all )?\S{1,200} (in the (namespace|cluster)|at the cluster|in project)/,
+      "attempting to grant rbac permissions",
+      "attempt to grant extra privileges",
+      "cannot set blockownerdeletion",
+      "cannot set an ownerref",
+      "no relationship found between node",
+    ],
+    specific: [/forbidden \(user=/, /user "[^"]{1,300}" cannot [a-z]+ /, /node "\S+ (can only|is not allowed to) /],
+    general: [
+      "is forbidden",
+      ...unless(isOutside, /forbidden\b/),
+      /failed to watch \S+ unknown( \(get |$)/,
+      /\bunknown \((get|post|put|patch|delete) /,
+      /(missing|insufficient|lacks?) rbac/,
+    ],
+    status: only(isApiServer, 403),
+  },
+  describe(claim) {
+    const { text, lower, object } = claim;
+    const escalated = unheldPermissions(text);
+    const permissions = escalated.length > 0 ? escalated : deniedPermissions(text);
+    const [first] = permissions;
+    const variant = firstMatching(lower, VARIANTS) ?? (first ? "rbac" : "unspecified");
+    const called = targetOf(claim);
+    const blind = variant === "rbac" && permissions.some(({ verb }) => verb === "watch");
+    return {
+      facts: {
+        variant,
+        verb: first?.verb,
+        ...targetFacts(called && { ...called, namespace: called.namespace ?? first?.namespace }, object),
+      },
+      culprit: culpritFor(first?.subject),
+      permissions,
+      template: variant === "owner-reference" ? `may not set the owner of ${typeOf(called)}` : undefined,
+      stopsController: blind || undefined,
+    };
+  },
+  headline(incident) {
+    const { culprit, permissions, facts } = incident;
+    if (facts.variant === "owner-reference" && !culprit) {
+      return `${controller(incident)} may not set the owner reference on ${target(incident)}`;
+    }
+    if (!culprit || permissions.length === 0) return `The API server denies a request from ${controller(incident)}`;
+    const subject = `${culprit.type === "User" ? "User" : "Service account"} ${culpritName(incident)}`;
+    if (facts.variant === "escalation") return `${subject} may not grant what it lacks itself: ${actions(permissions)}`;
+    return `${subject} may not ${actions(permissions)}`;
+  },
+  examples: [
+    {
+      text: 'sites.web.example.io "blog" is forbidden: User "system:serviceaccount:web:operator" cannot update resource "sites/status" in API group "web.example.io" in the namespace "pages"',
+      culprit: { type: "ServiceAccount", namespace: "web", name: "operator" },
+      permissions: [
+        {
+          subject: "system:serviceaccount:web:operator",
+          verb: "update",
+          group: "web.example.io",
+          resource: "sites/status",
+          namespace: "pages",
+        },
+      ],
+      stopsController: false,
+    },
+    {
+      text: 'failed to list *v1.Node: nodes is forbidden: User "deployer" cannot list nodes at the cluster scope',
+      culprit: { type: "User", name: "deployer" },
+      permissions: [{ subject: "deployer", verb: "list", resource: "nodes" }],
+      stopsController: true,
+    },
+    {
+      text: 'roles.rbac.authorization.k8s.io "reader" is forbidden: user "ci" (groups=["system:authenticated"]) is attempting to grant RBAC permissions not currently held: {APIGroups:[""], Resources:["pods"], Verbs:["get" "list"]}',
+      facts: { variant: "escalation" },
+      permissions: [
+        { subject: "ci", verb: "get", group: "", resource: "pods" },
+        { subject: "ci", verb: "list", group: "", resource: "pods" },
+      ],
+    },
+  ],
+};

@@ -1,0 +1,49 @@
+import { fieldsIn, fieldTemplate } from "../facts/fields";
+import { targetFacts, targetOf, typeOf } from "../facts/target";
+import { listed, target } from "../phrases";
+import type { Rule } from "../rule";
+
+export const immutableField: Rule = {
+  id: "immutable-field",
+  title: "That field cannot be changed",
+  explanation:
+    "Some fields are fixed when an object is created, such as a Deployment's selector, a Job's template or a database's region. The desired state now differs in one of them. Either put the old value back, or replace the object, which can lose what it holds.",
+  signs: {
+    specific: [
+      /(is|are) immutable/,
+      /immutable (field|after|propert|param)/,
+      /updates to \w+ spec for fields other than/,
+      "pod updates may not ",
+      "may not change once set",
+      "cannot change roleref",
+      /updates to \w+ are forbidden/,
+      /(cannot|can't|can not|may not) be (changed|modified|updated) (after|once)/,
+      "propertychangenotallowed",
+      /changing property \S+ is not allowed/,
+      /requires (replacing|replacement|recreat)/,
+      "field can not be less than previous value",
+      "field can not be less than status.capacity",
+      "only dynamically provisioned pvc can be resized",
+    ],
+    general: ["immutable", /(cannot|can't|can not|may not) be (changed|modified)/, /(cannot|can't|not allowed to) (change|shrink) /],
+  },
+  describe(claim) {
+    const called = targetOf(claim);
+    const field = fieldsIn(claim.text);
+    return {
+      facts: { field, provider: claim.provider, ...targetFacts(called, claim.object) },
+      template: field && `immutable ${fieldTemplate(typeOf(called), field)}`,
+    };
+  },
+  headline(incident) {
+    const { field = "a field" } = incident.facts;
+    return `A change to ${target(incident)} touches ${listed(field.split(","))}, which is fixed at creation`;
+  },
+  examples: [
+    {
+      text: 'Deployment.apps "web" is invalid: spec.selector: Invalid value: {"matchLabels":{"app":"web"}}: field is immutable',
+      facts: { field: "spec.selector", targetKind: "Deployment", targetGroup: "apps" },
+    },
+    { text: "cannot make changes to immutable field(s): [region]", facts: { field: "region" } },
+  ],
+};

@@ -1,0 +1,92 @@
+import { fieldsIn, fieldTemplate } from "../facts/fields";
+import { answerFacts, isOutside } from "../facts/provider";
+import { targetFacts, targetOf, typeOf } from "../facts/target";
+import { listed, quoted, target } from "../phrases";
+import type { Rule } from "../rule";
+
+export const invalidSpec: Rule = {
+  id: "invalid-spec",
+  title: "The object's content is rejected",
+  explanation:
+    "The API server, the controller or an outside API read the object and found a value that it cannot accept: a wrong type, an unknown or missing field, or a template that does not render. Retrying sends the same content, so someone has to correct it.",
+  notThis: "A valid value that may not be changed is immutable-field, and a size limit is too-large.",
+  signs: {
+    specific: [
+      /["'] is invalid: /,
+      /: (invalid|required|unsupported|duplicate) value\b/,
+      "strict decoding error",
+      "cannot be handled as a",
+      /error validating (data|")/,
+      "error converting yaml to json",
+      /yaml: (line \d+|unmarshal errors)/,
+      "yaml parse error",
+      "nil pointer evaluating",
+      /(parse|execution) error (at|in) \(/,
+      /executing "[^"]{1,200}" at </,
+      "values don't meet the specifications of the schema",
+      "invalid value for field",
+      /invalid(parameter|argument|input|request|changebatch|configuration|template)\w{0,40}[:"]/,
+      /malformed(policy|xml)/,
+      /validation(exception|error)[:(]/,
+      "missing request for ",
+      "quantities must match",
+      "cross-namespace owner references are disallowed",
+      "must not have a namespace-scoped owner",
+      "may not add resource with an already registered id",
+      "provided port is already allocated",
+    ],
+    general: [
+      /unknown field/,
+      "field not declared in schema",
+      "cannot unmarshal",
+      /(failed to|unable to|cannot|could not|couldn't|error) (pars|decod|unmarshal|render|deserializ|validat)\w+/,
+      /validation (failed|error|failure)/,
+      /invalid[ _]?(argument|spec|configuration|config|value|format|character|syntax|name|reference format|type|parameter|request)/,
+      /(is|are) (not valid|invalid|required)/,
+      /not a valid /,
+      /must (not )?(be (set|specified|provided|empty|one of|greater|less|at least|a valid|between)|specify|match|contain|have)/,
+      /(cannot|may not|can't) be (empty|specified|blank|set)/,
+      /missing (required )?(field|argument|parameter|value for)/,
+      "mutually exclusive",
+      /unsupported (argument|value|attribute|type|block|protocol scheme)/,
+      /kustomize build failed/,
+      /unprocessable ?entity/,
+      "the server rejected our request",
+      /(mismatchedinput|unrecognizedproperty|invalidformat|invalidresource|jsonmapping)exception/,
+      "an empty namespace may not be set",
+      "resource name may not be empty",
+      "does not match the namespace",
+    ],
+    status: [400, 422],
+    faint: [/\binvalid/, /bad ?request/, "malformed", "unsupported", "not supported", "illegal", "syntax error", "incompatible"],
+  },
+  reasons: /^(?:Invalid\w*|\w+Invalid|ValidationFailed|BadConfig)$/,
+  describe(claim) {
+    const called = targetOf(claim);
+    const field = fieldsIn(claim.text);
+    return {
+      facts: {
+        field,
+        reason: claim.summary,
+        ...(!called && isOutside(claim) ? answerFacts(claim) : targetFacts(called, claim.object)),
+      },
+      template: field && `invalid ${fieldTemplate(typeOf(called), field)}`,
+    };
+  },
+  headline(incident) {
+    const { field } = incident.facts;
+    if (field) return `The value of ${listed(field.split(","))} is rejected for ${target(incident)}`;
+    return `The content of ${target(incident)} is rejected: ${quoted(incident)}`;
+  },
+  examples: [
+    {
+      text: 'Service "web" is invalid: spec.ports[0].port: Invalid value: 70000: must be between 1 and 65535, inclusive',
+      facts: { field: "spec.ports[0].port", targetKind: "Service", targetName: "web" },
+    },
+    {
+      text: 'Site in version "v1" cannot be handled as a Site: strict decoding error: unknown field "spec.replica"',
+      facts: { field: "spec.replica" },
+    },
+    { text: 'template: web/templates/app.yaml:9:14: executing "app" at <.Values.db.host>: nil pointer evaluating interface {}.host' },
+  ],
+};

@@ -1,0 +1,39 @@
+import { leaseOf } from "../facts/lease";
+import { controller, culpritName } from "../phrases";
+import { capture, type Rule } from "../rule";
+
+export const leadershipLost: Rule = {
+  id: "leadership-lost",
+  title: "The controller lost its leadership",
+  explanation:
+    "Replicas of a controller elect one leader, which must renew a Lease every few seconds. This replica did not renew in time, so it stopped working and usually exited. The common reasons are a slow API server, a starved pod, or another replica taking the Lease.",
+  notThis: "A single failed call to the Lease has the cause of that call.",
+  signs: {
+    overriding: [
+      /failed to renew (leader )?lease/,
+      /leader ?election lost/,
+      /leader(ship| lease| lock| status)? (was |is |has been )?lost/,
+      /lost (the |its |our )?(leader|master|election)/,
+      "stopped leading",
+    ],
+    specific: [/no longer (the )?leader/, /lost (the |its |our )?lease/, /lease (was )?lost/, "leaderelectionlost"],
+  },
+  describe: (claim) => ({
+    facts: { holder: capture(claim.text, /(\S{1,253}) stopped leading/, /leading for identity: ([\w-]+)/) },
+    culprit: leaseOf(claim),
+    template: "leader election lost",
+    stopsController: true,
+  }),
+  headline: (incident) =>
+    incident.culprit
+      ? `The leader lost Lease ${culpritName(incident)} and stopped reconciling`
+      : `${controller(incident)} lost its leader election and stopped reconciling`,
+  examples: [
+    {
+      text: "failed to renew lease shop-system/shop-lock: context deadline exceeded",
+      culprit: { type: "Lease", namespace: "shop-system", name: "shop-lock" },
+      stopsController: true,
+    },
+    { text: "problem running manager: leader election lost", culprit: null },
+  ],
+};

@@ -1,0 +1,76 @@
+import { absentTarget, targetFacts, targetOf, type Target } from "../facts/target";
+import { target } from "../phrases";
+import { capture, type Rule } from "../rule";
+
+const OWNED = [
+  /(?<type>[A-Z]\w+) "?(?<name>[\w.:-]+)"? in namespace "?(?<namespace>[\w-]*)"? exists and cannot/,
+  /(?<type>Object) (?<namespace>[\w-]*)\/(?<name>[\w.:-]+) is already owned/,
+];
+
+export const ownershipConflict: Rule = {
+  id: "ownership-conflict",
+  title: "Another manager owns it",
+  explanation:
+    "Kubernetes and Helm record who manages an object or a field, so that two tools do not overwrite each other. This controller wants something that is recorded as another's. Decide which of them should own it, and take it out of the other's configuration.",
+  notThis: "A stale resourceVersion is conflict.",
+  signs: {
+    overriding: [/apply failed with \d+ conflict/, "invalid ownership metadata", "cannot be imported into the current release"],
+    specific: [
+      /already (owned|controlled|managed) by/,
+      /(is|are) (owned|controlled|managed) by (another|a different|other|multiple)/,
+      /(exists|exist),? (and|but) (it )?is not (managed|owned|controlled) by/,
+      /is not (owned|controlled) by/,
+      /does not own /,
+      "only one reference can have controller set to true",
+      "cannot establish control of object",
+      /conflicts? with "[^"]{1,200}"( with subresource "\w+")? using /,
+      "fieldmanagerconflict",
+      /is part of applications? \S+ and /,
+      "alreadyownederror",
+    ],
+    general: [/not (owned|managed|controlled) by/, /owned by (another|a different)/, /belongs to (another|a different)/, "ownership conflict"],
+  },
+  reasons: /^(?:AmbiguousSelector|SharedResourceWarning|NotOwned)$/,
+  describe(claim) {
+    const { text, lower, object } = claim;
+    const owned = OWNED.map((pattern) => pattern.exec(text)?.groups as Target | undefined).find(Boolean);
+    const about = targetFacts(owned ?? targetOf(claim) ?? absentTarget(claim), object);
+    if (about.targetKind === "Object") about.targetKind = undefined;
+    if (/ownership metadata|current release/.test(lower)) {
+      const manager = capture(text, /release-name"? must equal \S+ current value is "?([\w.-]+)/);
+      const template = `${about.targetKind ?? "an object"} belongs to ${manager ?? "no Helm release"}`;
+      return { facts: { variant: "helm", provider: "helm", manager, ...about }, template };
+    }
+    const manager = capture(text, /conflicts? with ["']([^"']{1,200})["']/);
+    if (!manager) {
+      const owner = capture(text, /(?:owned|controlled) by (?:another )?([A-Z]\w+ (?:controller )?[\w.-]*\w)/);
+      return { facts: { variant: "owner-reference", manager: owner?.replace(" controller ", " "), ...about } };
+    }
+    const field = [...new Set(text.match(/(?<=[ \n])\.[a-z][^\s,]{0,200}(?<![:."])/g))].slice(0, 8).join(",");
+    return {
+      facts: { variant: "field-manager", manager, field: field || undefined, ...about },
+      culprit: { type: "FieldManager", name: manager },
+    };
+  },
+  headline(incident) {
+    const { variant, manager, field = "fields" } = incident.facts;
+    if (variant === "field-manager") return `Field manager ${manager} already owns ${field} of ${target(incident)}`;
+    if (variant !== "helm") return `Ownership of ${target(incident)} is claimed by ${manager ?? "another controller"}`;
+    return `Helm cannot adopt ${target(incident)}, which ${manager ? `release ${manager} owns` : "it did not create"}`;
+  },
+  examples: [
+    {
+      text: 'Apply failed with 1 conflict: conflict with "kubectl-edit" using apps/v1: .spec.replicas',
+      culprit: { type: "FieldManager", name: "kubectl-edit" },
+      facts: { variant: "field-manager", field: ".spec.replicas" },
+    },
+    {
+      text: "Object shop/settings is already owned by another Site controller blog",
+      facts: { variant: "owner-reference", manager: "Site blog", targetName: "settings" },
+    },
+    {
+      text: 'Service "web" in namespace "shop" exists and cannot be imported into the current release: invalid ownership metadata; annotation validation error: key "meta.helm.sh/release-name" must equal "web": current value is "old-web"',
+      facts: { variant: "helm", manager: "old-web", targetKind: "Service" },
+    },
+  ],
+};

@@ -1,0 +1,63 @@
+import { affected, controller, quoted } from "../phrases";
+import type { Rule } from "../rule";
+import { crashLocation } from "../text/frames";
+
+const EXITS = /(?:^|\n)(?:panic|fatal error): |thread 'main' panicked|Exception in thread "main"/;
+
+export const panic: Rule = {
+  id: "panic",
+  title: "The controller crashed",
+  explanation:
+    "The controller hit a bug in its own code, such as a nil pointer or an uncaught exception. One unusual object often triggers it, and then it recurs on every attempt or restart. The lasting fix is a corrected controller; the stack shows where.",
+  notThis: "A panic that only reports an API error has that error's cause.",
+  signs: {
+    specific: [
+      /runtime error: (invalid memory|index out|slice bounds|integer divide|hash of|comparing|makeslice)/,
+      "nil pointer dereference",
+      "assignment to entry in nil map",
+      "interface conversion: ",
+      /fatal error: (concurrent map|all goroutines|stack overflow|runtime|sync|unexpected signal)/,
+      /(close of|send on) (closed|nil) channel/,
+      /(nullpointer|classcast|indexoutofbounds|nullreference|nosuchelement|arithmetic)exception/,
+      /(outofmemory|stackoverflow|noclassdeffound|nosuchmethod)error/,
+      /\b(key|type|attribute|index|name|zerodivision|unboundlocal|reference|range|recursion|modulenotfound|import|assertion)error: /,
+      /on a `none` value/,
+      "back-off restarting failed container",
+    ],
+    general: [
+      /(^| )panic: /,
+      "observed a panic",
+      "panicked at",
+      /recovered (from )?(a )?panic/,
+      /panic (occurred|serving|recovered)/,
+      "segmentation violation",
+      "crashloopbackoff",
+    ],
+    faint: [/(uncaught|unhandled) exception/, /java\.(lang|util)\.\w+(exception|error)/, /valueerror: |runtimeerror: /, /\bpanic\b/, "exception in thread"],
+  },
+  describe({ text, lower, stack, message, summary, template }) {
+    if (/back-off restarting|crashloopbackoff/.test(lower)) {
+      return { facts: { variant: "crash-loop" }, template: "a container keeps crashing" };
+    }
+    const location = crashLocation(stack) ?? crashLocation(message.slice(0, 2000));
+    return {
+      facts: { variant: "panic", location, reason: summary },
+      template: location ? `panic at ${location}` : template,
+      stopsController: EXITS.test(text),
+    };
+  },
+  headline(incident) {
+    const { variant, location } = incident.facts;
+    if (variant !== "crash-loop") return `${controller(incident)} crashed${location ? ` at ${location}` : ""}: ${quoted(incident)}`;
+    if (incident.stopsController || incident.resources.length === 0) return `${controller(incident)} keeps crashing`;
+    return `A container keeps crashing in ${affected(incident)}`;
+  },
+  examples: [
+    {
+      text: "panic: runtime error: invalid memory address or nil pointer dereference",
+      facts: { variant: "panic" },
+      stopsController: true,
+    },
+    { text: "Handler 'resize' failed with an exception: KeyError: 'replicas'", stopsController: false },
+  ],
+};

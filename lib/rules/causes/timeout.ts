@@ -1,0 +1,47 @@
+import { blameEndpoint } from "../facts/endpoint";
+import { forAffected, quoted } from "../phrases";
+import type { Rule } from "../rule";
+
+export const timeout: Rule = {
+  id: "timeout",
+  title: "A deadline passed",
+  explanation:
+    "The controller waited for an answer, or for something to become ready, and gave up. The message does not say why it was slow. Look at what was being waited for; a longer deadline only helps if that would have finished.",
+  notThis: "A timeout while connecting is unreachable.",
+  signs: {
+    specific: [
+      "tls handshake timeout",
+      "client.timeout exceeded",
+      "unable to return a response in the time allotted",
+      "request did not complete within",
+      "timed out waiting for",
+      "timeout waiting for",
+      "has timed out progressing",
+      "exceeded its progress deadline",
+      "was active longer than specified deadline",
+    ],
+    general: [
+      /deadline[ _]?exceeded/,
+      /timed[ -]?out/,
+      /timeout ?(error|exception|expired|exceeded|reached|while|after|awaiting|occurred)/,
+      "i/o timeout",
+      /(: |read |request |handler |operation |gateway )time-?out\b/,
+      /(exceeded|reached) (the )?(\S+ )?timeout/,
+    ],
+    status: [408],
+    faint: [/\btimeout\b(?!:? ?\d)/],
+  },
+  reasons: /^(?:\w*DeadlineExceeded|\w*Time[dD]?[oO]ut)$/,
+  describe: blameEndpoint,
+  headline: (incident) =>
+    incident.culprit
+      ? `${incident.culprit.name} does not answer in time`
+      : `A deadline passed${forAffected(incident)}: ${quoted(incident)}`,
+  examples: [
+    {
+      text: 'Get "https://search.shop.svc:9200/_health": context deadline exceeded',
+      culprit: { type: "Endpoint", name: "search.shop.svc:9200" },
+    },
+    { text: "waiting for volumes: timed out waiting for the condition", culprit: null },
+  ],
+};

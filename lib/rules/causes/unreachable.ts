@@ -1,0 +1,73 @@
+import { blameEndpoint } from "../facts/endpoint";
+import { controller } from "../phrases";
+import { firstMatching, type Rule } from "../rule";
+
+const PROBLEMS: [string, RegExp][] = [
+  ["its name does not resolve", /no such host|lookup |resolve|ENOTFOUND|UnknownHost|not known/i],
+  ["the connection is refused", /refused/i],
+  ["there is no route to it", /no route|unreachable/i],
+  ["connecting times out", /timeout|timed ?out/i],
+];
+
+export const unreachable: Rule = {
+  id: "unreachable",
+  title: "There is no connection",
+  explanation:
+    "The controller could not open or keep a network connection: the name did not resolve, nothing was listening, or packets were dropped on the way. The request was never judged. Check that the other side is running, then DNS, its Service's endpoints and network policies.",
+  notThis: "When the API server cannot reach a webhook, the cause is webhook-unreachable.",
+  signs: {
+    specific: [
+      /connection (was )?(refused|reset|aborted|timed out)/,
+      /the connection to the server \S+ was refused/,
+      "actively refused",
+      "no route to host",
+      /(network|host) is (unreachable|down)/,
+      "no such host",
+      "server misbehaving",
+      /dial (tcp|udp|unix)[46]?:? .{0,300}?(i\/o timeout|connect: [a-z ]+|operation was canceled)/,
+      /lookup \S+ on \S+ .{0,200}i\/o timeout/,
+      "request canceled while waiting for connection (client.timeout exceeded while awaiting headers)",
+      "temporary failure in name resolution",
+      "name or service not known",
+      "could not resolve host",
+      "name resolver error",
+      /econn(refused|reset)|enotfound |ehostunreach|eai_again|connect etimedout/,
+      /unknownhostexception|noroutetohostexception|connecttimeout(error|exception)|connect timed out/,
+      "failed to establish a new connection",
+      "client connection lost",
+      "server sent goaway",
+      "broken pipe",
+      /": (unexpected )?eof\b/,
+    ],
+    general: [
+      /\beof\b/,
+      /(failed to|unable to|cannot|can't|could not|couldn't) (connect|reach|dial|establish)/,
+      /(error while|error) dialing/,
+      /connection ?(error|closed|failed|failure|lost|broken)/,
+      /connect ?(exception|error)/,
+      "use of closed network connection",
+      "transport is closing",
+      /(server|remote) ?disconnected/,
+      "socket hang up",
+      "unreachable",
+      "not reachable",
+      /stream error: stream id/,
+      "no servers available",
+      /dial (tcp|udp|unix)/,
+    ],
+    faint: ["code = unavailable"],
+  },
+  describe: blameEndpoint,
+  headline(incident) {
+    const problem = firstMatching(incident.summary, PROBLEMS) ?? "the connection fails";
+    const endpoint = incident.culprit?.name ?? incident.facts.endpoint ?? "a server";
+    return `${controller(incident)} cannot reach ${endpoint}: ${problem}`;
+  },
+  examples: [
+    {
+      text: 'Get "https://charts.example.com/index.yaml": dial tcp: lookup charts.example.com on 10.96.0.10:53: no such host',
+      culprit: { type: "Endpoint", name: "charts.example.com:443" },
+    },
+    { text: "dial tcp 10.244.1.7:5432: i/o timeout", culprit: null, facts: { endpoint: "10.244.1.7:5432" } },
+  ],
+};

@@ -1,0 +1,80 @@
+import type { Entry } from "@/lib/model/entry";
+import type { Finding } from "@/lib/model/finding";
+import { parseDuration } from "@/lib/model/time";
+import { ALARM_KEYWORDS, type Alarm, alarmOf } from "./failure";
+import { findingOf, judge } from "./judge";
+import { read, type Statement, statementOf } from "./reading";
+import { ruleFor } from "./rules";
+import { keywordsOf, SIGNS } from "./signs";
+import { compileTeamRules, type TeamRule } from "./team-matcher";
+import { KeywordIndex } from "./text/keywords";
+
+export type { TeamRule };
+
+/** The cache is emptied when its keys add up to this many characters. */
+const CACHE_CHARACTERS = 2_000_000;
+
+export interface Classifier {
+  /** A cheap test on a raw line. It is true of at least one line of every entry that `classify` finds failing. */
+  wants(line: string): boolean;
+  /** Null where nothing failed. Findings are shared between calls, so they must not be changed. */
+  classify(entry: Entry): Finding | null;
+}
+
+export function createClassifier(teamRules: TeamRule[] = []): Classifier {
+  const team = compileTeamRules(teamRules);
+  const cache = new Map<string, Finding | null>();
+  let cached = 0;
+
+  function classifyText(statement: Statement, alarm: Alarm): Finding | null {
+    const key = keyOf(statement, alarm);
+    const known = cache.get(key);
+    if (known !== undefined) return known;
+    const reading = read(statement);
+    const finding = team.apply(reading, judge(reading, alarm));
+    cached += key.length;
+    if (cached > CACHE_CHARACTERS) {
+      cache.clear();
+      cached = 0;
+    } else {
+      cache.set(key, finding);
+    }
+    return finding;
+  }
+
+  return {
+    wants: createFilter(team.keywords),
+    classify(entry) {
+      const statement = statementOf(entry);
+      if (entry.presumed) {
+        const reading = read(statement);
+        const described = findingOf(reading, ruleFor("unknown"));
+        return team.apply(reading, { ...described, ...entry.presumed, disposition: "failure" });
+      }
+      const finding = classifyText(statement, alarmOf(entry));
+      return finding && inContext(finding, entry);
+    },
+  };
+}
+
+function keyOf({ message, detail, stack, request, reason, object }: Statement, alarm: Alarm): string {
+  const about = object ? `${object.kind}/${object.namespace}/${object.name}` : "";
+  return `${alarm}\0${reason}\0${about}\0${message}\0${detail}\0${detail.endsWith(stack) ? "" : stack}\0${request}`;
+}
+
+/** Adds what depends on the entry and not on its text. */
+function inContext(finding: Finding, { time, level, witness }: Entry): Finding {
+  const timeLeft = finding.facts.timeLeft && parseDuration(finding.facts.timeLeft);
+  if (timeLeft && time !== null) return { ...finding, expiresAt: Math.round(time + timeLeft) };
+  const exits = level === "fatal" && witness === "log" && finding.disposition === "failure";
+  return exits ? { ...finding, stopsController: true } : finding;
+}
+
+function createFilter(teamKeywords: string[]): (line: string) => boolean {
+  if (teamKeywords.includes("")) return () => true;
+  const sufficient = SIGNS.filter(({ strength }) => strength === "overriding" || strength === "specific");
+  const unalarming = sufficient.flatMap(keywordsOf).filter((word) => !ALARM_KEYWORDS.some((alarm) => word.includes(alarm)));
+  const keywords = [...ALARM_KEYWORDS, ...unalarming, ...teamKeywords];
+  const index = new KeywordIndex(keywords.map((keyword): [string, true] => [keyword, true]));
+  return (line) => index.occursIn(line);
+}

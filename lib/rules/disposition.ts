@@ -1,0 +1,50 @@
+import type { Disposition } from "@/lib/model/finding";
+import type { Reading } from "./reading";
+
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"));
+
+/** Errors that a healthy cluster prints, however often. */
+const HARMLESS = anyOf(
+  /watchlist request ended with an error|requestwatchprogress is disabled/,
+  /failed to (?:update|set) statusupdateneeded/,
+  /unexpected items still remain in namespace/,
+  /cgroup v1 support is in maintenance mode|invalid capacity 0 on image filesystem/,
+  /tls handshake error from \S+ (?:eof|read tcp .{0,120}connection reset)/,
+  /watch of \S+ ended with: (?:very short watch|an error on the server \("unable to decode an event)/,
+  /watch ended with error.{0,200}(?:very short watch|unable to decode an event)/,
+  /unable to decode an event from the watch stream|unexpected eof during watch stream/,
+  /context cancell?ed["'.)]*$/,
+);
+
+/** Races between controllers and their caches, which the next attempt wins. */
+const TRANSIENT = anyOf(
+  /informer cache is out of date|stale informer cache|cache is not started|not (?:yet )?synced yet/,
+  /failed to sync (?:configmap|secret) cache|"kube-root-ca\.crt" not (?:found|registered)/,
+  /etcdserver: leader changed|http2: (?:server sent goaway|client connection lost)/,
+  /(?:readiness|liveness|startup) probe (?:failed|errored)|\d+\/\d+ nodes are available/,
+);
+
+/** Warning events that every starting pod, rollout or new node can cause for a moment. */
+const SETTLING_REASON =
+  /^(?:Unhealthy|ProbeWarning|FailedScheduling|FailedMount|FailedAttachVolume|FailedBinding|FailedCreatePodSandBox|FailedKillPod|FailedPreStopHook|NetworkNotReady|NodeNotReady|FailedDaemonPod|FailedToUpdateEndpoint|DependencyNotReady|MinimumReplicasUnavailable|ContainersNotReady|Unschedulable)$/;
+const HARMLESS_REASON = /^(?:CgroupV1|InvalidDiskCapacity|DNSConfigForming)$/;
+
+const WATCHING = /failed to (?:list|watch)(?::| \*| \S+, kind=)|listandwatch|watch of \*/;
+const ELECTING = /error retrieving (?:resource|lease) lock|error initially creating leader election/;
+const STARTING =
+  /failed to wait for .{0,80}caches? to sync|problem running manager|unable to (?:start manager|create controller)|it should be installed before calling start/;
+const CONNECTION_CAUSES = new Set(["unreachable", "timeout", "server-error"]);
+
+/** The disposition that the circumstances impose, whatever the cause. */
+export function circumstantialDisposition({ lower, reason = "" }: Reading, cause: string): Disposition | undefined {
+  if (HARMLESS_REASON.test(reason) || HARMLESS.test(lower)) return "harmless";
+  if (SETTLING_REASON.test(reason) || TRANSIENT.test(lower)) return "transient";
+  // An API server's restart drops every watch, and informers reconnect by themselves.
+  return CONNECTION_CAUSES.has(cause) && WATCHING.test(lower) ? "transient" : undefined;
+}
+
+/** Whether the failure keeps the controller from starting, from leading, or from seeing its objects. */
+export function stopsController({ lower }: Reading, cause: string): boolean {
+  if (cause === "watch-expired") return false;
+  return WATCHING.test(lower) || STARTING.test(lower) || (ELECTING.test(lower) && !CONNECTION_CAUSES.has(cause));
+}

@@ -1,0 +1,61 @@
+import type { Reading } from "../reading";
+import type { Span } from "../rule";
+import { wellKnownKind } from "./kinds";
+import { absentTarget, isObject } from "./target";
+
+/** The wordings of "it is not there". Which cause they mean depends on what is absent, and on the call. */
+export const ABSENCE = {
+  specific: [
+    /[\w.]["'] not found/,
+    /the requested url \S{1,600} was not found/,
+    /[a-z]notfound(exception|fault)?\b(?! ?=)/,
+    /[a-z]\.notfound: /,
+    /nosuch(bucket|key|entity|hostedzone|distribution)/,
+    /nonexistent[a-z]/,
+  ],
+  general: [
+    "not found",
+    /notfound\b/,
+    "not_found",
+    "not be found",
+    /does ?n[o']?t exist/,
+    "do not exist",
+    "no longer exist",
+    "no object with key",
+  ],
+  status: [404],
+};
+
+const WRITE =
+  /(?<![\w/.-])(?:(?:sdk)?(?:updat|delet|remov|writ|sav|replac|annotat|scal|terminat|releas|evict|stor|untag|tagg)(?:e|es|ed|ing)|patch(?:ing)?|put|set(?:ting)?|persist(?:ing)?|finalizers?|deregister\w*|detach\w*|deletion|clean(?:ing)? ?up)(?![\w/-])|(?<=operation error [\w ]{1,30}: |#|rm\.sdk)(?:update|delete|put|set|modify|tag|untag|remove|terminate|deregister|detach|change)/g;
+const OTHER_CALL =
+  /(?<![\w/.-])(?:get(?:ting)?|fetch(?:ing)?|read(?:ing)?|load(?:ing)?|look(?:ing)? ?up|find(?:ing)?|retriev(?:e|ing)|resolv(?:e|ing)|query|list(?:ing)?|creat(?:e|ing)|post|referenced?|mount(?:ing)?|pull(?:ing)?|download(?:ing)?|observe)(?![\w/-])|(?<=operation error [\w ]{1,30}: |#|rm\.sdk)(?:get|describe|list|create|run|head)/g;
+/** Phrases in which a verb of writing names no write. Config Connector calls every apply an update. */
+const NOT_A_WRITE = /update call failed|(?:replica|stateful|daemon|record|scale|machine) set|set ?up|scale subresource/g;
+
+function lastIndexOf(pattern: RegExp, text: string): number {
+  return [...text.matchAll(pattern)].at(-1)?.index ?? -1;
+}
+
+/** Whether the call nearest to the error changes or deletes something. */
+export function isWrite({ lower, request }: Reading, span: Span): boolean {
+  const named = /\((get|put|post|patch|delete) [a-z.]+[ )]/.exec(lower)?.[1];
+  if (named) return named !== "get" && named !== "post";
+  const before = lower.slice(0, span.start).replace(NOT_A_WRITE, "");
+  return request !== "" || lastIndexOf(WRITE, before) > lastIndexOf(OTHER_CALL, before);
+}
+
+/** What objects refer to. A write that fails over one of these usually lacks it, unless the text says it was the target. */
+const REFERENCED = /^(?:Namespace|ServiceAccount|Secret|ConfigMap|\w+Class|\w*Issuer|\w*Role|ProviderConfig)$/;
+
+/** Whether the absent thing is the reconciled object or the target of a write, and not something that either needs. */
+export function isTargetGone(reading: Reading, span: Span): boolean {
+  const { lower, object } = reading;
+  const target = absentTarget(reading);
+  if (target && isObject(target, object)) return true;
+  if (/no longer exist|no object with key|(?:has|have) been deleted|\bin work ?queue/.test(lower)) return true;
+  if (!isWrite(reading, span)) return !target && /(?:^|: )(?:object|resource) not found/.test(lower) && !reading.provider;
+  const kind = target && wellKnownKind(target.type);
+  if (!kind || !REFERENCED.test(kind)) return !/\breferenc|\bdepend|\bparent\b/.test(lower);
+  return new RegExp(`(?:(?:updat|delet|remov|patch)\\w*|finalizers? (?:from|on)) (?:\\w+ ){0,2}${kind}`, "i").test(lower);
+}

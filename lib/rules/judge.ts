@@ -1,0 +1,65 @@
+import type { Finding } from "@/lib/model/finding";
+import { circumstantialDisposition, stopsController } from "./disposition";
+import { type Alarm, isFailure } from "./failure";
+import type { Reading } from "./reading";
+import type { Rule } from "./rule";
+import { RULES, ruleFor } from "./rules";
+import { decidingSign, type Match } from "./signs";
+import { type Chain, chainOf, oneLine } from "./text/chain";
+import { templateOf } from "./text/template";
+
+const LONGEST_FACT = 400;
+/** An innermost error this short, such as `context deadline exceeded`, needs its wrapper to tell failures apart. */
+const VAGUE_ERROR = /^(?:\S+ ){0,5}\S+$/;
+
+/** What the built-in rules make of a reading; null where nothing failed. */
+export function judge(reading: Reading, alarm: Alarm): Finding | null {
+  const sign = decidingSign(reading);
+  if (!isFailure(reading, alarm, sign)) return null;
+  const implied = !sign || sign.strength === "faint" ? ruleImpliedBy(reading.reason) : undefined;
+  const finding = findingOf(reading, implied ?? sign?.rule ?? ruleFor("unknown"), implied ? undefined : sign);
+  // Nothing but a word in a routine line says that this failed, so it has to last before it matters.
+  const doubtful = finding.cause === "unknown" && (alarm === "calm" || alarm === "warning");
+  return doubtful && finding.disposition === "failure" ? { ...finding, disposition: "transient" } : finding;
+}
+
+function ruleImpliedBy(reason: string | undefined): Rule | undefined {
+  return reason ? RULES.find(({ reasons }) => reasons?.test(reason)) : undefined;
+}
+
+export function findingOf(reading: Reading, rule: Rule, sign?: Match): Finding {
+  const { text } = reading;
+  const chain = chainOf(text, sign?.strength === "status" || sign?.strength === "faint" ? undefined : sign);
+  const summary = chain.innermost || (reading.reason ?? "An error with no message");
+  const template = templateOf(groupingText(chain, sign) || summary, reading.object);
+  const span = sign ?? { start: text.length, end: text.length };
+  const details = rule.describe({ ...reading, span, summary, template });
+  const disposition = circumstantialDisposition(reading, rule.id) ?? details.disposition ?? "failure";
+  const finding: Finding = {
+    cause: rule.id,
+    culprit: details.culprit ? compact(details.culprit) : null,
+    facts: compact(details.facts ?? {}),
+    chain: [...chain.wrappers, summary],
+    summary: details.summary ?? summary,
+    template: details.template ?? template,
+    disposition,
+    stopsController: disposition !== "harmless" && (details.stopsController ?? stopsController(reading, rule.id)),
+  };
+  if (details.permissions?.length) finding.permissions = details.permissions.map(compact);
+  if (details.object) Object.assign(finding, { object: compact(details.object), objectGuessed: true });
+  return finding;
+}
+
+function groupingText({ innermost, activity }: Chain, sign?: Match): string {
+  const vague = sign !== undefined && sign.strength === "general" && VAGUE_ERROR.test(innermost);
+  return vague && activity ? `${activity}: ${innermost}` : innermost;
+}
+
+/** Drops what is unknown, and bounds the rest, since all of it is stored. */
+function compact<Known extends object>(record: Known): Known {
+  const kept: Record<string, string> = {};
+  for (const [key, value] of Object.entries(record)) {
+    if (typeof value === "string") kept[key] = value.length > LONGEST_FACT ? oneLine(value, LONGEST_FACT) : value;
+  }
+  return kept as Known;
+}

@@ -1,0 +1,62 @@
+import { describeRef, qualifiedName } from "@/lib/model/ref";
+import type { Untitled } from "./rule";
+import { oneLine } from "./text/chain";
+
+const LONGEST_QUOTE = 140;
+
+/** What is affected: `Deployment shop/web`, `3 Site objects`, or failing that the controller. */
+export function affected(incident: Untitled): string {
+  const { resources } = incident;
+  const [first] = resources;
+  if (!first) return controller(incident);
+  if (resources.length === 1) return describeRef(first.ref);
+  const { kind } = first.ref;
+  return `${resources.length} ${kind && resources.every(({ ref }) => ref.kind === kind) ? `${kind} ` : ""}objects`;
+}
+
+/** ` for Deployment shop/web`, or nothing where no object is known. */
+export function forAffected(incident: Untitled): string {
+  return incident.resources.length > 0 ? ` for ${affected(incident)}` : "";
+}
+
+export function controller({ controllers }: Untitled): string {
+  const [name] = controllers;
+  if (!name || controllers.length > 1) return "a controller";
+  return /controller|operator|manager/i.test(name) ? `the ${name}` : `the ${name} controller`;
+}
+
+/** The object that the failing call was about, unless the incident covers several. */
+export function target(incident: Untitled): string {
+  const { targetKind, targetResource, targetNamespace: namespace, targetName: name } = incident.facts;
+  if (incident.resources.length > 1) return affected(incident);
+  if (name) return `${targetKind ?? targetResource ?? "object"} ${qualifiedName({ namespace, name })}`;
+  return incident.resources.length === 1 ? affected(incident) : "an object";
+}
+
+export function culpritName({ culprit }: Untitled): string {
+  return culprit ? qualifiedName(culprit) : "";
+}
+
+const SERVICES: Record<string, string> = {
+  aws: "AWS",
+  google: "Google Cloud",
+  azure: "Azure",
+  vault: "Vault",
+  git: "the Git host",
+  registry: "the registry",
+};
+
+/** Who answered. */
+export function service({ facts }: Untitled, otherwise: string): string {
+  return SERVICES[facts.provider ?? ""] ?? facts.endpoint ?? otherwise;
+}
+
+export function quoted({ summary }: Untitled): string {
+  return oneLine(summary, LONGEST_QUOTE).replace(/[.\s]+$/, "");
+}
+
+/** `a, b and c`, or `a, b and 4 more`. */
+export function listed(items: string[], most: number = 3): string {
+  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : (shown[0] ?? "");
+}

@@ -1,0 +1,87 @@
+import type { Reading } from "./reading";
+import { type Condition, type Rule, type Span, STRENGTHS, type Strength, type Wording } from "./rule";
+import { RULES } from "./rules";
+import { KeywordIndex } from "./text/keywords";
+import { requiredLiterals } from "./text/literals";
+
+const LONGEST_KEYWORD = 20;
+/** Bounds the work on a text that repeats one phrase. */
+const MOST_OCCURRENCES = 8;
+
+interface RuleSign {
+  rule: Rule;
+  strength: Strength;
+  wording: Wording;
+  when?: Condition;
+}
+
+export interface Match extends Span {
+  rule: Rule;
+  strength: Strength;
+}
+
+export const SIGNS: RuleSign[] = RULES.flatMap((rule) =>
+  STRENGTHS.flatMap((strength) =>
+    (rule.signs[strength] ?? []).map((sign) => ({
+      rule,
+      strength,
+      ...(typeof sign === "object" && "when" in sign ? sign : { wording: sign }),
+    })),
+  ),
+);
+
+/** A text can show a sign only if it has one of these. */
+export function keywordsOf({ wording }: RuleSign): string[] {
+  if (typeof wording === "number") return [];
+  const literals = typeof wording === "string" ? [wording] : requiredLiterals(wording.source);
+  return literals.map((literal) => literal.slice(0, LONGEST_KEYWORD));
+}
+
+const STATUS_SIGNS = SIGNS.filter(({ wording }) => typeof wording === "number");
+const searchers = new Map<RegExp, RegExp>();
+let index: KeywordIndex<RuleSign> | undefined;
+
+/** The sign that decides a text's cause: the strongest, and among equals the innermost. */
+export function decidingSign(reading: Reading): Match | undefined {
+  index ??= new KeywordIndex(SIGNS.flatMap((sign) => keywordsOf(sign).map((word): [string, RuleSign] => [word, sign])));
+  const candidates = [...index.valuesIn(reading.lower), ...(reading.status ? STATUS_SIGNS : [])];
+  for (const strength of STRENGTHS) {
+    const found = candidates
+      .filter((sign) => sign.strength === strength)
+      .flatMap((sign) => spansOf(sign, reading).map((span) => ({ sign, span })))
+      .sort(({ span: a }, { span: b }) => (strength === "overriding" ? 0 : b.end - a.end) || a.start - b.start)
+      .find(({ sign, span }) => sign.when?.(reading, span) ?? true);
+    if (found) return { rule: found.sign.rule, strength, start: found.span.start, end: found.span.end };
+  }
+  return undefined;
+}
+
+function spansOf({ wording, strength }: RuleSign, { lower, status }: Reading): Span[] {
+  if (typeof wording === "number") return status?.code === wording ? [status] : [];
+  const spans = typeof wording === "string" ? phraseSpans(wording, lower) : patternSpans(wording, lower);
+  const vague = strength === "general" || strength === "faint";
+  return (vague ? spans.filter((span) => standsAlone(lower, span)) : spans).slice(-MOST_OCCURRENCES);
+}
+
+function phraseSpans(phrase: string, lower: string): Span[] {
+  const spans: Span[] = [];
+  for (let start = lower.indexOf(phrase); start >= 0; start = lower.indexOf(phrase, start + phrase.length)) {
+    spans.push({ start, end: start + phrase.length });
+  }
+  return spans;
+}
+
+function patternSpans(pattern: RegExp, lower: string): Span[] {
+  const searcher = searchers.get(pattern) ?? new RegExp(pattern, "g");
+  searchers.set(pattern, searcher);
+  const spans: Span[] = [];
+  for (let found = searcher.exec(lower); found; found = searcher.exec(lower)) {
+    spans.push({ start: found.index, end: searcher.lastIndex });
+  }
+  return spans;
+}
+
+/** A word inside a name, a path or a setting, as in `error-pages` or `?timeout=10s`, says nothing. */
+function standsAlone(lower: string, { start, end }: Span): boolean {
+  return !/[-/?&]/.test(lower.charAt(start - 1)) && !/[-/=]/.test(lower.charAt(end));
+}

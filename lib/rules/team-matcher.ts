@@ -1,0 +1,53 @@
+import { createRequire } from "node:module";
+import type { RE2JS } from "re2js";
+import type { Finding, TeamAdvice } from "@/lib/model/finding";
+import { findingOf } from "./judge";
+import type { Reading } from "./reading";
+import { ruleFor } from "./rules";
+import { requiredLiterals } from "./text/literals";
+
+/** One rule of a team's file, as plain JSON so that it can be handed to a thread. */
+export type TeamRule = { pattern: string; noise: true } | { pattern: string; id: string; advice: TeamAdvice };
+
+interface TeamMatcher {
+  /** What a line must contain for a rule to add a cause to it; an empty string where that is not known. */
+  keywords: string[];
+  /** The first rule that matches overrules the built-in finding. */
+  apply(reading: Reading, builtIn: Finding | null): Finding | null;
+}
+
+/** RE2 runs in linear time whatever the pattern. It is loaded here, so that a run without team rules never pays for it. */
+export function compilePattern(pattern: string): RE2JS {
+  const engine: typeof import("re2js") = createRequire(import.meta.url)("re2js");
+  return engine.RE2JS.compile(pattern, engine.RE2JS.DOTALL);
+}
+
+export function compileTeamRules(rules: TeamRule[]): TeamMatcher {
+  const compiled = rules.map((rule) => ({ rule, pattern: compilePattern(rule.pattern) }));
+  return {
+    keywords: rules.flatMap((rule) => ("noise" in rule ? [] : requiredLiterals(rule.pattern).map(longestWord))),
+    apply(reading, builtIn) {
+      for (const { rule, pattern } of compiled) {
+        const matcher = pattern.matcher(reading.text);
+        if (!matcher.find()) continue;
+        if ("noise" in rule) return builtIn && { ...builtIn, disposition: "harmless", stopsController: false };
+        const culprit = "culprit" in pattern.namedGroups() ? matcher.group("culprit") : null;
+        const { permissions: _, ...finding } = builtIn ?? findingOf(reading, ruleFor("unknown"));
+        return {
+          ...finding,
+          cause: rule.id,
+          culprit: culprit ? { type: "Custom", name: culprit.slice(0, 253) } : null,
+          template: rule.id,
+          disposition: "failure",
+          teamAdvice: rule.advice,
+        };
+      }
+      return builtIn;
+    },
+  };
+}
+
+/** A raw line may escape or repeat the spaces that the unwrapped text has once. */
+function longestWord(literal: string): string {
+  return literal.split(" ").reduce((longest, word) => (word.length > longest.length ? word : longest));
+}

@@ -1,0 +1,92 @@
+import type { Span } from "../rule";
+
+const LONGEST_LINK = 400;
+const MOST_WRAPPERS = 12;
+
+const SEPARATOR = /(?: failed with| failed error| err| error)?(?: ?: |:?\n| (?<=failed with ))/g;
+/** How a library's error begins. What follows belongs to it, colons and all. */
+const ERROR_HEAD =
+  / is (?:invalid|forbidden)$|^Operation cannot be fulfilled|^(?:Get|Put|Post|Patch|Delete|Head) "?https?:|^(?:dial|read|write) (?:tcp|udp|unix)|^(?:googleapi|x509|tls|etcdserver|oauth2|net\/http|http2|json|yaml)$|^admission webhook|^failed calling webhook|api error \S+$|^[A-Z][\w.]+(?:Exception|Error|Exceeded|Denied)$/;
+/** Wrappers that say nothing about what was being done. */
+const BOILERPLATE =
+  /^(?:reconcil\w+ (?:error|failed)|unhandled error|error|err|sync|error syncing|error creating|\(combined from|\w+ call failed|rpc|code =|warning|caused by)\b/i;
+const AFTERWORD =
+  /^(?:status code|request ?id|host ?id|errorcode|code|reason|detail|http response|details|\W*$)|^[{}[\]"']/i;
+
+/** A JSON, Python, Java or Rust rendering of a Status's or an SDK error's message. */
+const BODY_MESSAGE =
+  /\b["']?(?:message|error_description)["']?(?:: ?|=)(["'])([^]{1,3000}?)\1(?=,\s?["']?\w+["']?[:=]|\s?[}\n]| [A-Z]\w+=|$)|\bMessage: ([^]{1,3000}?)\.? Received status:/i;
+
+interface Link {
+  text: string;
+  start: number;
+}
+
+export interface Chain {
+  /** Outermost first. */
+  wrappers: string[];
+  innermost: string;
+  /** The nearest wrapper that says what was being done. */
+  activity?: string;
+}
+
+/** Splits a wrapped error. The innermost one starts no later than the sign that gave its cause, if any did. */
+export function chainOf(text: string, sign?: Span): Chain {
+  const body = BODY_MESSAGE.exec(text);
+  const message = body?.[2] ?? body?.[3];
+  if (!body || !message?.trim()) return split(text, sign);
+  const start = text.indexOf(message, body.index);
+  const inside = sign && sign.start >= start && sign.start < start + message.length;
+  const inner = split(message, inside ? { start: sign.start - start, end: sign.end - start } : { start: 0, end: 0 });
+  const outer = linksOf(text.slice(0, body.index)).filter((link) => !AFTERWORD.test(link.text));
+  return { ...inner, wrappers: [...tidy(outer), ...inner.wrappers].slice(-MOST_WRAPPERS) };
+}
+
+function split(text: string, sign?: Span): Chain {
+  const links = linksOf(text);
+  const marked = sign ? links.findLastIndex((link) => link.start <= sign.start) : lastInformative(links);
+  const head = links.findIndex((link, index) => index <= marked && index >= marked - 4 && ERROR_HEAD.test(link.text));
+  const first = head >= 0 ? head : Math.max(0, marked);
+  const wrappers = tidy(links.slice(0, first));
+  return {
+    wrappers,
+    innermost: oneLine(text.slice(links[first]?.start ?? 0)),
+    activity: wrappers.findLast((wrapper) => !BOILERPLATE.test(wrapper)),
+  };
+}
+
+function linksOf(text: string): Link[] {
+  const links: Link[] = [];
+  let start = 0;
+  for (const separator of text.matchAll(SEPARATOR)) {
+    const end = separator.index + separator[0].length;
+    const link = text.slice(start, end).replace(/[ :\n]{1,4}$/, "");
+    if (link) links.push({ text: link, start });
+    start = end;
+  }
+  if (start < text.length) links.push({ text: text.slice(start), start });
+  return links;
+}
+
+/** `exit status 1` or a bare name does not tell failures apart, so the link before it is taken too. */
+function lastInformative(links: Link[]): number {
+  let words = 0;
+  for (let index = links.length - 1; index > 0; index--) {
+    const { text } = links[index] as Link;
+    if (!AFTERWORD.test(text)) words += text.match(/(?<![\w"/.-])[a-z]{2,}(?![\w"/-])/gi)?.length ?? 0;
+    if (words >= 3) return index;
+  }
+  return 0;
+}
+
+function tidy(links: Link[]): string[] {
+  return links.slice(-MOST_WRAPPERS).map((link) => oneLine(link.text));
+}
+
+/** Shortens from the middle, because an error's last words are often its point. */
+export function oneLine(text: string, limit: number = LONGEST_LINK): string {
+  const line = text.replace(/\s+/g, " ").trim();
+  if (line.length <= limit) return line;
+  const tail = Math.floor(limit / 3);
+  return `${line.slice(0, limit - tail - 3)} … ${line.slice(-tail)}`;
+}
