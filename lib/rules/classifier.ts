@@ -73,7 +73,9 @@ function inContext(finding: Finding, { time, level, witness }: Entry): Finding {
 function createFilter(teamKeywords: string[]): (line: string) => boolean {
   if (teamKeywords.includes("")) return () => true;
   const sufficient = SIGNS.filter(({ strength }) => strength === "overriding" || strength === "specific");
-  const unalarming = sufficient.flatMap(keywordsOf).filter((word) => !ALARM_KEYWORDS.some((alarm) => word.includes(alarm)));
+  const unalarming = sufficient
+    .flatMap(keywordsOf)
+    .filter((word) => !ALARM_KEYWORDS.some((alarm) => word.includes(alarm)));
   const keywords = [...ALARM_KEYWORDS, ...unalarming, ...teamKeywords];
   const index = new KeywordIndex(keywords.map((keyword): [string, true] => [keyword, true]));
   return (line) => index.occursIn(line);

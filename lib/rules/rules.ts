@@ -29,7 +29,36 @@ import { webhookUnreachable } from "./causes/webhook-unreachable";
 import type { Rule } from "./rule";
 
 /** In the catalogue's order, which has no bearing on which rule wins. */
-export const RULES: Rule[] = [leaseHeld, leadershipLost, notFoundOnUpdate, forbidden, conflict, badPatch, ownershipConflict, alreadyExists, dependencyMissing, apiMissing, invalidSpec, immutableField, tooLarge, admissionDenied, webhookUnreachable, quotaExceeded, namespaceTerminating, unauthenticated, externalDenied, throttled, timeout, unreachable, tls, serverError, deletionBlocked, panic, watchExpired, unknown];
+export const RULES: Rule[] = [
+  leaseHeld,
+  leadershipLost,
+  notFoundOnUpdate,
+  forbidden,
+  conflict,
+  badPatch,
+  ownershipConflict,
+  alreadyExists,
+  dependencyMissing,
+  apiMissing,
+  invalidSpec,
+  immutableField,
+  tooLarge,
+  admissionDenied,
+  webhookUnreachable,
+  quotaExceeded,
+  namespaceTerminating,
+  unauthenticated,
+  externalDenied,
+  throttled,
+  timeout,
+  unreachable,
+  tls,
+  serverError,
+  deletionBlocked,
+  panic,
+  watchExpired,
+  unknown,
+];
 
 export function ruleFor(cause: string): Rule {
   return RULES.find(({ id }) => id === cause) ?? unknown;

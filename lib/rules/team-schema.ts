@@ -29,7 +29,8 @@ const fix = z
     risk: z.enum(["safe", "caution", "destructive"]).default("caution"),
   })
   .superRefine(({ commands, risk, detail }, context) => {
-    const problem = (field: string, message: string): void => context.addIssue({ code: "custom", path: [field], message });
+    const problem = (field: string, message: string): void =>
+      context.addIssue({ code: "custom", path: [field], message });
     const deleting = commands.find((command) => DELETES.test(command));
     if (deleting && risk !== "destructive") problem("risk", `must be "destructive", because "${deleting}" deletes`);
     if (risk === "destructive" && !detail) problem("detail", "must say what a destructive fix loses");
@@ -52,7 +53,8 @@ const rule = z
     runbook: z.url({ protocol: /^https?$/, error: "must be an http or https URL" }).optional(),
   })
   .transform((written, context): TeamRule => {
-    const problem = (field: string, message: string): void => context.addIssue({ code: "custom", path: [field], message });
+    const problem = (field: string, message: string): void =>
+      context.addIssue({ code: "custom", path: [field], message });
     const { pattern, noise, id, title, explanation, fix, runbook } = written;
     if (noise) {
       for (const key of CAUSE_KEYS) if (key !== "id" && written[key]) problem(key, "does not go with noise: true");

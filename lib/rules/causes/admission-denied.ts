@@ -3,14 +3,18 @@ import { affected } from "../phrases";
 import { type Claim, capture, type Details, type Rule } from "../rule";
 
 function refusal({ text, lower, object, summary }: Claim): Details {
-  const reason = capture(text, /denied (?:the )?request:\s([^]+)/, /PodSecurity \S+ ([^]+)/)?.replaceAll("\n", " ") ?? summary;
+  const reason =
+    capture(text, /denied (?:the )?request:\s([\s\S]+)/, /PodSecurity \S+ ([\s\S]+)/)?.replaceAll("\n", " ") ?? summary;
   const webhook = capture(text, /admission webhook ["']?([\w.-]+)/i);
   if (webhook) return { facts: { variant: "webhook", webhook, reason }, culprit: { type: "Webhook", name: webhook } };
 
   const policy = capture(text, /ValidatingAdmissionPolicy ["']([^"']{1,253})/);
   if (policy) {
     const binding = capture(text, /with binding ["']([^"']{1,253})/);
-    return { facts: { variant: "policy", policy, binding, reason }, culprit: { type: "ValidatingAdmissionPolicy", name: policy } };
+    return {
+      facts: { variant: "policy", policy, binding, reason },
+      culprit: { type: "ValidatingAdmissionPolicy", name: policy },
+    };
   }
   const level = capture(text, /violates PodSecurity ["']?([\w:.]*\w)/);
   if (level) {
@@ -45,7 +49,10 @@ export const admissionDenied: Rule = {
       "pod node label selector conflicts with",
       "requestdisallowedbypolicy",
     ],
-    general: [/(denied|blocked|rejected) by .{0,40}(admission|webhook|gatekeeper|kyverno)/, "disallowed by cluster policy"],
+    general: [
+      /(denied|blocked|rejected) by .{0,40}(admission|webhook|gatekeeper|kyverno)/,
+      "disallowed by cluster policy",
+    ],
   },
   describe(claim) {
     const details = refusal(claim);

@@ -21,7 +21,12 @@ export const alreadyExists: Rule = {
       /error 409: .{0,300}already (exists|own)/,
       "but it already exists",
     ],
-    general: [/already[ _]?exist/, /already (been )?(taken|registered)/, /name .{0,80}already (in use|used)/, "duplicate entry"],
+    general: [
+      /already[ _]?exist/,
+      /already (been )?(taken|registered)/,
+      /name .{0,80}already (in use|used)/,
+      "duplicate entry",
+    ],
   },
   describe(claim) {
     const called = targetOf(claim);
@@ -37,7 +42,10 @@ export const alreadyExists: Rule = {
       ? `${target(incident)} cannot be created, because it already exists`
       : `What is being created for ${affected(incident)} already exists`,
   examples: [
-    { text: 'creating the job: jobs.batch "migrate" already exists', facts: { targetKind: "Job", targetName: "migrate" } },
+    {
+      text: 'creating the job: jobs.batch "migrate" already exists',
+      facts: { targetKind: "Job", targetName: "migrate" },
+    },
     {
       text: "operation error IAM: CreateRole, https response error StatusCode: 409, RequestID: 1f0e, api error EntityAlreadyExists: Role with name web already exists.",
       facts: { provider: "aws", code: "EntityAlreadyExists" },

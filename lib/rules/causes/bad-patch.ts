@@ -6,8 +6,11 @@ import { type Condition, capture, firstMatching, only, type Rule } from "../rule
 
 const VARIANTS: [Variants["bad-patch"], RegExp][] = [
   ["object-as-json-patch", /cannot unmarshal (?:object|string) into go value of type \S*patch/],
-  ["array-as-merge", /cannot unmarshal array into go value|merge-patch\+json[^]*\[\{\W{0,3}(?:op|path)\W/],
-  ["media-type", /unknown format|unsupported ?media ?type|is not supported by|\b415\b|strategic merge patch (?:format )?is not/],
+  ["array-as-merge", /cannot unmarshal array into go value|merge-patch\+json[\s\S]*\[\{\W{0,3}(?:op|path)\W/],
+  [
+    "media-type",
+    /unknown format|unsupported ?media ?type|is not supported by|\b415\b|strategic merge patch (?:format )?is not/,
+  ],
   ["schema", /typed (?:patch|live) object|merge key|unrecognized type/],
   ["path", /does not apply|nonexistent key|invalid index|missing (?:path|key|value)|testing value/],
 ];
@@ -28,7 +31,11 @@ export const badPatch: Rule = {
   explanation:
     "Kubernetes accepts several kinds of patch, and the Content-Type header says which one the body is: an array of operations for JSON Patch, a partial object for the merge patches and server-side apply. This body does not fit its type, or names a path or field that the object lacks. The same patch will fail every time.",
   signs: {
-    overriding: [/failed to create typed (patch|live) object/, /patchoptions\.meta\.k8s\.io \S+ is invalid/, "error decoding patch"],
+    overriding: [
+      /failed to create typed (patch|live) object/,
+      /patchoptions\.meta\.k8s\.io \S+ is invalid/,
+      "error decoding patch",
+    ],
     specific: [
       /invalid json ?patch/,
       "invalid json document",
@@ -48,7 +55,13 @@ export const badPatch: Rule = {
       /is invalid: patch: invalid value.{0,4000}/,
       "unable to find api field in struct",
       /unsupported ?media ?type/,
-      ...only(isPatching, "unrecognized type: ", "cannot unmarshal array into go value", "cannot restore slice from", "cannot restore map from"),
+      ...only(
+        isPatching,
+        "unrecognized type: ",
+        "cannot unmarshal array into go value",
+        "cannot restore slice from",
+        "cannot restore map from",
+      ),
     ],
     general: [
       ...only(isPatching, "the server rejected our request due to an error in our request"),

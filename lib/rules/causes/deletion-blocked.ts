@@ -27,7 +27,13 @@ export const deletionBlocked: Rule = {
       "would violate the pod's disruption budget",
     ],
     general: [
-      ...only(isDeleting, /(is|are|still|currently) (still |currently |already )?(in use|being used|attached|referenced)/, /not empty/, /resourceinuse|volumeinuse/, /still (exists?|has|have|contains?|present)/),
+      ...only(
+        isDeleting,
+        /(is|are|still|currently) (still |currently |already )?(in use|being used|attached|referenced)/,
+        /not empty/,
+        /resourceinuse|volumeinuse/,
+        /still (exists?|has|have|contains?|present)/,
+      ),
       /(deletion|termination)[ _]?protection/,
       /(blocked by|waiting (for|on)|pending|stuck on) (\w+ )?finalizer/,
       /stuck (in )?(terminating|deleting)/,
@@ -51,7 +57,8 @@ export const deletionBlocked: Rule = {
   headline(incident) {
     const { variant, finalizer } = incident.facts;
     const what = incident.resources.length > 0 ? affected(incident) : target(incident);
-    if (variant === "finalizer") return `${finalizer ? `Finalizer ${finalizer}` : "A finalizer"} holds up the deletion of ${what}`;
+    if (variant === "finalizer")
+      return `${finalizer ? `Finalizer ${finalizer}` : "A finalizer"} holds up the deletion of ${what}`;
     return `The deletion of ${what} is held up by ${variant === "protection" ? "deletion protection" : "what still depends on it"}`;
   },
   examples: [

@@ -92,7 +92,11 @@ export const dependencyMissing: Rule = {
   headline(incident) {
     const { culprit, facts } = incident;
     if (!culprit) return `Something needed${forAffected(incident)} is missing or not ready: ${quoted(incident)}`;
-    const state = facts.key ? `has no key ${facts.key}` : facts.variant === "not-ready" ? "is not ready" : "does not exist";
+    const state = facts.key
+      ? `has no key ${facts.key}`
+      : facts.variant === "not-ready"
+        ? "is not ready"
+        : "does not exist";
     return `${culprit.type} ${culpritName(incident)} ${state}`;
   },
   examples: [

@@ -3,7 +3,9 @@ import { actionIn, answerFacts, isApiServer, isOutside, principalIn } from "../f
 import { controller, service } from "../phrases";
 import { mentions, only, type Rule, unless } from "../rule";
 
-const isLocalFile = mentions(/(?:open|mkdir|stat|chmod|chown|exec|remove|unlinkat|bind|listen \w+|errno 13\]|eacces:?) \S*:? ?permission denied/);
+const isLocalFile = mentions(
+  /(?:open|mkdir|stat|chmod|chown|exec|remove|unlinkat|bind|listen \w+|errno 13\]|eacces:?) \S*:? ?permission denied/,
+);
 
 export const externalDenied: Rule = {
   id: "external-denied",

@@ -25,7 +25,11 @@ export const immutableField: Rule = {
       "field can not be less than status.capacity",
       "only dynamically provisioned pvc can be resized",
     ],
-    general: ["immutable", /(cannot|can't|can not|may not) be (changed|modified)/, /(cannot|can't|not allowed to) (change|shrink) /],
+    general: [
+      "immutable",
+      /(cannot|can't|can not|may not) be (changed|modified)/,
+      /(cannot|can't|not allowed to) (change|shrink) /,
+    ],
   },
   describe(claim) {
     const called = targetOf(claim);

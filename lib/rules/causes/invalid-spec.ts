@@ -58,7 +58,16 @@ export const invalidSpec: Rule = {
       "does not match the namespace",
     ],
     status: [400, 422],
-    faint: [/\binvalid/, /bad ?request/, "malformed", "unsupported", "not supported", "illegal", "syntax error", "incompatible"],
+    faint: [
+      /\binvalid/,
+      /bad ?request/,
+      "malformed",
+      "unsupported",
+      "not supported",
+      "illegal",
+      "syntax error",
+      "incompatible",
+    ],
   },
   reasons: /^(?:Invalid\w*|\w+Invalid|ValidationFailed|BadConfig)$/,
   describe(claim) {
@@ -87,6 +96,8 @@ export const invalidSpec: Rule = {
       text: 'Site in version "v1" cannot be handled as a Site: strict decoding error: unknown field "spec.replica"',
       facts: { field: "spec.replica" },
     },
-    { text: 'template: web/templates/app.yaml:9:14: executing "app" at <.Values.db.host>: nil pointer evaluating interface {}.host' },
+    {
+      text: 'template: web/templates/app.yaml:9:14: executing "app" at <.Values.db.host>: nil pointer evaluating interface {}.host',
+    },
   ],
 };

@@ -9,7 +9,11 @@ const VARIANTS: [Variants["lease-held"], RegExp][] = [
   ["terraform", /state lock|locking state|state (?:blob|file) is/],
   ["leader-election", /has not yet expired|acquire lease [\w-]+\/|not the leader|existing lock|leader ?election/],
 ];
-const HOLDER = [/under lease by ['"]([^'"]{1,200})/, /Who: (\S+)/, /(?:held|locked) by:? ['"]?((?:PID )?[\w.@:-]{3,200})(?<!another)(?![\w])/];
+const HOLDER = [
+  /under lease by ['"]([^'"]{1,200})/,
+  /Who: (\S+)/,
+  /(?:held|locked) by:? ['"]?((?:PID )?[\w.@:-]{3,200})(?<!another)(?![\w])/,
+];
 
 export const leaseHeld: Rule = {
   id: "lease-held",
@@ -74,7 +78,8 @@ export const leaseHeld: Rule = {
     const { variant, holder = "another holder" } = incident.facts;
     const name = culpritName(incident);
     const lease = name ? `Lease ${name}` : "The leader lease";
-    if (variant === "config-connector") return `Config Connector holder ${holder} has the lease${forAffected(incident)}`;
+    if (variant === "config-connector")
+      return `Config Connector holder ${holder} has the lease${forAffected(incident)}`;
     if (variant === "abandoned") return `${lease} is held by ${holder}, which no longer renews it`;
     if (variant === "leader-election") return `${lease} is held by ${holder}, so this replica is standing by`;
     if (variant === "helm") return `Another Helm operation holds ${name ? `release ${name}` : "the release"}`;

@@ -1,7 +1,10 @@
 import { culpritName } from "../phrases";
 import { capture, type Rule } from "../rule";
 
-const NAMESPACE = [/namespace ["']?([a-z\d-]+)["']? (?:because it )?is (?:being|in|terminating)/i, /on namespaces "([a-z\d-]+)"/];
+const NAMESPACE = [
+  /namespace ["']?([a-z\d-]+)["']? (?:because it )?is (?:being|in|terminating)/i,
+  /on namespaces "([a-z\d-]+)"/,
+];
 
 export const namespaceTerminating: Rule = {
   id: "namespace-terminating",
@@ -20,7 +23,11 @@ export const namespaceTerminating: Rule = {
   },
   describe({ text, object }) {
     const name = capture(text, ...NAMESPACE) ?? object?.namespace;
-    return { facts: { targetNamespace: name }, culprit: name ? { type: "Namespace", name } : null, disposition: "transient" };
+    return {
+      facts: { targetNamespace: name },
+      culprit: name ? { type: "Namespace", name } : null,
+      disposition: "transient",
+    };
   },
   headline: (incident) =>
     `${incident.culprit ? `Namespace ${culpritName(incident)}` : "A namespace"} is being deleted, so nothing can be created in it`,

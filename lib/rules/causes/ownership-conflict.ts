@@ -1,4 +1,4 @@
-import { absentTarget, targetFacts, targetOf, type Target } from "../facts/target";
+import { absentTarget, type Target, targetFacts, targetOf } from "../facts/target";
 import { target } from "../phrases";
 import { capture, type Rule } from "../rule";
 
@@ -14,7 +14,11 @@ export const ownershipConflict: Rule = {
     "Kubernetes and Helm record who manages an object or a field, so that two tools do not overwrite each other. This controller wants something that is recorded as another's. Decide which of them should own it, and take it out of the other's configuration.",
   notThis: "A stale resourceVersion is conflict.",
   signs: {
-    overriding: [/apply failed with \d+ conflict/, "invalid ownership metadata", "cannot be imported into the current release"],
+    overriding: [
+      /apply failed with \d+ conflict/,
+      "invalid ownership metadata",
+      "cannot be imported into the current release",
+    ],
     specific: [
       /already (owned|controlled|managed) by/,
       /(is|are) (owned|controlled|managed) by (another|a different|other|multiple)/,
@@ -28,7 +32,12 @@ export const ownershipConflict: Rule = {
       /is part of applications? \S+ and /,
       "alreadyownederror",
     ],
-    general: [/not (owned|managed|controlled) by/, /owned by (another|a different)/, /belongs to (another|a different)/, "ownership conflict"],
+    general: [
+      /not (owned|managed|controlled) by/,
+      /owned by (another|a different)/,
+      /belongs to (another|a different)/,
+      "ownership conflict",
+    ],
   },
   reasons: /^(?:AmbiguousSelector|SharedResourceWarning|NotOwned)$/,
   describe(claim) {

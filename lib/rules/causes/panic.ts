@@ -33,7 +33,13 @@ export const panic: Rule = {
       "segmentation violation",
       "crashloopbackoff",
     ],
-    faint: [/(uncaught|unhandled) exception/, /java\.(lang|util)\.\w+(exception|error)/, /valueerror: |runtimeerror: /, /\bpanic\b/, "exception in thread"],
+    faint: [
+      /(uncaught|unhandled) exception/,
+      /java\.(lang|util)\.\w+(exception|error)/,
+      /valueerror: |runtimeerror: /,
+      /\bpanic\b/,
+      "exception in thread",
+    ],
   },
   describe({ text, lower, stack, message, summary, template }) {
     if (/back-off restarting|crashloopbackoff/.test(lower)) {
@@ -48,7 +54,8 @@ export const panic: Rule = {
   },
   headline(incident) {
     const { variant, location } = incident.facts;
-    if (variant !== "crash-loop") return `${controller(incident)} crashed${location ? ` at ${location}` : ""}: ${quoted(incident)}`;
+    if (variant !== "crash-loop")
+      return `${controller(incident)} crashed${location ? ` at ${location}` : ""}: ${quoted(incident)}`;
     if (incident.stopsController || incident.resources.length === 0) return `${controller(incident)} keeps crashing`;
     return `A container keeps crashing in ${affected(incident)}`;
   },

@@ -4,7 +4,11 @@ import { culpritName, forAffected, service } from "../phrases";
 import { capture, type Rule } from "../rule";
 
 const RESOURCE_QUOTA = /(?:exceeded quota|failed quota|status unknown for quota): ([a-z\d][a-z\d.-]*)/i;
-const OUTSIDE_QUOTA = [/Quota ['"]?([A-Z][A-Z\d_]+)['"]? exceeded/, /exceeding approved ([\w -]{1,80}) quota/, /quota for (\w+)/];
+const OUTSIDE_QUOTA = [
+  /Quota ['"]?([A-Z][A-Z\d_]+)['"]? exceeded/,
+  /exceeding approved ([\w -]{1,80}) quota/,
+  /quota for (\w+)/,
+];
 
 export const quotaExceeded: Rule = {
   id: "quota-exceeded",

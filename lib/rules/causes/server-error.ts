@@ -10,7 +10,10 @@ export const serverError: Rule = {
     "The API server, etcd or an outside service took the request and failed on its own side. Nothing is known to be wrong with the object, and retries usually succeed. If they do not, look at that server's health.",
   notThis: "A 500 that wraps a more specific error has that error's cause.",
   signs: {
-    specific: [/etcdserver: (leader changed|no leader|request timed out|server stopped|not capable|unhealthy)/, "apiserver is shutting down"],
+    specific: [
+      /etcdserver: (leader changed|no leader|request timed out|server stopped|not capable|unhealthy)/,
+      "apiserver is shutting down",
+    ],
     general: [
       "the server is currently unable to handle the request",
       /internal ?server ?error/,
@@ -40,6 +43,9 @@ export const serverError: Rule = {
   examples: [
     { text: 'an error on the server ("") has prevented the request from succeeding (get services)' },
     { text: "etcdserver: leader changed", disposition: "transient" },
-    { text: "googleapi: Error 503: The service is currently unavailable., backendError", facts: { provider: "google" } },
+    {
+      text: "googleapi: Error 503: The service is currently unavailable., backendError",
+      facts: { provider: "google" },
+    },
   ],
 };

@@ -12,7 +12,10 @@ export const throttled: Rule = {
     "The controller sends requests faster than the API server, an outside service or its own client allows, and some are turned away. Backing off clears a burst. If it lasts, reduce what is polled or raise the limit; restarts and more workers make it worse.",
   notThis: "A notice that a request waited for client-side throttling is not a failure.",
   signs: {
-    overriding: ["retry quota exceeded", /quota exceeded for quota (metric|group) .{0,300}per (minute|second|100 seconds|day|user)/],
+    overriding: [
+      "retry quota exceeded",
+      /quota exceeded for quota (metric|group) .{0,300}per (minute|second|100 seconds|day|user)/,
+    ],
     specific: [
       /too ?many ?requests/,
       /throttling(exception)?: /,
@@ -48,7 +51,10 @@ export const throttled: Rule = {
       : `${service(incident, "the server")} is rate-limiting ${controller(incident)}`,
   examples: [
     { text: "the server has received too many requests and has asked us to try again later (get pods)" },
-    { text: "Throttling: Rate exceeded status code: 400, request id: 4be1", facts: { provider: "aws", code: "Throttling" } },
+    {
+      text: "Throttling: Rate exceeded status code: 400, request id: 4be1",
+      facts: { provider: "aws", code: "Throttling" },
+    },
     { text: "client rate limiter Wait returned an error: rate: Wait(n=1) would exceed context deadline" },
   ],
 };

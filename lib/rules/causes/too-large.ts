@@ -19,12 +19,21 @@ export const tooLarge: Rule = {
       /annotations size \d+ is larger than limit/,
       /exceeds? (the )?max(imum)? (allowed )?(\w+ )?(size|length of \d{5})/,
     ],
-    general: [/too (large|big)(?! resource version)/, /size (\S+ ){0,3}exceed/, /exceed\w* (the )?size limit/, /larger than (the )?(max|limit)/],
+    general: [
+      /too (large|big)(?! resource version)/,
+      /size (\S+ ){0,3}exceed/,
+      /exceed\w* (the )?size limit/,
+      /larger than (the )?(max|limit)/,
+    ],
     status: [413],
   },
   describe(claim) {
     const { text, lower } = claim;
-    const variant = lower.includes("annotations") ? "annotations" : /message/.test(claim.summary) ? "message" : "request";
+    const variant = lower.includes("annotations")
+      ? "annotations"
+      : /message/.test(claim.summary)
+        ? "message"
+        : "request";
     const called = targetOf(claim);
     const field = fieldsIn(text);
     return {
@@ -36,7 +45,9 @@ export const tooLarge: Rule = {
     const { variant, limit } = incident.facts;
     const bound = limit ? `the limit of ${limit} bytes` : "the size limit";
     if (variant === "annotations") return `The annotations of ${target(incident)} are over ${bound}`;
-    return variant === "message" ? `A message for ${affected(incident)} is over ${bound}` : `A write of ${target(incident)} is over ${bound}`;
+    return variant === "message"
+      ? `A message for ${affected(incident)} is over ${bound}`
+      : `A write of ${target(incident)} is over ${bound}`;
   },
   examples: [
     {

@@ -56,14 +56,16 @@ export const unauthenticated: Rule = {
   describe(claim) {
     const { endpoint, url } = endpointFacts(claim.text);
     const answer = answerFacts(claim);
-    const service = answer.provider === "git" || answer.provider === "registry" ? endpoint : (answer.provider ?? endpoint);
+    const service =
+      answer.provider === "git" || answer.provider === "registry" ? endpoint : (answer.provider ?? endpoint);
     return {
       facts: { ...answer, endpoint, url, reason: claim.summary },
       // One bad credential fails every call, whatever each was for.
       template: `credentials rejected by ${service ?? "the server"}${answer.code && answer.code !== "401" ? ` (${answer.code})` : ""}`,
     };
   },
-  headline: (incident) => `${service(incident, "the server")} does not accept the credentials of ${controller(incident)}`,
+  headline: (incident) =>
+    `${service(incident, "the server")} does not accept the credentials of ${controller(incident)}`,
   examples: [
     { text: "error retrieving resource lock shop/shop-lock: Unauthorized", stopsController: true },
     {

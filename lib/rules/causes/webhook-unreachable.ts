@@ -24,11 +24,17 @@ export const webhookUnreachable: Rule = {
     "The API server must call this admission or conversion webhook before it accepts the request, and the call failed. Until the webhook's pods, Service, certificate and network path all work, every request that it covers is refused, whoever makes it.",
   notThis: "A webhook that answers and says no is admission-denied.",
   signs: {
-    overriding: [/failed calling (admission )?webhook/, "failed to call webhook", /conversion webhook for .{1,300}? failed/],
+    overriding: [
+      /failed calling (admission )?webhook/,
+      "failed to call webhook",
+      /conversion webhook for .{1,300}? failed/,
+    ],
   },
   describe({ text, lower }) {
     const converted = /conversion webhook for ([\w.-]+)\/\w+, Kind=(\w+)/.exec(text);
-    const webhook = converted ? `${converted[2]}.${converted[1]}` : capture(text, /calling (?:admission )?webhook ["']?([\w.-]*\w)/i);
+    const webhook = converted
+      ? `${converted[2]}.${converted[1]}`
+      : capture(text, /calling (?:admission )?webhook ["']?([\w.-]*\w)/i);
     return {
       facts: {
         variant: firstMatching(lower, VARIANTS) ?? "connection",

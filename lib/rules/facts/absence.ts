@@ -31,7 +31,8 @@ const WRITE =
 const OTHER_CALL =
   /(?<![\w/.-])(?:get(?:ting)?|fetch(?:ing)?|read(?:ing)?|load(?:ing)?|look(?:ing)? ?up|find(?:ing)?|retriev(?:e|ing)|resolv(?:e|ing)|query|list(?:ing)?|creat(?:e|ing)|post|referenced?|mount(?:ing)?|pull(?:ing)?|download(?:ing)?|observe)(?![\w/-])|(?<=operation error [\w ]{1,30}: |#|rm\.sdk)(?:get|describe|list|create|run|head)/g;
 /** Phrases in which a verb of writing names no write. Config Connector calls every apply an update. */
-const NOT_A_WRITE = /update call failed|(?:replica|stateful|daemon|record|scale|machine) set|set ?up|scale subresource/g;
+const NOT_A_WRITE =
+  /update call failed|(?:replica|stateful|daemon|record|scale|machine) set|set ?up|scale subresource/g;
 
 function lastIndexOf(pattern: RegExp, text: string): number {
   return [...text.matchAll(pattern)].at(-1)?.index ?? -1;
@@ -54,8 +55,11 @@ export function isTargetGone(reading: Reading, span: Span): boolean {
   const target = absentTarget(reading);
   if (target && isObject(target, object)) return true;
   if (/no longer exist|no object with key|(?:has|have) been deleted|\bin work ?queue/.test(lower)) return true;
-  if (!isWrite(reading, span)) return !target && /(?:^|: )(?:object|resource) not found/.test(lower) && !reading.provider;
+  if (!isWrite(reading, span))
+    return !target && /(?:^|: )(?:object|resource) not found/.test(lower) && !reading.provider;
   const kind = target && wellKnownKind(target.type);
   if (!kind || !REFERENCED.test(kind)) return !/\breferenc|\bdepend|\bparent\b/.test(lower);
-  return new RegExp(`(?:(?:updat|delet|remov|patch)\\w*|finalizers? (?:from|on)) (?:\\w+ ){0,2}${kind}`, "i").test(lower);
+  return new RegExp(`(?:(?:updat|delet|remov|patch)\\w*|finalizers? (?:from|on)) (?:\\w+ ){0,2}${kind}`, "i").test(
+    lower,
+  );
 }

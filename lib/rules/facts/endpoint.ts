@@ -7,13 +7,15 @@ const URL = /\b(?:https?|wss?|oci|ssh|grpcs?):\/\/[^\s"'<>]{1,1000}(?<![:.,;)])/
 const ADDRESS = String.raw`(\[[\da-f:.]{2,45}\]:\d{1,5}|[\w.-]{1,253}:\d{1,5})`;
 const PEER = [
   new RegExp(`(?:dial (?:tcp|udp)[46]? |->|ECONN[A-Z]+ |ETIMEDOUT |EHOSTUNREACH )${ADDRESS}`),
-  new RegExp(String.raw`(?:[Cc]onnect(?:ing|ion)? to|[Cc]onnection refused:|reach) (?:host |the server )?"?(?:[\w.-]{0,253}\/)?${ADDRESS}`),
+  new RegExp(
+    String.raw`(?:[Cc]onnect(?:ing|ion)? to|[Cc]onnection refused:|reach) (?:host |the server )?"?(?:[\w.-]{0,253}\/)?${ADDRESS}`,
+  ),
   /dial unix (\/[\w./-]{1,200})/,
 ];
 const LOOKUP = [
   /\blookup ([\w-]{1,63}(?:\.[\w-]{1,63})*)\.?(?: on |: )/,
   /(?:ENOTFOUND|EAI_AGAIN|UnknownHostException:|resolve host:?) ([\w.-]{1,253})/,
-  /certificate is valid for [^]{1,600}?, not ([\w.-]{1,253})/,
+  /certificate is valid for [\s\S]{1,600}?, not ([\w.-]{1,253})/,
 ];
 const PRIVATE_ADDRESS = /^(?:10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|100\.\d+\.|\[f[cd])/;
 const IP_ADDRESS = /^(?:[\d.]+(?::|$)|\[)/;
@@ -23,7 +25,9 @@ const DEFAULT_PORTS: Record<string, string> = { http: "80", ws: "80", ssh: "22" 
 export function endpointFacts(text: string): Facts {
   const url = text
     .match(URL)
-    ?.findLast((candidate) => !/\/\/(?:docs?\.|aka\.ms|(?:cloud|developers|console\.\w+)\.google|\w+\.io\/docs)/.test(candidate))
+    ?.findLast(
+      (candidate) => !/\/\/(?:docs?\.|aka\.ms|(?:cloud|developers|console\.\w+)\.google|\w+\.io\/docs)/.test(candidate),
+    )
     ?.replace(/\/\/[^/]*@/, "//")
     .replace(/[?#].*/, "");
   const [, scheme = "", host] = /^(\w+):\/\/([^/]+)/.exec(url ?? "") ?? [];
@@ -45,7 +49,8 @@ export function blameEndpoint(claim: Claim): Details & { facts: Facts } {
     const name = endpoint.replace(/^[^.]+(?=\..*\.(?:svc|pod)\b)/, withoutGeneratedParts);
     return { facts, culprit: { type: "Endpoint", name } };
   }
-  const fixed = url !== undefined && (!PRIVATE_ADDRESS.test(endpoint) || /:6?443$/.test(endpoint) || isApiServer(claim));
+  const fixed =
+    url !== undefined && (!PRIVATE_ADDRESS.test(endpoint) || /:6?443$/.test(endpoint) || isApiServer(claim));
   if (fixed) return { facts, culprit: { type: "Endpoint", name: endpoint } };
   return { facts, template: `${claim.template} (port ${endpoint.split(":").at(-1)})` };
 }

@@ -8,7 +8,10 @@ const FIELD_ERRORS = [
     String.raw`(?<=^|[\s[])(${PATH}): (?:Invalid value|Required value|Unsupported value|Forbidden|Duplicate value|Too long|Too many|Not found|field not declared)`,
     "g",
   ),
-  new RegExp(`(?:unknown field|duplicate field|missing required field|[Ii]nvalid value for field) ["'\`](${PATH})`, "g"),
+  new RegExp(
+    `(?:unknown field|duplicate field|missing required field|[Ii]nvalid value for field) ["'\`](${PATH})`,
+    "g",
+  ),
 ];
 
 /** The field paths that an error rejects, sorted and joined by commas. */

@@ -36,7 +36,7 @@ export function unheldPermissions(text: string): Permission[] {
   const subject = capture(text, /user ["']?([^\s"']{1,300})["']? \(groups=/, /user=&\{(\S+)/);
   if (!subject) return [];
   const permissions: Permission[] = [];
-  for (const [rule] of text.replace(/ownerrules=[^]*/, "").matchAll(/\{(?:APIGroups|Resources):[^{}]{1,2000}\}/g)) {
+  for (const [rule] of text.replace(/ownerrules=[\s\S]*/, "").matchAll(/\{(?:APIGroups|Resources):[^{}]{1,2000}\}/g)) {
     const list = (key: string): string[] =>
       (new RegExp(`\\b${key}:\\[([^\\]]*)`).exec(rule)?.[1] ?? "").replaceAll('"', "").split(/,? /).slice(0, 20);
     for (const group of list("APIGroups")) {

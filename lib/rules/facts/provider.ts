@@ -7,10 +7,30 @@ import { KeywordIndex } from "../text/keywords";
 const MARKS: [provider: string, marks: string[]][] = [
   ["vault", ["error making api request", "vault.", "vault server", "vault token", "vault client", ":8200"]],
   ["azure", ["azure.", "azure/", "autorest/", "microsoft.", "aadsts", "error code: ", "azurerm", "/subscriptions/"]],
-  ["google", ["googleapi", "gserviceaccount", "google.api", "google.cloud", "google.rpc", "projects/", "oauth2/google"]],
+  [
+    "google",
+    ["googleapi", "gserviceaccount", "google.api", "google.cloud", "google.rpc", "projects/", "oauth2/google"],
+  ],
   ["aws", ["operation error ", "arn:aws", "amazonaws", ", request id:", "botocore", "awssdk", "nocredentialproviders"]],
-  ["registry", ["pull image", "/manifests/", "/v2/", "pull access", "docker.io", "ghcr.io", "oci://", "manifest unknown"]],
-  ["git", ["git clone", "git fetch", "to clone", "checkout", "ls-remote", "list remote", ".git/", ".git'", "api.github", "ssh: "]],
+  [
+    "registry",
+    ["pull image", "/manifests/", "/v2/", "pull access", "docker.io", "ghcr.io", "oci://", "manifest unknown"],
+  ],
+  [
+    "git",
+    [
+      "git clone",
+      "git fetch",
+      "to clone",
+      "checkout",
+      "ls-remote",
+      "list remote",
+      ".git/",
+      ".git'",
+      "api.github",
+      "ssh: ",
+    ],
+  ],
   ["terraform", ["terraform", "state lock", "tfstate"]],
   ["helm", ["helm ", "(install/upgrade/rollback)", "upgrade failed", "installation failed"]],
 ];
@@ -46,8 +66,8 @@ const ERROR_CODES = [
   /An error occurred \(([\w.]+)\)/,
   /\b(AADSTS\d+)/,
   /RequestID: [\w-]+, (?:HostID: \S+ )?([A-Z][\w.]+):/,
-  /(?:^|[ \n])([A-Z][a-z]+[A-Z][\w.]+|Throttling): [^]{0,600}status code: \d/,
-  /googleapi: Error \d+: [^]{0,600}, ([a-z]\w+)$/,
+  /(?:^|[ \n])([A-Z][a-z]+[A-Z][\w.]+|Throttling): [\s\S]{0,600}status code: \d/,
+  /googleapi: Error \d+: [\s\S]{0,600}, ([a-z]\w+)$/,
   /rpc error: code = (?!Unknown)(\w+)/,
 ];
 

@@ -15,7 +15,7 @@ const AFTERWORD =
 
 /** A JSON, Python, Java or Rust rendering of a Status's or an SDK error's message. */
 const BODY_MESSAGE =
-  /\b["']?(?:message|error_description)["']?(?:: ?|=)(["'])([^]{1,3000}?)\1(?=,\s?["']?\w+["']?[:=]|\s?[}\n]| [A-Z]\w+=|$)|\bMessage: ([^]{1,3000}?)\.? Received status:/i;
+  /\b["']?(?:message|error_description)["']?(?:: ?|=)(["'])([\s\S]{1,3000}?)\1(?=,\s?["']?\w+["']?[:=]|\s?[}\n]| [A-Z]\w+=|$)|\bMessage: ([\s\S]{1,3000}?)\.? Received status:/i;
 
 interface Link {
   text: string;

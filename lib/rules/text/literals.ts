@@ -1,5 +1,5 @@
 /** An escape, a class, a repetition count or any single character. */
-const TOKEN = /\\.|\[\^?(?:\\.|[^\\\]])*\]|\{\d+,?\d*\}|[^]/g;
+const TOKEN = /\\.|\[\^?(?:\\.|[^\\\]])*\]|\{\d+,?\d*\}|[\s\S]/g;
 /** Syntax whose extent this reader does not know. */
 const UNSUPPORTED = /\\[QpPxuc\d]|\[:|\[\^?\]/;
 

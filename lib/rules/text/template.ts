@@ -4,12 +4,14 @@ const LONGEST_TEMPLATE = 200;
 
 /** A URL, a quoted word, or a run of the characters that names, paths, addresses and numbers are made of. */
 const TOKEN = /[a-z]{2,8}:\/\/[^\s"'<>]+|"[^"\s]*"|(?<!\w)'[^'\s]*'|`[^`\s]*`|[\w*][\w./:@%+=*µ-]*[\w*/=]|\w/gi;
-const TIMESTAMP_WORDS = /\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?=\w{1,3} )|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) (?=\d)/g;
+const TIMESTAMP_WORDS =
+  /\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?=\w{1,3} )|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) (?=\d)/g;
 const REQUEST_ID = /((?:request|correlation|trace|host|operation)[ _-]?id"?[:=] ?)[^\s,]+/gi;
 const GENERATED_SUFFIX = /-(?=[a-z]*\d)[a-z\d]{5,}|-[b-df-hj-np-tv-xz]{5}\b|-\d+\b/g;
 const HOST = /^[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.(?:com|org|net|io|dev|svc|local|internal|example|cloud)(?::\d+)?$/;
 const FIELD_PATH = /^\.?(?:spec|status|metadata|data)\.[\w.[\]]+$/;
-const STABLE_WORD = /^(?:[A-Za-z_.]+|x509|[kK]8s|http2|oauth2|[sS]3|(?:ec|EC)2|[iI][pP]v[46]|i\/o|net\/http|base64|u?int\d+)$/;
+const STABLE_WORD =
+  /^(?:[A-Za-z_.]+|x509|[kK]8s|http2|oauth2|[sS]3|(?:ec|EC)2|[iI][pP]v[46]|i\/o|net\/http|base64|u?int\d+)$/;
 
 /** Masks what varies between two failures that have one fix, and keeps what tells fixes apart: hosts, fields, codes. */
 export function templateOf(error: string, object?: Ref): string {

@@ -66,7 +66,7 @@ function withoutPage(text: string): string {
   if (start < 0) return text;
   const page = text.slice(start);
   const words = page
-    .replace(/<style[^]{0,4000}?<\/style>|<[^<>]{0,400}>/gi, " ")
+    .replace(/<style[\s\S]{0,4000}?<\/style>|<[^<>]{0,400}>/gi, " ")
     .replace(/\s+/g, " ")
     .trim();
   const sentence =
