@@ -1,0 +1,131 @@
+import { hostname } from "node:os";
+import type { ApiResource, KubeObject, Watch } from "@/lib/model/cluster";
+import type { Intake } from "@/lib/model/intake";
+import type { Millis } from "@/lib/model/time";
+import { CLUSTER_ROLE_BINDINGS, CLUSTER_ROLES, LEASES, PODS, ROLE_BINDINGS, ROLES } from "./built-in-resources";
+import { Cap } from "./cap";
+import type { Connection } from "./connection";
+import { Census, type Controller } from "./controllers/census";
+import { ControllerReporter } from "./controllers/reporter";
+import { isProxyContainer } from "./controllers/well-known";
+import { Followers, type WantedLog } from "./logs/followers";
+import { childController, whenAborted } from "./signals";
+
+const MAX_STREAMS = 300;
+/** Changes that come together, as in a rollout or a relist, are looked at once. */
+const SETTLE = 100;
+
+interface FollowOptions {
+  watch: Watch;
+  namespaces: string[];
+  selector?: string;
+  since: Millis;
+  /** False reads what is there and resolves; true resolves after the abort. */
+  follow: boolean;
+  signal: AbortSignal;
+  maxStreams?: number;
+}
+
+/** Finds controllers, reports on them, and feeds their logs to the intake. */
+export async function followControllers(connection: Connection, intake: Intake, options: FollowOptions): Promise<void> {
+  const { namespaces, selector, since, follow, maxStreams = MAX_STREAMS } = options;
+  const { transport, target } = connection;
+  const lifetime = childController(options.signal);
+  const { signal } = lifetime;
+  const self = target.context ? undefined : `${target.namespace}/${hostname()}`;
+  const census = new Census({ namespaces, selector, self });
+  const reporter = new ControllerReporter(intake, since);
+  const advice = "name fewer namespaces with -n, or put those that matter first with -l";
+  const cap = new Cap(intake, { id: "limit/streams", noun: "log streams", size: maxStreams, advice });
+  const followers = new Followers({ transport, intake, cap, since, follow, signal });
+
+  let listed = false;
+  let timer: NodeJS.Timeout | undefined;
+  const reconcile = (): void => {
+    timer = undefined;
+    const controllers = census.controllers(Date.now());
+    reporter.report(controllers, Date.now());
+    followers.reconcile(
+      controllers.flatMap((controller) => logsOf(controller, since)),
+      (uid) => census.hasPod(uid),
+    );
+  };
+  const changed = (): void => {
+    if (listed && follow) timer ??= setTimeout(reconcile, SETTLE);
+  };
+
+  await Promise.race([takeCensus(census, options, changed, signal), whenAborted(signal)]);
+  listed = true;
+  if (!signal.aborted) reconcile();
+  if (follow) await whenAborted(signal);
+  clearTimeout(timer);
+  await followers.settled();
+  // Without following, the watches stay until the caller aborts, so that their sources still say what was hidden.
+}
+
+/** Starts the watches, and resolves when each has been listed or refused. */
+async function takeCensus(
+  census: Census,
+  { watch, selector }: FollowOptions,
+  changed: () => void,
+  signal: AbortSignal,
+): Promise<void> {
+  type Handler = (object: KubeObject) => boolean;
+  const track = (resource: ApiResource, upsert: Handler, remove: Handler, narrowing = {}): Promise<void> =>
+    new Promise((synced) => {
+      const notifying = (handle: Handler) => (object: KubeObject) => {
+        if (handle(object)) changed();
+      };
+      const options = { signal, everywhere: true, purpose: "to find controllers", ...narrowing };
+      watch(resource, { upsert: notifying(upsert), remove: notifying(remove), synced }, options);
+    });
+  const { rights } = census;
+  await Promise.all([
+    track(
+      PODS,
+      (pod) => census.upsertPod(pod),
+      (pod) => census.removePod(pod),
+    ),
+    track(
+      LEASES,
+      (lease) => census.upsertLease(lease),
+      (lease) => census.removeLease(lease),
+      {
+        fieldSelector: "metadata.namespace!=kube-node-lease",
+      },
+    ),
+    ...[CLUSTER_ROLES, CLUSTER_ROLE_BINDINGS, ROLES, ROLE_BINDINGS].map((resource) =>
+      track(
+        resource,
+        (object) => rights.upsert(object),
+        (object) => rights.remove(object),
+      ),
+    ),
+    selector &&
+      track(
+        PODS,
+        (pod) => census.select(pod, true),
+        (pod) => census.select(pod, false),
+        {
+          labelSelector: selector,
+          metadataOnly: true,
+          everywhere: false,
+          purpose: `-l ${selector}`,
+        },
+      ),
+  ]);
+}
+
+function logsOf({ pods, selected }: Controller, since: Millis): WantedLog[] {
+  return pods.flatMap((pod) =>
+    pod.containers
+      .filter(({ name, init, restarts, state, exit, lastExit, finished }) => {
+        // Until its kubelet reports a run, a pod's name may still serve the log of the pod that it replaces.
+        if (state === "waiting" && !lastExit) return false;
+        if (finished && (exit?.finishedAt ?? 0) < since) return false;
+        if (init && restarts === 0 && !exit?.code) return false;
+        return selected || !isProxyContainer(name);
+      })
+      .map((container) => ({ pod, container })),
+  );
+}

@@ -1,0 +1,169 @@
+import { messageOf } from "@/lib/model/errors";
+import type { Intake } from "@/lib/model/intake";
+import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
+import { Backoff, pause } from "../backoff";
+import type { Cap } from "../cap";
+import type { Container } from "../controllers/pod";
+import { statusOf } from "../request-error";
+import { childController } from "../signals";
+import type { Transport } from "../transport";
+import { LogApi } from "./log-api";
+import { type Ending, LogReading } from "./log-reading";
+import { type LogIdentity, LogSource } from "./log-source";
+
+/** A pod that was deleted by force runs on for a while, and its open stream with it. */
+const DELETED_GRACE = 40 * SECOND;
+/** Retries are quick at first, since a rotation or an exit takes lines away. After this there is no hurry. */
+const LONG_OUTAGE = 2 * MINUTE;
+
+export interface FollowContext {
+  transport: Transport;
+  intake: Intake;
+  cap: Cap;
+  since: Millis;
+  follow: boolean;
+  signal: AbortSignal;
+}
+
+/** Keeps one container's log connected until nothing more can come of it. */
+export class Follower {
+  readonly source: LogSource;
+  private readonly stopping: AbortController;
+  private napping?: AbortController;
+  private deletion?: NodeJS.Timeout;
+  private revision = "";
+  private finished = false;
+
+  constructor(
+    private readonly context: FollowContext,
+    readonly log: LogIdentity,
+    private readonly pod: { uid: string; owedFrom?: Millis },
+  ) {
+    this.source = new LogSource(context.intake, log);
+    this.stopping = childController(context.signal);
+  }
+
+  async run(): Promise<void> {
+    const { cap } = this.context;
+    const { namespace, pod, container } = this.log;
+    if (cap.full) this.source.setState("capped", "The limit on log streams is reached.");
+    else this.source.report();
+    await cap.run(`${namespace}/${pod}/${container}`, this.stopping.signal, () => this.read());
+    clearTimeout(this.deletion);
+    this.stop();
+    this.source.silence();
+  }
+
+  /** A change in the container's status is a reason to look again at once. */
+  update({ restarts, state, finished }: Container): void {
+    const revision = `${restarts} ${state}`;
+    if (revision !== this.revision) this.napping?.abort();
+    this.revision = revision;
+    this.finished = finished;
+  }
+
+  podDeleted(): void {
+    this.deletion ??= setTimeout(() => this.stop(), DELETED_GRACE).unref();
+    this.napping?.abort();
+  }
+
+  stop(): void {
+    this.stopping.abort();
+  }
+
+  private async read(): Promise<void> {
+    const { transport, intake, since, follow } = this.context;
+    const { key, ...origin } = this.log;
+    const { signal } = this.stopping;
+    const feed = intake.openLog(key, origin);
+    const reading = new LogReading(new LogApi(transport, origin, signal), feed, this.source, {
+      podUid: this.pod.uid,
+      owedFrom: this.pod.owedFrom,
+      container: origin.container,
+      isSaturated: () => intake.saturated,
+      since,
+      follow,
+      signal,
+    });
+    const ending = await (follow ? this.keepReading(reading) : this.readOnce(reading));
+    // At shutdown, lines that the feed still holds belong to the next start.
+    if (follow && this.context.signal.aborted) return;
+    if (ending === "gone" || (!ending && this.deletion)) {
+      reading.noteGone();
+      this.source.setState("ended", "The pod was deleted.");
+    } else if (ending) this.source.setState("ended", follow ? "The container has finished." : undefined);
+    feed.close();
+  }
+
+  private async readOnce(reading: LogReading): Promise<Ending | undefined> {
+    try {
+      let ending: Ending = "interrupted";
+      while (ending === "interrupted" && (await this.whenUnsaturated()))
+        ending = await reading.connect(() => this.source.setState("streaming"));
+      return ending;
+    } catch (error) {
+      this.reportFailure(error, "failed");
+      return undefined;
+    }
+  }
+
+  private async keepReading(reading: LogReading): Promise<Ending | undefined> {
+    const retry = new Backoff(SECOND / 4, 3 * SECOND);
+    const refused = new Backoff(5 * SECOND, 2 * MINUTE);
+    let failingSince: Millis | undefined;
+    let finalReads = 0;
+    while (await this.whenUnsaturated()) {
+      const { finished, revision } = this;
+      const startedAt = Date.now();
+      let failure: unknown;
+      try {
+        const ending = await reading.connect(() => {
+          failingSince = undefined;
+          this.source.setState("streaming");
+        });
+        if (ending === "gone") return ending;
+        // The second read confirms last words that have no newline.
+        if (ending !== "interrupted" && finished && ++finalReads === 2) return ending;
+        if (ending !== "interrupted") this.source.setState("retrying", "The container is not running.");
+      } catch (error) {
+        if (this.stopping.signal.aborted) break;
+        failure = error;
+        failingSince ??= Date.now();
+        this.reportFailure(error, "retrying");
+      }
+      if (Date.now() - startedAt > 5 * SECOND || revision !== this.revision) retry.reset();
+      const unhurried = statusOf(failure) === 403 || Date.now() - (failingSince ?? Infinity) > LONG_OUTAGE;
+      if (!failure) refused.reset();
+      const wait = unhurried
+        ? Math.min(refused.next(failure), statusOf(failure) === 403 ? Infinity : 20 * SECOND)
+        : retry.next(failure);
+      await (statusOf(failure) === 429 ? pause(wait, this.stopping.signal) : this.nap(wait));
+    }
+    return undefined;
+  }
+
+  private reportFailure(error: unknown, state: "failed" | "retrying"): void {
+    if (statusOf(error) !== 403) this.source.setState(state, messageOf(error));
+    else
+      this.source.setState(
+        "forbidden",
+        `Not allowed to read this log; grant get on pods/log in ${this.log.namespace}.`,
+      );
+  }
+
+  /** False when stopped. */
+  private async whenUnsaturated(): Promise<boolean> {
+    const { signal } = this.stopping;
+    while (this.context.intake.saturated && !signal.aborted) {
+      this.source.setState("retrying", "Storage is behind, so reading is paused; it resumes from the same line.");
+      await pause(SECOND / 4, signal);
+    }
+    return !signal.aborted;
+  }
+
+  private async nap(millis: number): Promise<void> {
+    this.napping = childController(this.stopping.signal);
+    await pause(millis, this.napping.signal);
+    this.napping.abort();
+  }
+}

@@ -1,0 +1,126 @@
+import { HOUR, MINUTE, SECOND } from "@/lib/model/time";
+import { Backoff, pause } from "../backoff";
+import type { Container, Pod } from "../controllers/pod";
+import { statusOf } from "../request-error";
+import { GAP_REASONS } from "./continuity";
+import { parseCursor } from "./cursor";
+import { type FollowContext, Follower } from "./follower";
+import { LogApi } from "./log-api";
+import { type LogIdentity, LogSource } from "./log-source";
+import { Roster } from "./roster";
+import { toMillis } from "./timestamp";
+
+export interface WantedLog {
+  pod: Pod;
+  container: Container;
+}
+
+/** One follower for each wanted container. */
+export class Followers {
+  /** A follower that has ended stays here while its container is wanted, so that it is not started again. */
+  private readonly followers = new Map<string, { follower: Follower; uid: string; endedAt?: number }>();
+  private readonly running = new Set<Promise<void>>();
+  private readonly roster?: Roster;
+  private accounted = false;
+
+  constructor(private readonly context: FollowContext) {
+    if (context.follow) this.roster = new Roster(context.intake, Date.now());
+  }
+
+  /** Earlier logs get streams first when there are too many. */
+  reconcile(wanted: WantedLog[], podExists: (uid: string) => boolean): void {
+    const keys = new Set<string>();
+    for (const { pod, container } of wanted) {
+      const key = `${pod.uid}/${container.name}`;
+      keys.add(key);
+      const follower = this.followers.get(key)?.follower;
+      if (follower) follower.update(container);
+      else this.start(key, pod, container);
+    }
+    for (const [key, { follower, uid, endedAt }] of this.followers) {
+      if (keys.has(key)) continue;
+      if (endedAt !== undefined) this.followers.delete(key);
+      else if (podExists(uid)) follower.stop();
+      else follower.podDeleted();
+    }
+    if (this.accounted) return;
+    this.accounted = true;
+    for (const log of this.roster?.inherited ?? []) if (!keys.has(log.key)) this.track(this.accountFor(log));
+  }
+
+  async settled(): Promise<void> {
+    await Promise.all(this.running);
+  }
+
+  private start(key: string, pod: Pod, container: Container): void {
+    const log = {
+      key,
+      namespace: pod.namespace,
+      pod: pod.name,
+      container: container.name,
+      workload: pod.workload.name,
+    };
+    const isNew = pod.createdAt >= Math.max(this.roster?.collectingSince ?? Infinity, this.context.since);
+    const follower = new Follower(this.context, log, { uid: pod.uid, owedFrom: isNew ? pod.createdAt : undefined });
+    const entry: { follower: Follower; uid: string; endedAt?: number } = { follower, uid: pod.uid };
+    this.followers.set(key, entry);
+    this.roster?.add(log);
+    follower.update(container);
+    this.track(
+      follower.run().then(() => {
+        entry.endedAt = Date.now();
+        if (this.context.signal.aborted || !this.context.follow) return;
+        this.roster?.remove(key);
+        this.retire(key, follower.source);
+      }),
+    );
+  }
+
+  /** A log that was open at the last stop and is not wanted now. If its pod is gone, so are its last lines. */
+  private async accountFor(log: LogIdentity): Promise<void> {
+    const { transport, intake, signal } = this.context;
+    const backoff = new Backoff(SECOND, MINUTE);
+    while (!signal.aborted) {
+      try {
+        const pod = await new LogApi(transport, log, signal).currentPod();
+        if (this.followers.has(log.key)) return;
+        if (!pod || !log.key.startsWith(`${pod.uid}/`)) this.reportVanished(log);
+        else intake.removeSource(`log/${log.key}`);
+        return this.roster?.remove(log.key);
+      } catch (error) {
+        if (statusOf(error) === 403) return this.roster?.remove(log.key);
+        await pause(backoff.next(error), signal);
+      }
+    }
+  }
+
+  private reportVanished(log: LogIdentity): void {
+    const { key, ...origin } = log;
+    const { intake, since } = this.context;
+    const feed = intake.openLog(key, origin);
+    const cursor = parseCursor(feed.resumeFrom);
+    feed.close();
+    const source = new LogSource(intake, log);
+    source.setState("ended", "The pod was deleted.");
+    source.addGap({ from: cursor ? toMillis(cursor.newest) : since, to: Date.now(), reason: GAP_REASONS.gone });
+    this.retire(key, source);
+  }
+
+  /** An ended source stays on the page for a while, and longer if it has something to confess. */
+  private retire(key: string, source: LogSource): void {
+    const remove = (): void => {
+      const successor = this.followers.get(key)?.follower.source;
+      if (!this.context.signal.aborted && (successor ?? source) === source) source.remove();
+    };
+    if (source.hasEnded) setTimeout(remove, source.hasGaps ? HOUR : 5 * MINUTE).unref();
+    else {
+      remove();
+      this.followers.delete(key);
+    }
+  }
+
+  private track(task: Promise<void>): void {
+    const tracked = task.finally(() => this.running.delete(tracked));
+    this.running.add(tracked);
+  }
+}

@@ -1,0 +1,60 @@
+import { SECOND } from "@/lib/model/time";
+import { PODS } from "../built-in-resources";
+import { type Pod, summarisePod } from "../controllers/pod";
+import { listPages } from "../list";
+import { logPath, type Query } from "../paths";
+import type { Transport } from "../transport";
+import { LogResponse } from "./log-response";
+import { type Micros, timeOf, toMillis } from "./timestamp";
+
+/** For answers that are not followed. The kubelet is silent while it scans a large file for `sinceTime`. */
+const IDLE_TIMEOUT = 30 * SECOND;
+const PROBE_TIMEOUT = 5 * SECOND;
+
+export interface ContainerAddress {
+  namespace: string;
+  pod: string;
+  container: string;
+}
+
+/** The requests that are made about one container. They go by name, so the answer may be from a namesake. */
+export class LogApi {
+  constructor(
+    private readonly transport: Transport,
+    private readonly address: ContainerAddress,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  read(which: "follow" | "current" | "previous", since: Micros): LogResponse {
+    const sinceTime = new Date(Math.max(toMillis(since), SECOND)).toISOString().replace(/\.\d+Z$/, "Z");
+    const query = { sinceTime, follow: which === "follow" || undefined, previous: which === "previous" || undefined };
+    const idleTimeout = which === "follow" ? undefined : IDLE_TIMEOUT;
+    return new LogResponse(this.transport, this.path(query), { signal: this.signal, idleTimeout });
+  }
+
+  /** The time of the last line of the current file, or undefined if it is empty. */
+  async lastLineTime(): Promise<Micros | undefined> {
+    let head = "";
+    const data = (chunk: Buffer): void => {
+      head += chunk.toString("latin1", 0, 64);
+    };
+    const options = { signal: this.signal, answerTimeout: PROBE_TIMEOUT, idleTimeout: PROBE_TIMEOUT };
+    await this.transport.stream(this.path({ tailLines: 1, limitBytes: 64 }), { data }, options);
+    return timeOf(head);
+  }
+
+  /** The pod that has this name now. It is listed, because following logs does not otherwise need `get` on pods. */
+  async currentPod(): Promise<Pod | undefined> {
+    const { namespace, pod } = this.address;
+    const selection = { namespace, fieldSelector: `metadata.name=${pod}` };
+    for await (const { items } of listPages(this.transport, PODS, selection, this.signal)) {
+      const found = items.find(({ metadata }) => metadata.name === pod);
+      if (found) return summarisePod(found);
+    }
+    return undefined;
+  }
+
+  private path(query: Query): ReturnType<typeof logPath> {
+    return logPath(this.address, { container: this.address.container, timestamps: true, ...query });
+  }
+}

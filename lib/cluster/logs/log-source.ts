@@ -1,0 +1,81 @@
+import type { Intake } from "@/lib/model/intake";
+import type { Gap, Source } from "@/lib/model/inventory";
+import { type Millis, SECOND } from "@/lib/model/time";
+import type { ContainerAddress } from "./log-api";
+
+const REPORT_INTERVAL = 3 * SECOND;
+const GAPS_KEPT = 20;
+
+export interface LogIdentity extends ContainerAddress {
+  /** The pod's UID and the container's name. */
+  key: string;
+  workload: string;
+}
+
+/** What the sources page and the timelines are told about one container's log. */
+export class LogSource {
+  private readonly source: Source;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly intake: Intake,
+    private readonly log: LogIdentity,
+  ) {
+    const { key, namespace, pod, container, workload } = log;
+    const name = `${pod}/${container}`;
+    this.source = { id: `log/${key}`, type: "log", name, namespace, workload, state: "connecting", lines: 0, gaps: [] };
+  }
+
+  get hasEnded(): boolean {
+    return this.source.state === "ended";
+  }
+
+  get hasGaps(): boolean {
+    return this.source.gaps.length > 0;
+  }
+
+  setState(state: Source["state"], detail?: string): void {
+    if (state === this.source.state && detail === this.source.detail) return;
+    this.source.state = state;
+    this.source.detail = detail;
+    this.report();
+  }
+
+  countLines(count: number, lastLineAt: Millis): void {
+    this.source.lines = (this.source.lines ?? 0) + count;
+    this.source.lastLineAt = lastLineAt;
+    this.timer ??= setTimeout(() => this.report(), REPORT_INTERVAL).unref();
+  }
+
+  /** A gap is known by where it begins, so finding it again only moves its end. */
+  addGap({ from, to, reason }: Gap): void {
+    const { key, namespace, workload } = this.log;
+    const gap = { from, to: Math.max(from, to), reason };
+    this.source.gaps = [...this.source.gaps.filter((other) => other.from !== from), gap].slice(-GAPS_KEPT);
+    this.intake.mark({
+      id: `gap/${key}/${from}`,
+      type: "gap",
+      time: from,
+      until: gap.to,
+      title: `Lines of ${this.source.name} may be missing`,
+      detail: reason,
+      workload: { namespace, name: workload },
+    });
+    this.report();
+  }
+
+  report(): void {
+    this.silence();
+    this.intake.reportSource({ ...this.source });
+  }
+
+  remove(): void {
+    this.silence();
+    this.intake.removeSource(this.source.id);
+  }
+
+  silence(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+}
