@@ -47,7 +47,7 @@ export function compileTeamRules(rules: TeamRule[]): TeamMatcher {
   };
 }
 
-/** A raw line may escape or repeat the spaces that the unwrapped text has once. */
+/** A raw line may escape the quotes and repeat the spaces that the unwrapped text has once. */
 function longestWord(literal: string): string {
-  return literal.split(" ").reduce((longest, word) => (word.length > longest.length ? word : longest));
+  return literal.split(/[^a-z\d]/i).reduce((longest, word) => (word.length > longest.length ? word : longest));
 }

@@ -13,6 +13,7 @@ function describeOutside(claim: Claim): Details {
   const verb = deleting ? "delete" : "update";
   return {
     facts: { variant: "outside", verb, url: page ?? url, endpoint, ...answer },
+    summary: page && `The requested URL ${page} was not found on this server`,
     template: `${verb} at ${answer.provider ?? endpoint ?? "an outside API"} answered ${answer.code ?? "not found"}`,
     disposition: deleting ? "transient" : "failure",
   };

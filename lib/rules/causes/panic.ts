@@ -63,7 +63,6 @@ export const panic: Rule = {
     {
       text: "panic: runtime error: invalid memory address or nil pointer dereference",
       facts: { variant: "panic" },
-      stopsController: true,
     },
     { text: "Handler 'resize' failed with an exception: KeyError: 'replicas'", stopsController: false },
   ],

@@ -49,12 +49,13 @@ export function targetOf({ text, request }: Reading): Target | undefined {
 const ABSENT = String.raw`(?: in (?:the )?(?:namespace )?["']?(?<within>[a-z\d-]{1,63})["']?(?: namespace)?)?,? (?:is |was |has |could )?(?:not (?:be )?found|does ?n[o']t exist|not (?:yet )?ready|not present|missing|no longer exists|not available)`;
 const ABSENT_WORDINGS = [
   new RegExp(`${TYPE}(?: resource| object| named)?[ /]["'[]?${NAME}["'\\]]?${ABSENT}`, "g"),
+  new RegExp(`\\b(?:key|data for) \\S{1,253} (?:\\w+ ){0,3}(?:in|from) (?:the )?${TYPE}:? ["']?${NAME}(?<![:.])`, "g"),
   new RegExp(
-    `(?:(?:could ?n[o']t|cannot|can't|unable to|failed to) (?:find|get|fetch|retrieve|read|load)|key \\S{1,253} (?:\\w+ ){0,3}in|missing) (?:the )?${TYPE}:? ["']?${NAME}(?<![:.])`,
+    `(?:(?:could ?n[o']t|cannot|can't|unable to|failed to) (?:find|get|fetch|retrieve|read|load)|missing|\\bno) (?:the )?${TYPE}:? (?:with name )?["']?${NAME}(?<![:.])`,
     "g",
   ),
 ];
-const NOT_A_NAME = /^(?:is|was|has|resource|object|key|data|for|from|in|with|name|to|does|and|or|of|still|ref)$/;
+const NOT_A_NAME = /^(?:is|was|has|resource|object|key|data|for|from|in|with|name|to|does|and|or|of|still|ref|found|exists?|available|specified|provided|list|status)$/;
 
 export function absentTarget({ text }: Reading): Target | undefined {
   const joined = text.replace(/\b(service|storage|config) (?=account|class|map)/gi, "$1");

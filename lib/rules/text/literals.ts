@@ -1,32 +1,64 @@
-/** An escape, a class, a repetition count or any single character. */
-const TOKEN = /\\.|\[\^?(?:\\.|[^\\\]])*\]|\{\d+,?\d*\}|[\s\S]/g;
+/** An escape, a class, a repetition count, the opening of a group, or any single character. */
+const TOKEN = /\\.|\[\^?(?:\\.|[^\\\]])*\]|\{\d+,?\d*\}|\((?:\?(?:<?[=!]|P?<\w+>|[a-zA-Z-]*:?))?|./gs;
 /** Syntax whose extent this reader does not know. */
 const UNSUPPORTED = /\\[QpPxuc\d]|\[:|\[\^?\]/;
+const LITERAL = /^[a-z\d :"'_=-]$/i;
+const OPTIONAL = /^(?:[?*]|\{0)/;
+const LOOKAROUND = /^\(\?<?[=!]/;
+const MOST_LITERALS = 24;
 
-/**
- * For each top-level alternative of a regular expression, the longest run of letters, digits and spaces that all its
- * matches contain. An empty string stands for an alternative that has none.
- */
+/** What is known of all the matches of part of a pattern. */
+interface Literals {
+  /** Each match contains one of these. */
+  some: string[];
+  /** Each match is exactly one of them, so they can be joined to their neighbours. */
+  exact: boolean;
+}
+
+const ANYTHING: Literals = { some: [""], exact: false };
+
+/** Strings of which every match of a regular expression contains at least one. An empty one means that none is known. */
 export function requiredLiterals(source: string): string[] {
-  if (UNSUPPORTED.test(source)) return [""];
-  const literals: string[] = [];
-  let longest = "";
-  let run = "";
-  let depth = 0;
-  for (const token of [...(source.match(TOKEN) ?? []), "|"]) {
-    if (depth === 0 && /^[a-z\d ]$/i.test(token)) {
-      run += token;
+  if (UNSUPPORTED.test(source)) return ANYTHING.some;
+  return readAlternatives((source.match(TOKEN) ?? []).reverse()).some;
+}
+
+/** Consumes tokens, which are in reverse order, up to and including the end of the current group. */
+function readAlternatives(tokens: string[]): Literals {
+  const alternatives = [readSequence(tokens)];
+  while (tokens.pop() === "|") alternatives.push(readSequence(tokens));
+  return { some: alternatives.flatMap(({ some }) => some), exact: alternatives.every(({ exact }) => exact) };
+}
+
+function readSequence(tokens: string[]): Literals {
+  let best = [""];
+  let run = [""];
+  let exact = true;
+  while (!/^[|)]$/.test(tokens.at(-1) ?? ")")) {
+    const item = readItem(tokens);
+    if (item.exact && run.length * item.some.length <= MOST_LITERALS) {
+      run = run.flatMap((start) => item.some.map((end) => start + end));
       continue;
     }
-    if (/^[?*{]/.test(token)) run = run.slice(0, -1);
-    if (run.length > longest.length) longest = run;
-    run = "";
-    if (token === "(") depth++;
-    if (token === ")") depth--;
-    if (token === "|" && depth === 0) {
-      literals.push(longest);
-      longest = "";
-    }
+    best = rarer(rarer(best, run), item.some);
+    run = item.exact ? item.some : [""];
+    exact = false;
   }
-  return literals;
+  return { some: rarer(best, run), exact };
+}
+
+function readItem(tokens: string[]): Literals {
+  const token = tokens.pop() ?? "";
+  let item = LITERAL.test(token) ? { some: [token], exact: true } : ANYTHING;
+  if (token.startsWith("(")) item = readAlternatives(tokens);
+  if (LOOKAROUND.test(token)) item = ANYTHING;
+  while (/^(?:[?*+]|\{\d)/.test(tokens.at(-1) ?? "")) {
+    item = OPTIONAL.test(tokens.pop() ?? "") ? ANYTHING : { some: item.some, exact: false };
+  }
+  return item;
+}
+
+function rarer(a: string[], b: string[]): string[] {
+  const shortest = (literals: string[]): number => Math.min(...literals.map(({ length }) => length));
+  return shortest(b) > shortest(a) ? b : a;
 }
