@@ -34,12 +34,7 @@ export function renderMarkdown(reports: IncidentReport[]): string {
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** One incident without its evidence, for readers that ask for that separately. */
-export function incidentMarkdown(incident: IncidentDetail): string {
-  return incidentBlocks({ incident, failures: [] }).filter(Boolean).join("\n\n");
-}
-
-function incidentBlocks({ incident, failures }: Pick<IncidentReport, "incident" | "failures">): string[] {
+function incidentBlocks({ incident, failures }: IncidentReport): string[] {
   const { chain, summary, checks, precededBy, related } = incident;
   return [
     `## ${prose(incident.title)}`,
