@@ -1,0 +1,165 @@
+import { exception } from "./grammars/exception";
+import { json } from "./grammars/json";
+import { MAX_ENTRY_LINES, MAX_LINE_LENGTH } from "./limits";
+import type { Line } from "./line";
+import { type Nesting, scanNesting, startNesting } from "./nesting";
+
+/** The lines of one entry, as they are gathered. */
+export interface Block {
+  first: Line;
+  wanted: boolean;
+  /** Most entries are one line, and never get this. */
+  more: More | undefined;
+}
+
+interface More {
+  lines: Line[];
+  /** The first line and those over which its last value runs on. */
+  head: string[];
+  /** The text of the lines after the head, such as a stack. */
+  tail: string[];
+  length: number;
+  /** Set while the head has a quote or bracket open. */
+  nesting: Nesting | undefined;
+  /** The start of the line that will end a `key=<` value or a PEM block. */
+  until: string | undefined;
+  trace: "none" | "python" | "python-raised" | "frames";
+}
+
+const FRAME =
+  /^(?:at [\w$<][^\s(]{0,300}[ (]|at \S{1,300}:\d|\.\.\. \d{1,6} |goroutine \d{1,12} .{0,80}\[|created by \S|\S{1,400}\.go:\d{1,6}(?: \+0x[0-9a-f]{1,12})?$|panic\(|(?:[\w.~%-]{1,100}\/){0,20}[\w%-]{1,100}\.(?:\(\*?\w{1,100}(?:\[[^\]]{0,200}\])?\)\.)?[\w.[\]·-]{1,200}(?:\([^()]{0,1000}\))?(?:$|\s{1,20}\/\S{1,400}\.go:\d))/;
+const DETAIL =
+  /^(?:[)\]}│╵]|[-*] |-{5}|\[signal |exit status \d|stack backtrace:|note: run with|runtime stack:|During handling of the above|The above exception was|Caused by:|--->|---? End of |HTTP response |RESPONSE \d{3}|ERROR CODE:|(?:Reason|Message|Body|Headers|URL|Code|ErrorCode|Response|Details?|Resource|Name|Object|for|to|caused by|status code|stdout|stderr):|ensure CRDs are installed)/;
+const UNFINISHED =
+  /(?:[:,]|\b(?:the|a|an|to|of|in|on|for|with|is|has|been|and|or|not|cannot|could|failed|resource|group|namespace|User|API))$/;
+const LOG_KEY = /"(?:level|severity|msg|ts|time|timestamp)":/;
+const QUIET_HEADER = /^(?:I\d{4} |.{0,40}\b(?:INFO|info)\b)/;
+
+/** A stack frame with no entry above it says nothing. */
+export function isFrame(line: Line): boolean {
+  return !line.grammar && FRAME.test(line.text);
+}
+
+function isOpen({ depth, quoted }: Nesting): boolean {
+  return depth > 0 || quoted;
+}
+
+function startMore({ text, grammar }: Line): More {
+  const nesting = startNesting();
+  const bracketAtEnd = /[{[]$/.test(text.slice(-1));
+  // klog's prose may have stray quotes.
+  const structured = grammar?.structured && (grammar.id !== "klog" || /\] (?:\S+ )?"/.test(text.slice(0, 400)));
+  if (structured || bracketAtEnd) scanNesting(nesting, text);
+  return {
+    lines: [],
+    head: [text],
+    tail: [],
+    length: text.length,
+    nesting: isOpen(nesting) ? nesting : undefined,
+    until: closerOf(text),
+    trace: text.includes("Traceback (most") ? "python" : "none",
+  };
+}
+
+function closerOf(text: string): string | undefined {
+  if (text.endsWith("=<")) return ">";
+  return /-----BEGIN [A-Z ]{1,40}-----$/.test(text.slice(-60)) ? "-----END" : undefined;
+}
+
+/** The line's indentation, less that of a log which was indented as a whole. */
+function ownIndent(first: Line, line: Line): string {
+  if (line.wrapped) return line.indent;
+  return line.indent.slice(first.raw.length - first.raw.trimStart().length);
+}
+
+function previousText({ first, more }: Block): string {
+  return more?.lines.at(-1)?.text ?? first.text;
+}
+
+/** Whether a line with a header of its own still belongs to the entry above. */
+function headerContinues(block: Block, line: Line): boolean {
+  const { first, more } = block;
+  const { text, grammar } = line;
+  if (line.indent && ownIndent(first, line) && !(line.stamps && !first.stamps)) {
+    if (grammar === exception || grammar?.id === "panic" || grammar?.id === "command-error") return true;
+    block.more ??= startMore(first);
+    if (block.more.until || (block.more.nesting && !LOG_KEY.test(text))) return true;
+  }
+  if (grammar === json) {
+    if (first.grammar === json) return false;
+    const previous = previousText(block);
+    const announced = previous.endsWith(":") || previous.endsWith("-----") || first.grammar?.id === "event-row";
+    return announced && !LOG_KEY.test(text);
+  }
+  if (grammar === exception) {
+    if (text.startsWith("Caused by:") || more?.trace === "python") return true;
+    if (/^(?:During handling|The above exception)/.test(previousText(block))) return true;
+    if (more && more.trace !== "none") return false;
+    // An exception after news is a crash, and no part of the news.
+    return first.grammar
+      ? first.grammar !== json && first.grammar !== exception && !QUIET_HEADER.test(first.text)
+      : first.text.endsWith(":");
+  }
+  // controller-runtime and client-go log a panic, and then let it end the process.
+  if (grammar?.id === "panic") return first.grammar !== grammar && first.text.includes("Observed a panic");
+  return grammar?.id === "command-error" && (more?.trace === "python" || previousText(block).endsWith(":"));
+}
+
+function plainContinues(block: Block, line: Line): boolean {
+  block.more ??= startMore(block.first);
+  const { first, more } = block;
+  if (more.until || more.nesting || more.trace === "python" || ownIndent(first, line)) return true;
+  if (DETAIL.test(line.text) || FRAME.test(line.text)) return true;
+  if (more.trace === "python-raised" && /^[A-Z][\w -]{0,40}:/.test(line.text)) return true;
+  // The next line's own timestamp starts a new entry, but one that a runtime put on every line does not.
+  const stamped = (line.stamps?.length ?? 0) >= (first.stamps?.length ?? 0) && line.stamps && !first.grammar;
+  return !stamped && UNFINISHED.test(previousText(block).slice(-20));
+}
+
+function followTrace(more: More, line: Line, indent: string): void {
+  if (line.text.startsWith("Traceback (most")) more.trace = "python";
+  else if (more.trace === "python" && !indent && more.tail.length > 1 && !line.text.startsWith("File ")) {
+    more.trace = "python-raised";
+  } else if (more.trace === "none" && FRAME.test(line.text)) more.trace = "frames";
+}
+
+function append(block: Block, line: Line, text: string): void {
+  block.more ??= startMore(block.first);
+  const { more } = block;
+  if (more.length > MAX_LINE_LENGTH) return;
+  more.length += line.raw.length;
+  more.lines.push(line);
+  // A line that was cut off leaves its head open, and the stack below is no part of it.
+  if (more.nesting && !more.until && more.nesting.depth < 2 && /^[\w.-]+\.[a-z]+\/\S+\.\S+$/.test(text.slice(0, 400))) {
+    more.nesting = undefined;
+  }
+  if (more.tail.length === 0 && (more.until || more.nesting)) {
+    more.head.push(text);
+    if (more.nesting) scanNesting(more.nesting, text);
+    if (more.nesting && !isOpen(more.nesting)) more.nesting = undefined;
+  } else {
+    more.tail.push(text);
+    followTrace(more, line, text.slice(0, text.length - text.trimStart().length));
+    if (more.tail.length > MAX_ENTRY_LINES) {
+      more.tail.splice(-MAX_ENTRY_LINES / 4, 1);
+      more.length -= more.lines.splice(-MAX_ENTRY_LINES / 4, 1)[0]?.raw.length ?? 0;
+    }
+  }
+  if (more.until && line.text.startsWith(more.until)) more.until = undefined;
+  more.until ??= closerOf(line.text);
+}
+
+/** Adds the line to the entry if it is part of it. */
+export function extend(block: Block, line: Line): boolean {
+  const { first } = block;
+  if (line.grammar) {
+    const repeated = line.grammar === first.grammar ? line.grammar.continuedBy?.(first.text, line.text) : undefined;
+    if (repeated !== undefined) {
+      append(block, line, repeated);
+      return true;
+    }
+  }
+  if (!(line.grammar ? headerContinues(block, line) : plainContinues(block, line))) return false;
+  append(block, line, ownIndent(first, line) + line.text);
+  return true;
+}

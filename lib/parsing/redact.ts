@@ -1,0 +1,104 @@
+import type { Entry } from "@/lib/model/entry";
+import { isRecord } from "@/lib/model/json";
+import { MAX_JSON_DEPTH } from "./limits";
+import { isCredential, MASK, redactAssignments } from "./redact-values";
+
+interface Shape {
+  /** Cheap to look for, and in any case. */
+  hint: string;
+  pattern: RegExp;
+  replacement: string;
+}
+
+const BASE64 = "[A-Za-z0-9+/]";
+
+/** Credentials that are known by their look. Each pattern starts at a literal and never goes back over its text. */
+const SHAPES: Shape[] = [
+  {
+    // A block that was cut off, or whose line breaks are escaped, ends where base64 does.
+    hint: "-----BEGIN",
+    pattern:
+      /(-----BEGIN [A-Z0-9 ]{1,40}-----)(?:(?:Proc-Type|DEK-Info): [\w,-]{1,80}|[A-Za-z0-9+/=\s]|\\{1,8}[nrt/])+/g,
+    replacement: `$1${MASK}`,
+  },
+  { hint: "LS0tLS1CRUdJTi", pattern: /LS0tLS1CRUdJTi[A-Za-z0-9+/=]+/g, replacement: MASK },
+  { hint: "eyJ", pattern: /(?<![\w-]{2}(?<!\\[nrt]))eyJ[\w-]{8,}\.[\w-]{4,}(?:\.[\w-]*)?/g, replacement: MASK },
+  {
+    hint: "authorization",
+    pattern:
+      /(authorization[\\"']{0,9}[:=] ?[\\"'[]{0,9}(?:(?:bearer|basic|token|negotiate) |(?=[\w+/=.~-]{0,40}\d)))[\w+/=.~-]{6,}/gi,
+    replacement: `$1${MASK}`,
+  },
+  // "bearer token is invalid" is prose.
+  {
+    hint: "bearer ",
+    pattern: /(bearer )(?=[\w+/=.~-]{0,40}[\d_.-]\w|\w{20})[\w+/=.~-]{8,}/gi,
+    replacement: `$1${MASK}`,
+  },
+  { hint: "@", pattern: /(:\/\/[^\s:/@"'\\]{0,200}:)[^\s/"'\\]{1,500}@/g, replacement: `$1${MASK}@` },
+  { hint: "@", pattern: /(https?:\/\/)[\w-]{20,500}@/g, replacement: `$1${MASK}@` },
+  { hint: "@", pattern: /(\w:)[^\s:@"']{1,200}(@tcp\()/g, replacement: `$1${MASK}$2` },
+  { hint: "A[KS]IA", pattern: /\bA[KS]IA[A-Z0-9]{16}\b/g, replacement: MASK },
+  { hint: "AIza|ya29|GOCSPX", pattern: /\b(?:AIza[\w-]{35}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,})/g, replacement: MASK },
+  {
+    hint: "gh[pousr]_|github_pat|glpat|xox|hv[sb]\\.|_live_",
+    pattern:
+      /\b(?:gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|xox[abeprs]-\d[\w-]{10,}|hv[sb]\.[\w-]{20,}|[sr]k_live_\w{16,})/g,
+    replacement: MASK,
+  },
+  { hint: "hooks\\.slack", pattern: /(hooks\.slack\.com\/services\/)[\w/]+/g, replacement: `$1${MASK}` },
+  {
+    hint: "sig=|signature=",
+    pattern: /((?:[?&]|\\u0026)(?:sig|signature|X-(?:Amz|Goog)-Signature)=)[\w%+/=-]+/gi,
+    replacement: `$1${MASK}`,
+  },
+];
+
+const HINT = new RegExp([...new Set(SHAPES.map(({ hint }) => hint))].join("|"), "i");
+/** The body of a PEM block, seen one line at a time. A hex digest of the same length has no capitals. */
+const PEM_LINE = new RegExp(
+  `(^|\\s)(?=${BASE64}{0,63}[A-Z])(?=${BASE64}{0,63}[a-z])(?=${BASE64}{0,63}\\d)${BASE64}{64}$`,
+);
+
+/** Masks credentials. Clean text is returned as it is, and names of objects, Secrets included, are never touched. */
+export function redact(text: string): string {
+  let masked = text;
+  if (HINT.test(masked)) for (const { pattern, replacement } of SHAPES) masked = masked.replace(pattern, replacement);
+  if (masked.length >= 64 && PEM_LINE.test(masked.slice(-65))) masked = `${masked.slice(0, -64)}${MASK}`;
+  return redactAssignments(masked);
+}
+
+function redactValue(value: unknown, depth: number): unknown {
+  if (typeof value === "string") return redact(value);
+  if (depth > MAX_JSON_DEPTH) return MASK;
+  if (Array.isArray(value)) return value.map((item) => redactValue(item, depth + 1));
+  return isRecord(value) ? redactFields(value, depth + 1) : value;
+}
+
+function redactFields(fields: Record<string, unknown>, depth: number): Record<string, unknown> {
+  const isVariable = depth > 0 && typeof fields.name === "string";
+  return Object.fromEntries(
+    Object.entries(fields).map(([key, value]) => {
+      const secret =
+        typeof value === "string" &&
+        ((isVariable && key === "value") || isCredential(key, value, true) || /^authorization$/i.test(key));
+      return [key, secret ? MASK : redactValue(value, depth)];
+    }),
+  );
+}
+
+/** Masks everything but `surroundings`, which may still be filling. */
+export function redactEntry(entry: Entry): Entry {
+  const raw = entry.raw.includes("\n") ? redact(entry.raw).split("\n").map(redact).join("\n") : redact(entry.raw);
+  // All that is read from a one-line entry is in its raw text.
+  if (raw === entry.raw && entry.witness === "log" && !raw.includes("\n")) return entry;
+  return {
+    ...entry,
+    raw,
+    message: redact(entry.message),
+    error: entry.error && redact(entry.error),
+    continuation: entry.continuation && redact(entry.continuation),
+    fields: redactFields(entry.fields, 0),
+    series: entry.series && { ...entry.series, id: redact(entry.series.id) },
+  };
+}

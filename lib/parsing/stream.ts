@@ -1,0 +1,98 @@
+import type { Surroundings } from "@/lib/model/entry";
+import type { Block } from "./block";
+import { detach } from "./build-entry";
+import { klog } from "./grammars/klog";
+import type { Line } from "./line";
+import { type RawStamp, readStamp, type Stamp } from "./timestamps";
+
+const LINES_BEFORE = 5;
+/** Python's HTTP debugging prints the request, and then a line for each header of the answer, above the traceback. */
+const LINES_BEFORE_EXCEPTION = 20;
+const LINES_AFTER = 5;
+const LINES_OF_ATTEMPT = 20;
+const MAX_CONTEXT_LINE = 4096;
+const STAMP_KEY =
+  /(?:^|[\s{,])"?(?:ts|time|@?timestamp|asctime|T|t|@t)"?[:=] ?"?(\d[\d:.,TZe+/ -]{8,40})|^\[[A-Z]{4,8}\]\[(\d[^\]]{9,40})|^\[(\d\S{9,40})/;
+
+/** A line's timestamps, found without parsing it. */
+export function stampsOf(line: Line): RawStamp[] {
+  const match = line.grammar === klog ? /^[IWEF](\d{4} [\d:.]{8,18})/.exec(line.text) : STAMP_KEY.exec(line.text);
+  const own = (match?.[1] ?? match?.[2] ?? match?.[3])?.replace(/[, ]+$/, "");
+  return own ? [own, ...(line.stamps ?? [])] : (line.stamps ?? []);
+}
+
+function keep(raw: string): string {
+  return detach(raw.length > MAX_CONTEXT_LINE ? `${raw.slice(0, MAX_CONTEXT_LINE)}…` : raw).trimStart();
+}
+
+/** The lines of one writer: the entry that it is in the middle of, and what it wrote last. */
+export class Stream {
+  block: Block | undefined;
+  /** Pieces of a line that the runtime split. */
+  fragments: Line[] = [];
+  fragmentsLength = 0;
+  /** The latest line with a header or a timestamp, and the latest of those that may name its year. */
+  private lastStamped: Line | undefined;
+  private lastDated: Line | undefined;
+  private readonly recent: string[];
+  private count = 0;
+  private blockStart = 0;
+  private awaitingAfter: string[][] = [];
+
+  constructor(private readonly capacity: number) {
+    this.recent = new Array<string>(capacity).fill("");
+  }
+
+  /** Called once the entry above is closed, so that the entry's own lines never displace those before it. */
+  remember(raw: string): void {
+    this.recent[this.count++ % this.capacity] = raw;
+  }
+
+  begin(block: Block): void {
+    this.block = block;
+    this.blockStart = this.count;
+    const line = block.first;
+    if (line.stamps || line.grammar?.structured || line.text[0] === "[") {
+      this.lastStamped = line;
+      if (line.stamps || line.grammar !== klog) this.lastDated = line;
+    }
+  }
+
+  follow(raw: string): void {
+    if (this.awaitingAfter.length === 0) return;
+    const kept = keep(raw);
+    this.awaitingAfter = this.awaitingAfter.filter((after) => after.push(kept) < LINES_AFTER);
+  }
+
+  surroundings(format: string, attemptId: string | undefined, full: boolean): Surroundings {
+    const before = this.lastLines(format === "exception" ? LINES_BEFORE_EXCEPTION : LINES_BEFORE).map(keep);
+    const after: string[] = [];
+    if (full) this.awaitingAfter.push(after);
+    const attempt = full && attemptId ? this.lastLines(this.capacity).filter((raw) => raw.includes(attemptId)) : [];
+    return { before, after, attempt: attempt.slice(-LINES_OF_ATTEMPT).map(keep) };
+  }
+
+  get timedByRuntime(): boolean {
+    return this.lastStamped?.time !== undefined;
+  }
+
+  latestStamps(): RawStamp[][] {
+    return [this.lastStamped, this.lastDated].flatMap((line) => (line ? [stampsOf(line)] : []));
+  }
+
+  neighbour(): Stamp | undefined {
+    for (const raw of this.lastDated ? stampsOf(this.lastDated) : []) {
+      const stamp = readStamp(raw);
+      if (stamp?.hasYear) return stamp;
+    }
+    return undefined;
+  }
+
+  private lastLines(wanted: number): string[] {
+    const lines: string[] = [];
+    for (let at = Math.max(0, this.blockStart - wanted); at < this.blockStart; at++) {
+      lines.push(this.recent[at % this.capacity] ?? "");
+    }
+    return lines;
+  }
+}
