@@ -64,6 +64,10 @@ export interface IncidentDetail extends Incident {
   related: RelatedIncident[];
   /** It comes from the demo's recording. */
   recording: boolean;
+  /** The kubeconfig context that its commands use, for applying a manifest. */
+  context?: string;
+  /** Its notes, mutes and changes of state, latest first, whatever the timeline's range. */
+  history?: MarkView[];
 }
 
 export type MarkView = Omit<Mark, "time" | "until"> & { time: string; until?: string };
