@@ -32,6 +32,9 @@ const HANDLED = anyOf(
   /^skip(?:ping)?\b.{0,80}already exists|if (?:it )?(?:does )?not (?:already )?exist|checking (?:if|whether)/,
 );
 
+/** A controller that looks before it acts remarks on what it finds, and wraps no error in doing so. */
+const OBSERVATION = /^[^:]*(?:already exists|not found|(?:could ?n[o']t|cannot|can't|unable to) find)[^:]*$/;
+
 /** Counts of zero, empty values and settings, which use the words of failure to report none. */
 const NO_FAILURE =
   /\b(?:0|no|zero|without(?: any)?|on|ignore|max) (?:errors?|fail\w+)|\b(?:errors?|err|fail\w+)["']? ?[:=] ?(?:0\b|<nil>|nil|null|none|false|never|\[\]|""|\{\})|\bfailure[ _-]?(?:policy|domain|threshold)|\berror (?:handl|polic|rate|page|log|report|budget)|\b(?:if|when|unless) (?:\w+ ){0,3}fails?/g;
@@ -69,8 +72,10 @@ export function isFailure(reading: Reading, alarm: Alarm, sign: Match | undefine
   const admitted = (text: string): boolean => ADMISSION.test(text.replace(NO_FAILURE, ""));
   const handled = HANDLED.exec(lower);
   if (handled && !admitted(lower.slice(0, handled.index))) return false;
-  if (alarm === "error-field" || sign?.strength === "specific") return true;
+  if (alarm === "error-field") return true;
   const words = lower.replace(NO_FAILURE, "");
+  if (alarm === "calm" && OBSERVATION.test(lower)) return admitted(lower);
+  if (sign?.strength === "specific") return true;
   if (sign && sign.strength !== "faint") return COMPLAINT.test(words);
   return ADMISSION.test(words) || (alarm !== "calm" && LOUDER_ADMISSION.test(words));
 }

@@ -34,7 +34,7 @@ export const SIGNS: RuleSign[] = RULES.flatMap((rule) =>
 export function keywordsOf({ wording }: RuleSign): string[] {
   if (typeof wording === "number") return [];
   const literals = typeof wording === "string" ? [wording] : requiredLiterals(wording.source);
-  return literals.map((literal) => literal.slice(0, LONGEST_KEYWORD));
+  return [...new Set(literals.map((literal) => literal.slice(0, LONGEST_KEYWORD)))];
 }
 
 const STATUS_SIGNS = SIGNS.filter(({ wording }) => typeof wording === "number");

@@ -66,9 +66,9 @@ export const badPatch: Rule = {
     general: [
       ...only(isPatching, "the server rejected our request due to an error in our request"),
       /(malformed|bad) patch/,
-      /(creat|calculat|comput|generat)(e|ing) (a |the )?(two-way |three-way |merge |strategic |json )*patch/,
     ],
     status: [415],
+    faint: [/(create|creating|calculate|calculating) (a |the )?([\w-]+ ){0,3}patch/],
   },
   describe(claim) {
     const { text, lower, request, object } = claim;

@@ -44,6 +44,7 @@ export const conflict: Rule = {
       /(object|resource) (was|has been) (modified|changed)/,
       /(stale|outdated) (resource ?version|object|copy)/,
       /(update|write) conflict/,
+      "modified by a different process",
     ],
     status: [409, 412],
     faint: [/conflict\b/],

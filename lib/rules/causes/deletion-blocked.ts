@@ -25,6 +25,7 @@ export const deletionBlocked: Rule = {
       /(deletion|delete) (is |was )?(blocked|prevented)/,
       /cannot be (deleted|destroyed|removed) (because|while|until|as|since)/,
       "would violate the pod's disruption budget",
+      "in progress, but blocked",
     ],
     general: [
       ...only(

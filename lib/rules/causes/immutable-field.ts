@@ -24,11 +24,14 @@ export const immutableField: Rule = {
       "field can not be less than previous value",
       "field can not be less than status.capacity",
       "only dynamically provisioned pvc can be resized",
+      "the desired mutation for the following field",
     ],
     general: [
       "immutable",
       /(cannot|can't|can not|may not) be (changed|modified)/,
       /(cannot|can't|not allowed to) (change|shrink) /,
+      /update (operation )?(is )?not supported/,
+      /does not support (updat|modif)/,
     ],
   },
   describe(claim) {

@@ -37,6 +37,7 @@ export const ownershipConflict: Rule = {
       /owned by (another|a different)/,
       /belongs to (another|a different)/,
       "ownership conflict",
+      /already (owned|controlled|managed)/,
     ],
   },
   reasons: /^(?:AmbiguousSelector|SharedResourceWarning|NotOwned)$/,

@@ -1,7 +1,7 @@
 import type { Reading } from "../reading";
 import type { Span } from "../rule";
 import { wellKnownKind } from "./kinds";
-import { absentTarget, isObject } from "./target";
+import { absentTarget, isObject, type Target } from "./target";
 
 /** The wordings of "it is not there". Which cause they mean depends on what is absent, and on the call. */
 export const ABSENCE = {
@@ -12,6 +12,7 @@ export const ABSENCE = {
     /[a-z]\.notfound: /,
     /nosuch(bucket|key|entity|hostedzone|distribution)/,
     /nonexistent[a-z]/,
+    /[a-z]doesnotexist/,
   ],
   general: [
     "not found",
@@ -49,12 +50,19 @@ export function isWrite({ lower, request }: Reading, span: Span): boolean {
 /** What objects refer to. A write that fails over one of these usually lacks it, unless the text says it was the target. */
 const REFERENCED = /^(?:Namespace|ServiceAccount|Secret|ConfigMap|\w+Class|\w*Issuer|\w*Role|ProviderConfig)$/;
 
+/** A controller reads from its cache, which names the kind. A custom resource's plural is the server's answer to a write. */
+function isUncachedCall({ type, group = "" }: Target, before: string): boolean {
+  const custom = /^[a-z\d]+s$/.test(type) && group.includes(".") && !wellKnownKind(type);
+  return custom && lastIndexOf(OTHER_CALL, before) < 0 && !/\bscale\b/.test(before);
+}
+
 /** Whether the absent thing is the reconciled object or the target of a write, and not something that either needs. */
 export function isTargetGone(reading: Reading, span: Span): boolean {
   const { lower, object } = reading;
   const target = absentTarget(reading);
   if (target && isObject(target, object)) return true;
   if (/no longer exist|no object with key|(?:has|have) been deleted|\bin work ?queue/.test(lower)) return true;
+  if (target && isUncachedCall(target, lower.slice(0, span.start))) return true;
   if (!isWrite(reading, span))
     return !target && /(?:^|: )(?:object|resource) not found/.test(lower) && !reading.provider;
   const kind = target && wellKnownKind(target.type);

@@ -55,7 +55,8 @@ const ABSENT_WORDINGS = [
     "g",
   ),
 ];
-const NOT_A_NAME = /^(?:is|was|has|resource|object|key|data|for|from|in|with|name|to|does|and|or|of|still|ref|found|exists?|available|specified|provided|list|status)$/;
+const NOT_A_NAME =
+  /^(?:is|was|has|resource|object|key|data|for|from|in|with|name|to|does|and|or|of|still|ref|found|exists?|available|specified|provided|list|status)$/;
 
 export function absentTarget({ text }: Reading): Target | undefined {
   const joined = text.replace(/\b(service|storage|config) (?=account|class|map)/gi, "$1");

@@ -1,8 +1,9 @@
 /** An escape, a class, a repetition count, the opening of a group, or any single character. */
 const TOKEN = /\\.|\[\^?(?:\\.|[^\\\]])*\]|\{\d+,?\d*\}|\((?:\?(?:<?[=!]|P?<\w+>|[a-zA-Z-]*:?))?|./gs;
 /** Syntax whose extent this reader does not know. */
-const UNSUPPORTED = /\\[QpPxuc\d]|\[:|\[\^?\]/;
-const LITERAL = /^[a-z\d :"'_=-]$/i;
+const UNSUPPORTED = /\\[QpPxuc\d]|\[:\^?[a-z]+:\]|\[\^?\]/;
+/** A plain character, an escaped one, or a short class of them. */
+const LITERAL = /^(?:([\w :"',=-])|\\([./(])|\[([\w :"',]{1,3})\])$/;
 const OPTIONAL = /^(?:[?*]|\{0)/;
 const LOOKAROUND = /^\(\?<?[=!]/;
 const MOST_LITERALS = 24;
@@ -49,13 +50,19 @@ function readSequence(tokens: string[]): Literals {
 
 function readItem(tokens: string[]): Literals {
   const token = tokens.pop() ?? "";
-  let item = LITERAL.test(token) ? { some: [token], exact: true } : ANYTHING;
+  const characters = LITERAL.exec(token)?.slice(1).join("");
+  let item = characters ? { some: [...characters], exact: true } : ANYTHING;
   if (token.startsWith("(")) item = readAlternatives(tokens);
   if (LOOKAROUND.test(token)) item = ANYTHING;
   while (/^(?:[?*+]|\{\d)/.test(tokens.at(-1) ?? "")) {
-    item = OPTIONAL.test(tokens.pop() ?? "") ? ANYTHING : { some: item.some, exact: false };
+    item = repeated(item, tokens.pop() ?? "");
   }
   return item;
+}
+
+function repeated({ some, exact }: Literals, quantifier: string): Literals {
+  if (quantifier === "?" && exact) return { some: [...some, ""], exact };
+  return OPTIONAL.test(quantifier) ? ANYTHING : { some, exact: false };
 }
 
 function rarer(a: string[], b: string[]): string[] {
