@@ -40,3 +40,13 @@ export function Table({ label, children }: { label: string; children: ReactNode 
     </div>
   );
 }
+
+/** A stack of panels, with a narrower one beside it where there is room. */
+export function Columns({ aside, children }: { aside: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_23rem]">
+      <div className="grid grid-cols-1 gap-4">{children}</div>
+      <div className="grid grid-cols-1 gap-4">{aside}</div>
+    </div>
+  );
+}

@@ -42,11 +42,7 @@ interface ChoiceProps {
 
 export function PopoverChoice({ chosen, onChoose, children }: ChoiceProps): ReactNode {
   return (
-    <Radix.Close
-      onClick={onChoose}
-      aria-current={chosen}
-      className="flex h-8 w-full items-center justify-between rounded-md px-2.5 text-left -outline-offset-2 hover:bg-hover"
-    >
+    <Radix.Close onClick={onChoose} aria-current={chosen} className="menu-item">
       {children}
       {chosen && <Check />}
     </Radix.Close>

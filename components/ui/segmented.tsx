@@ -4,7 +4,7 @@ interface SegmentedProps<T extends string> {
   label: string;
   options: Partial<Record<T, string>>;
   value: T;
-  onChange(value: T): void;
+  onChange(value: NoInfer<T>): void;
 }
 
 export function Segmented<T extends string>({ label, options, value, onChange }: SegmentedProps<T>): ReactNode {

@@ -1,0 +1,1 @@
+export { MissingSnapshot as default } from "@/components/share/missing-snapshot";

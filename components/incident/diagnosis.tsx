@@ -1,0 +1,91 @@
+import { CircleCheck, CircleHelp, CircleSlash } from "lucide-react";
+import type { ReactNode } from "react";
+import { Ago } from "@/components/time/time";
+import { MarkList } from "@/components/timeline/mark-list";
+import { type Signal, TEXT_TONES } from "@/components/ui/badge";
+import { LongText } from "@/components/ui/long-text";
+import { Panel } from "@/components/ui/panel";
+import { Prose } from "@/components/ui/prose";
+import type { Check } from "@/lib/model/diagnosis";
+import { formatDuration } from "@/lib/model/time";
+import type { IncidentDetail, MarkView } from "@/lib/model/views";
+
+const RESULT_SIGNALS: Record<Check["result"], Signal> = {
+  confirmed: { label: "Confirmed", icon: CircleCheck, tone: "accent" },
+  "ruled-out": { label: "Ruled out", icon: CircleSlash, tone: "neutral" },
+  unknown: { label: "Unknown", icon: CircleHelp, tone: "caution" },
+};
+
+function CheckItem({ check }: { check: Check }): ReactNode {
+  const { label, icon: Icon, tone } = RESULT_SIGNALS[check.result];
+  return (
+    <li className="flex gap-2.5">
+      <Icon className={`mt-0.5 size-4 ${TEXT_TONES[tone]}`} />
+      <div className="min-w-0 flex-1 wrap-anywhere">
+        <p className="flex justify-between gap-3 font-medium">
+          <span>
+            <Prose text={check.title} />
+          </span>
+          <span className={`shrink-0 text-xs/5 ${TEXT_TONES[tone]}`}>{label}</span>
+        </p>
+        <p className="text-soft">
+          <Prose text={check.detail} />
+        </p>
+      </div>
+    </li>
+  );
+}
+
+function Proof({ incident: { checks, cluster } }: { incident: IncidentDetail }): ReactNode {
+  return (
+    <section aria-label="Proof" className="border-t px-4 py-3">
+      <div className="mb-2 flex justify-between">
+        <h3 className="caption">Proof</h3>
+        {cluster && checks[0] && (
+          <span className="text-xs text-muted">
+            checked <Ago at={checks[0].at} />
+          </span>
+        )}
+      </div>
+      {checks.length === 0 && (
+        <p className="text-muted">
+          {cluster
+            ? "No live check has a result for this, so the diagnosis rests on the error's text."
+            : "A file has no cluster to check against, so the diagnosis rests on the error's text."}
+        </p>
+      )}
+      <ul className="grid gap-2.5">
+        {checks.map((check) => (
+          <CheckItem key={check.title + check.detail} check={check} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+export function Diagnosis({ incident }: { incident: IncidentDetail }): ReactNode {
+  function leadTime({ time }: MarkView): string {
+    const lead = Date.parse(incident.firstSeen ?? "") - Date.parse(time);
+    return lead >= 0 ? ` · ${formatDuration(lead)} before the first failure` : "";
+  }
+
+  return (
+    <Panel title="Why" note={incident.causeTitle}>
+      <div className="grid gap-2.5 px-4 py-3">
+        <p className="rounded-r-md border-l-2 border-failure bg-inset px-3 py-2 font-mono text-xs wrap-anywhere">
+          <LongText text={incident.summary} />
+        </p>
+        <p className="text-soft wrap-anywhere">
+          <Prose text={incident.explanation} />
+        </p>
+      </div>
+      <Proof incident={incident} />
+      {incident.precededBy.length > 0 && (
+        <section aria-label="What changed before" className="border-t px-4 py-3">
+          <h3 className="caption mb-2">What changed before</h3>
+          <MarkList marks={incident.precededBy} annotate={leadTime} />
+        </section>
+      )}
+    </Panel>
+  );
+}

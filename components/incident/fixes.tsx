@@ -1,0 +1,133 @@
+import { ArrowUpRight, ChevronRight, OctagonAlert, ShieldCheck, Terminal, TriangleAlert } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Badge, type Signal } from "@/components/ui/badge";
+import { Button, buttonStyle } from "@/components/ui/button";
+import { CodeBlock } from "@/components/ui/code-block";
+import { CopyButton } from "@/components/ui/copy-button";
+import { Notice } from "@/components/ui/notice";
+import { Panel, PanelMessage } from "@/components/ui/panel";
+import { Prose } from "@/components/ui/prose";
+import type { Fix } from "@/lib/model/diagnosis";
+import type { IncidentDetail } from "@/lib/model/views";
+import { applyCommand } from "./apply-command";
+
+const RISK_SIGNALS: Record<Fix["risk"], Signal> = {
+  safe: { label: "Safe", icon: ShieldCheck, tone: "good" },
+  caution: { label: "Caution", icon: TriangleAlert, tone: "caution" },
+  destructive: { label: "Destructive", icon: OctagonAlert, tone: "danger" },
+};
+
+const AUDIENCES = { operator: "For whoever runs the cluster", author: "For the controller's author" };
+
+interface FixProps {
+  fix: Fix;
+  context?: string;
+}
+
+function Steps({ fix: { manifest, commands, snippet }, context }: FixProps): ReactNode {
+  const subject = commands.length > 1 ? "commands" : "command";
+  return (
+    <>
+      {manifest && (
+        <CodeBlock
+          subject="manifest"
+          heading="Apply this manifest"
+          text={manifest}
+          actions={
+            <CopyButton
+              small
+              variant="ghost"
+              icon={Terminal}
+              label="Copy as a command"
+              text={applyCommand(manifest, context)}
+            />
+          }
+        />
+      )}
+      {commands.length > 0 && (
+        <CodeBlock
+          subject={subject}
+          heading={`${manifest ? "Then run" : "Run"}${commands.length > 1 ? " in order" : ""}`}
+          text={commands.join("\n")}
+        >
+          {commands.map((command) => (
+            <span
+              key={command}
+              className="block py-0.5 pl-4 before:absolute before:left-3 before:text-muted before:content-['$']"
+            >
+              {command}
+            </span>
+          ))}
+        </CodeBlock>
+      )}
+      {snippet && <CodeBlock subject="source code" heading="In the controller's source" text={snippet} />}
+    </>
+  );
+}
+
+function FixItem({ fix, context, best }: FixProps & { best: boolean }): ReactNode {
+  const [acknowledged, setAcknowledged] = useState(false);
+  const destructive = fix.risk === "destructive";
+  const guarded = destructive && !acknowledged && (fix.commands.length > 0 || fix.manifest);
+  return (
+    <details open={best} className="group">
+      <summary className="flex list-none items-start gap-2 px-4 py-2.5 -outline-offset-2 [&::-webkit-details-marker]:hidden">
+        <ChevronRight className="mt-1 text-muted transition-transform group-open:rotate-90" />
+        <span className={`min-w-0 flex-1 pt-px wrap-anywhere ${best ? "text-base font-semibold" : "font-medium"}`}>
+          <Prose text={fix.title} />
+        </span>
+        <Badge {...RISK_SIGNALS[fix.risk]} />
+      </summary>
+      <div className="-mt-1 grid grid-cols-1 gap-2.5 px-4 pb-3.5 sm:pl-9.5">
+        <p className="whitespace-pre-line text-soft wrap-anywhere">
+          <Prose text={fix.detail} />
+        </p>
+        {(destructive || fix.warning) && (
+          <Notice
+            {...RISK_SIGNALS[destructive ? "destructive" : "caution"]}
+            title={destructive ? "What you could lose:" : undefined}
+          >
+            <Prose text={fix.warning ?? "This cannot be undone."} />
+          </Notice>
+        )}
+        {guarded ? (
+          <Button onClick={() => setAcknowledged(true)} className="w-fit">
+            I understand, show the steps
+          </Button>
+        ) : (
+          <Steps fix={fix} context={context} />
+        )}
+      </div>
+    </details>
+  );
+}
+
+export function Fixes({ incident: { fixes, runbook, context, status } }: { incident: IncidentDetail }): ReactNode {
+  // In the order that they come, so that the best fix is first whoever it is for.
+  const audiences = [...new Set(fixes.map(({ audience }) => audience))];
+  const runbookLink = runbook && /^https?:\/\//i.test(runbook) && (
+    <a href={runbook} target="_blank" rel="noreferrer" className={buttonStyle({ small: true })}>
+      Runbook
+      <ArrowUpRight />
+    </a>
+  );
+  return (
+    <Panel title="Fix" note={audiences[0] && AUDIENCES[audiences[0]]} actions={runbookLink}>
+      {fixes.length === 0 && (
+        <PanelMessage>
+          {status === "recovered" ? "Nothing is left to do." : "Retrace has no fix to suggest for this."}
+        </PanelMessage>
+      )}
+      {audiences.map((audience, index) => (
+        <section key={audience} aria-label={AUDIENCES[audience]} className="divide-y">
+          {index > 0 && <h3 className="caption border-t bg-inset px-4 py-1.5">{AUDIENCES[audience]}</h3>}
+          {fixes
+            .filter((fix) => fix.audience === audience)
+            .map((fix) => (
+              <FixItem key={fix.title} fix={fix} context={context} best={fix === fixes[0]} />
+            ))}
+        </section>
+      ))}
+    </Panel>
+  );
+}

@@ -1,0 +1,59 @@
+import type { ReactNode } from "react";
+import { Columns } from "@/components/ui/panel";
+import type { IncidentDetail } from "@/lib/model/views";
+import { AffectedResources } from "./affected-resources";
+import { Details, Grouping, Related } from "./details";
+import { Diagnosis } from "./diagnosis";
+import { ErrorChain } from "./error-chain";
+import { Fixes } from "./fixes";
+import { IncidentHeader } from "./header";
+import { Permissions } from "./permissions";
+import { StatusNotices } from "./status-notices";
+import { History } from "./triage";
+
+interface IncidentLayoutProps {
+  incident: IncidentDetail;
+  actions?: ReactNode;
+  notice: ReactNode;
+  timeline: ReactNode;
+  evidence: ReactNode;
+  noteForm?: ReactNode;
+}
+
+/** An incident, live or in a snapshot. The first screen answers what is broken, why, and what to run. */
+export function IncidentLayout({
+  incident,
+  actions,
+  notice,
+  timeline,
+  evidence,
+  noteForm,
+}: IncidentLayoutProps): ReactNode {
+  return (
+    <article className="grid grid-cols-1 gap-4">
+      <IncidentHeader incident={incident} actions={actions} />
+      {notice}
+      <StatusNotices incident={incident} />
+      <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
+        <Diagnosis incident={incident} />
+        <Fixes incident={incident} />
+      </div>
+      {timeline}
+      <Columns
+        aside={
+          <>
+            <Related related={incident.related} />
+            <Details incident={incident} />
+            <History incident={incident} form={noteForm} />
+            <Grouping grouping={incident.grouping} />
+          </>
+        }
+      >
+        {evidence}
+        <ErrorChain chain={incident.chain} />
+        <Permissions permissions={incident.permissions} />
+        <AffectedResources incident={incident} />
+      </Columns>
+    </article>
+  );
+}

@@ -1,0 +1,56 @@
+"use client";
+
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { incidentAddress } from "@/components/api/addresses";
+import { useApi } from "@/components/api/hooks";
+import { Loaded } from "@/components/api/loaded";
+import { ShareButton } from "@/components/share/share-dialog";
+import { type Span, spanParams } from "@/components/time/range";
+import { IncidentTimeline } from "@/components/timeline/incident-timeline";
+import { Panel, PanelMessage } from "@/components/ui/panel";
+import { updateUrl } from "@/components/ui/url-state";
+import type { IncidentDetail, Timeline } from "@/lib/model/views";
+import { Evidence } from "./evidence";
+import { IncidentLayout } from "./incident-layout";
+import { timelinePath } from "./paths";
+import { MuteMenu, MuteNotice, NoteForm } from "./triage";
+
+function zoomTo(span?: Span): void {
+  updateUrl({ ...spanParams(span), failure: undefined, at: undefined });
+}
+
+function LiveTimeline({ incident }: { incident: IncidentDetail }): ReactNode {
+  const query = useApi<Timeline | null>(timelinePath(incident.id, useSearchParams()));
+  if (query.data)
+    return <IncidentTimeline timeline={query.data} resourceCount={incident.resourceCount} onZoom={zoomTo} />;
+  return (
+    <Panel title="Timeline">
+      <Loaded query={query}>
+        {() => <PanelMessage>These failures carry no times, so there is nothing to draw.</PanelMessage>}
+      </Loaded>
+    </Panel>
+  );
+}
+
+export function IncidentView({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded query={useApi<IncidentDetail>(incidentAddress(id))}>
+      {(incident) => (
+        <IncidentLayout
+          incident={incident}
+          actions={
+            <>
+              <MuteMenu id={id} />
+              <ShareButton id={id} />
+            </>
+          }
+          notice={<MuteNotice incident={incident} />}
+          timeline={<LiveTimeline incident={incident} />}
+          evidence={<Evidence incident={incident} />}
+          noteForm={<NoteForm id={id} />}
+        />
+      )}
+    </Loaded>
+  );
+}

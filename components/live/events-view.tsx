@@ -1,0 +1,50 @@
+"use client";
+
+import { Zap } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { withQuery } from "@/components/api/addresses";
+import { useApi, useServerStatus } from "@/components/api/hooks";
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { Select } from "@/components/ui/select";
+import { updateUrl } from "@/components/ui/url-state";
+import type { SourceView } from "@/lib/model/views";
+import { LineViewer } from "./line-viewer";
+
+export function EventsView(): ReactNode {
+  const clusters = useServerStatus()?.clusters.filter(({ type }) => type !== "files") ?? [];
+  const wanted = useSearchParams().get("cluster");
+  const cluster = clusters.find(({ key }) => !wanted || key === wanted);
+  const sources = (useApi<{ sources: SourceView[] }>("/sources").data?.sources ?? []).filter(
+    ({ cluster: from, type, name }) =>
+      from?.key === cluster?.key && (type === "cluster" || (type === "watch" && /^events\b/i.test(name))),
+  );
+  const picker = cluster && (
+    <Select
+      label="Cluster"
+      options={clusters.map(({ key, name }) => [key, name])}
+      value={cluster.key}
+      onChange={(key) => updateUrl({ cluster: key })}
+    />
+  );
+  return (
+    <div className="grid grid-cols-1 gap-4">
+      <PageHeader title="Events" actions={picker} />
+      {cluster ? (
+        <LineViewer
+          key={cluster.key}
+          path={withQuery("/events", { cluster: cluster.key })}
+          fileName="events.log"
+          sources={sources}
+        />
+      ) : (
+        <div className="card">
+          <EmptyState icon={Zap} title={wanted ? "That cluster is not connected" : "No cluster is connected"}>
+            Start Retrace with a kubeconfig to see a cluster's events as they happen.
+          </EmptyState>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+import { ChevronDown, ChevronUp, Download, ListFilter, Pause, Play, WrapText } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import { type ReactNode, useMemo, useState } from "react";
+import { Button, IconButton } from "@/components/ui/button";
+import { downloadText } from "@/components/ui/download";
+import { counted, formatCount } from "@/components/ui/numbers";
+import { SearchField } from "@/components/ui/search-field";
+import { Segmented } from "@/components/ui/segmented";
+import { updateUrl, useUrlChoice } from "@/components/ui/url-state";
+import type { SourceView } from "@/lib/model/views";
+import { contains, LEVEL_FILTERS, passes, type Row } from "./line-buffer";
+import { LineScroller } from "./line-scroller";
+import { StreamState } from "./stream-state";
+import { useLiveLines } from "./use-live-lines";
+
+const FORMATS = { parsed: "Parsed", raw: "Raw" };
+
+function useUrlFlag(name: string): [boolean, () => void] {
+  const on = useSearchParams().has(name);
+  return [on, () => updateUrl({ [name]: on ? undefined : "1" }, { replace: true })];
+}
+
+interface LineViewerProps {
+  path: string;
+  fileName: string;
+  sources: SourceView[];
+  /** More than one adds a column that tells them apart. */
+  pods?: string[];
+}
+
+export function LineViewer({ path, fileName, sources, pods = [] }: LineViewerProps): ReactNode {
+  const params = useSearchParams();
+  const feed = useLiveLines(path);
+  const [paused, setPaused] = useState<Row[]>();
+  const [currentKey, setCurrentKey] = useState<number>();
+  const [level, setLevel] = useUrlChoice("level", LEVEL_FILTERS);
+  const [format, setFormat] = useUrlChoice("format", FORMATS);
+  const [wrap, toggleWrap] = useUrlFlag("wrap");
+  const [onlyMatches, toggleOnlyMatches] = useUrlFlag("only");
+  const query = params.get("q") ?? "";
+  const search = query.toLowerCase();
+  const pod = params.get("pod");
+
+  const all = paused ?? feed.rows;
+  const rows = useMemo(
+    () => all.filter((row) => "notice" in row || passes(row.line, { level, pod, text: onlyMatches ? search : "" })),
+    [all, level, pod, onlyMatches, search],
+  );
+  const lines = useMemo(() => rows.filter((row) => "line" in row), [rows]);
+  const matches = useMemo(() => (search ? lines.filter(({ line }) => contains(line, search)) : []), [lines, search]);
+  const position = matches.findIndex(({ key }) => key === currentKey);
+  const step = (by: 1 | -1): void =>
+    setCurrentKey(matches.at(position < 0 ? -1 : (position + by) % matches.length)?.key);
+  const download = (): void => downloadText(fileName, lines.map(({ line }) => `${line.raw}\n`).join(""));
+
+  return (
+    <div className="card flex h-[calc(100dvh-10rem)] min-h-120 flex-col">
+      <div className="flex flex-wrap items-center gap-2 border-b p-2">
+        <SearchField
+          label="Search lines"
+          placeholder="Search lines"
+          value={query}
+          onChange={(q) => updateUrl({ q }, { replace: true })}
+          onKeyDown={({ key, shiftKey }) => key === "Enter" && step(shiftKey ? 1 : -1)}
+        />
+        {search && (
+          <div className="flex items-center">
+            <output className="px-1 text-xs text-muted tabular-nums">
+              {position >= 0 && `${formatCount(position + 1)} of `}
+              {formatCount(matches.length)} matching
+            </output>
+            <IconButton icon={ChevronUp} label="Previous match" onClick={() => step(-1)} />
+            <IconButton icon={ChevronDown} label="Next match" onClick={() => step(1)} />
+            <Button small icon={ListFilter} aria-pressed={onlyMatches} onClick={toggleOnlyMatches}>
+              Only matches
+            </Button>
+          </div>
+        )}
+        <Segmented label="Level" options={LEVEL_FILTERS} value={level} onChange={setLevel} />
+        <Segmented label="Format" options={FORMATS} value={format} onChange={setFormat} />
+        <Button small icon={WrapText} aria-pressed={wrap} onClick={toggleWrap}>
+          Wrap
+        </Button>
+        <Button small icon={paused ? Play : Pause} onClick={() => setPaused(paused ? undefined : feed.rows)}>
+          {paused ? "Resume" : "Pause"}
+        </Button>
+        <IconButton icon={Download} label="Download these lines" disabled={lines.length === 0} onClick={download} />
+      </div>
+      {lines.length > 0 ? (
+        <LineScroller
+          rows={rows}
+          look={{ raw: format === "raw", wrap, showPod: pods.length > 1, search }}
+          currentKey={position < 0 ? undefined : currentKey}
+        />
+      ) : (
+        <p className="grid flex-1 place-items-center p-4 text-center text-muted">
+          {all.length > 0
+            ? "No line passes these filters."
+            : feed.state === "unavailable"
+              ? "There are no live lines here."
+              : "Waiting for the first line…"}
+        </p>
+      )}
+      <div className="flex items-start justify-between gap-4 border-t px-4 py-1.5 text-xs/5 text-muted">
+        <StreamState
+          feed={feed}
+          sources={sources}
+          waiting={paused && (feed.rows.at(-1)?.key ?? 0) - (paused.at(-1)?.key ?? 0)}
+        />
+        <span className="shrink-0 tabular-nums">{counted(lines.length, "line")}</span>
+      </div>
+    </div>
+  );
+}

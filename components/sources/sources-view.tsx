@@ -1,0 +1,101 @@
+"use client";
+
+import { Cable, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { send } from "@/components/api/client";
+import { useAction, useApi, useServerStatus } from "@/components/api/hooks";
+import { ErrorNotice, Loaded } from "@/components/api/loaded";
+import { Button, buttonStyle } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { counted } from "@/components/ui/numbers";
+import { PageHeader } from "@/components/ui/page-header";
+import { Panel, PanelMessage } from "@/components/ui/panel";
+import { Popover } from "@/components/ui/popover";
+import { SOURCE_TYPES } from "@/lib/model/inventory";
+import type { ServerStatus, SourceView } from "@/lib/model/views";
+import { isBlind } from "./signals";
+import { SourceTable } from "./source-table";
+
+type Cluster = ServerStatus["clusters"][number];
+
+function RemoveButton({ cluster }: { cluster: Cluster }): ReactNode {
+  const remove = useAction(() => send("DELETE", `/clusters/${encodeURIComponent(cluster.key)}`));
+  const trigger = (
+    <Button small variant="ghost" icon={Trash2}>
+      Remove
+    </Button>
+  );
+  return (
+    <Popover label={`Remove ${cluster.name}`} trigger={trigger} className="grid w-72 gap-2.5 p-3">
+      <p>
+        This deletes {cluster.type === "files" ? "every imported" : "the demo's"} incident, with its notes. Files on
+        your disk are not touched.
+      </p>
+      <ErrorNotice error={remove.error} />
+      <Button variant="primary" disabled={remove.isPending} onClick={() => remove.mutate()}>
+        Remove from Retrace
+      </Button>
+    </Popover>
+  );
+}
+
+function troubleFirst(a: SourceView, b: SourceView): number {
+  return Number(isBlind(b)) - Number(isBlind(a)) || SOURCE_TYPES.indexOf(a.type) - SOURCE_TYPES.indexOf(b.type);
+}
+
+function ClusterSources({ cluster, sources }: { cluster: Cluster; sources: SourceView[] }): ReactNode {
+  const blind = sources.filter(isBlind).length;
+  const notes = [
+    cluster.type === "recording" && "a recording",
+    counted(sources.length, "source"),
+    blind > 0 && `${blind} not fully read`,
+  ];
+  return (
+    <Panel
+      title={cluster.name}
+      note={notes.filter(Boolean).join(" · ")}
+      actions={cluster.type !== "cluster" && <RemoveButton cluster={cluster} />}
+      className="wrap-anywhere"
+    >
+      {sources.length > 0 ? (
+        <SourceTable label={`Sources in ${cluster.name}`} sources={sources.toSorted(troubleFirst)} />
+      ) : (
+        <PanelMessage>{cluster.detail ?? "Nothing is being read from it."}</PanelMessage>
+      )}
+    </Panel>
+  );
+}
+
+export function SourcesView(): ReactNode {
+  const clusters = useServerStatus()?.clusters ?? [];
+  const query = useApi<{ sources: SourceView[] }>("/sources");
+  const importLink = (
+    <Link href="/import" className={buttonStyle()}>
+      Import a file
+    </Link>
+  );
+  return (
+    <div className="grid grid-cols-1 gap-4">
+      <PageHeader title="Sources">Every stream that Retrace reads, and whatever it could not.</PageHeader>
+      {clusters.length === 0 && (
+        <div className="card">
+          <EmptyState icon={Cable} title="Nothing is being read" actions={importLink}>
+            Start Retrace with a kubeconfig to follow a cluster.
+          </EmptyState>
+        </div>
+      )}
+      <Loaded query={query}>
+        {({ sources }) =>
+          clusters.map((cluster) => (
+            <ClusterSources
+              key={cluster.key}
+              cluster={cluster}
+              sources={sources.filter((source) => (source.cluster?.key ?? "files") === cluster.key)}
+            />
+          ))
+        }
+      </Loaded>
+    </div>
+  );
+}
