@@ -44,6 +44,7 @@ function symptomOf(object: KubeObject, condition: StatusCondition, { grace, rest
     timeOf(condition.lastTransitionTime) ?? condition.changedAt ?? timeOf(object.metadata.creationTimestamp);
   const id = `${identityOf(object)}/${type}/${digest(`${condition.lastTransitionTime}/${reason}/${wordingOf(message)}`)}`;
   return {
+    slot: restates ? `${type}/restated` : type,
     since,
     grace,
     final,

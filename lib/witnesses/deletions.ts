@@ -46,6 +46,7 @@ function symptomOf(
   const { finalizer, message, raw, since } = stuck;
   const grace = stuck.underWay || WAITS_FOR_OTHERS.test(finalizer) ? SLOW_STUCK_AFTER : STUCK_AFTER;
   return {
+    slot: `finalizer/${finalizer}`,
     since,
     grace,
     entry: {

@@ -1,5 +1,6 @@
 import { type KubeObject, ownerOf, refOf } from "@/lib/model/cluster";
 import type { ObjectInfo } from "@/lib/model/inventory";
+import { redact } from "@/lib/parsing/redact";
 import { abridge } from "./fields";
 import { identityOf } from "./identity";
 import { judge } from "./judgement";
@@ -19,7 +20,7 @@ export function describeObject(object: KubeObject): ObjectInfo {
         type,
         status,
         ...(reason && { reason }),
-        ...(message && { message: abridge(message, MAX_MESSAGE_LENGTH) }),
+        ...(message && { message: abridge(redact(message), MAX_MESSAGE_LENGTH) }),
         ...(lastTransitionTime && { lastTransitionTime }),
         failing: judge(condition, object) !== undefined,
       };

@@ -1,0 +1,96 @@
+/** Ids are made from the object's own data, so a mark that is seen live and again after a restart is stored once. */
+import { type KubeObject, refOf } from "@/lib/model/cluster";
+import type { ObjectInfo } from "@/lib/model/inventory";
+import type { FieldChange, Mark } from "@/lib/model/mark";
+import { type Millis, SECOND } from "@/lib/model/time";
+import { textsOf, timeOf } from "./fields";
+import { digest, identityOf } from "./identity";
+import { lastWriteTo } from "./managers";
+import { describeCondition } from "./status";
+
+const PATHS_IN_TITLE = 2;
+
+/** What an object's own metadata says has happened to it, for one that is seen for the first time. */
+export function historyOf(object: KubeObject): Mark[] {
+  const created = timeOf(object.metadata.creationTimestamp);
+  if (created === undefined) return [];
+  const write = lastWriteTo(object, "spec");
+  const edited = write !== undefined && write.time > created && (object.metadata.generation ?? 0) > 1;
+  const creation: Mark = {
+    id: `created/${identityOf(object)}`,
+    type: "created",
+    time: created,
+    title: `${object.kind} ${object.metadata.name} was created`,
+    object: refOf(object),
+    ...(!edited && write?.manager && { by: write.manager }),
+  };
+  const deleted = object.metadata.deletionTimestamp !== undefined;
+  return edited && !deleted ? [creation, specMark(object, [], write.time)] : [creation];
+}
+
+export function specMark(object: KubeObject, changes: FieldChange[], seenAt: Millis): Mark {
+  const { generation, resourceVersion, name } = object.metadata;
+  const write = lastWriteTo(object, "spec");
+  const fields = [...new Set(changes.map(({ path }) => lastStepOf(path)))];
+  const more = fields.length > PATHS_IN_TITLE ? ` and ${fields.length - PATHS_IN_TITLE} more` : "";
+  const what = fields.length > 0 ? `: ${fields.slice(0, PATHS_IN_TITLE).join(", ")}${more}` : "";
+  // Removing a field, or scaling, can leave no entry with a new time. The latest is then someone else's.
+  const by = write && (changes.length === 0 || changes.some(({ after }) => after !== undefined)) ? write : undefined;
+  // The write's own whole second keeps the change ahead of the failure that it caused at once.
+  const time = by && Math.abs(seenAt - by.time) < 2 * SECOND ? Math.min(by.time, seenAt) : seenAt;
+  return {
+    id: `spec/${identityOf(object)}/${generation ?? resourceVersion}`,
+    type: "spec",
+    time,
+    title: `The spec of ${object.kind} ${name} changed${what}`,
+    object: refOf(object),
+    ...(changes.length > 0 && { changes }),
+    ...(by?.manager && { by: by.manager }),
+  };
+}
+
+/** `image` for `spec.template.spec.containers[web].image`, and `env[MODE]` for a variable's value. */
+function lastStepOf(path: string): string {
+  const steps = path.replace(/\.value$/, "").match(/[^.[]+(?:\[[^\]]*\])*/g);
+  return steps?.at(-1) ?? path;
+}
+
+/** The part of a condition whose change belongs on a timeline. A healthy one's reason changes with every rollout. */
+export function conditionStateOf(condition: ObjectInfo["conditions"][number]): string {
+  return describeCondition({ ...condition, reason: condition.failing ? condition.reason : undefined });
+}
+
+export function conditionMarks(before: string[], info: ObjectInfo, version: string | undefined, time: Millis): Mark[] {
+  const mark = (title: string, detail?: string): Mark => ({
+    id: `condition/${info.uid}/${version}/${digest(title)}`,
+    type: "condition",
+    time,
+    title,
+    ...(detail && { detail }),
+    object: info.ref,
+  });
+  const changed = info.conditions.filter((condition) => !before.includes(conditionStateOf(condition)));
+  const cleared = before
+    .map((state) => state.slice(0, state.indexOf("=")))
+    .filter((type) => !info.conditions.some((condition) => condition.type === type));
+  return [
+    ...changed.map((condition) => mark(describeCondition(condition), condition.message)),
+    ...cleared.map((type) => mark(`${type} was cleared`)),
+  ];
+}
+
+export function deletionRequestMark(object: KubeObject, seenAt: Millis): Mark {
+  const finalizers = textsOf(object.metadata.finalizers);
+  return {
+    id: `deleting/${identityOf(object)}`,
+    type: "deleted",
+    time: Math.min(timeOf(object.metadata.deletionTimestamp) ?? seenAt, seenAt),
+    title: `Deletion of ${object.kind} ${object.metadata.name} was requested`,
+    ...(finalizers.length > 0 && { detail: `Finalizers: ${finalizers.join(", ")}` }),
+    object: refOf(object),
+  };
+}
+
+export function deletionMark({ uid, ref }: Pick<ObjectInfo, "uid" | "ref">, time: Millis): Mark {
+  return { id: `deleted/${uid}`, type: "deleted", time, title: `${ref.kind} ${ref.name} was deleted`, object: ref };
+}

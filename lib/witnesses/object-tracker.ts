@@ -1,0 +1,167 @@
+import type { KubeObject } from "@/lib/model/cluster";
+import type { Intake } from "@/lib/model/intake";
+import type { ObjectInfo } from "@/lib/model/inventory";
+import type { Mark } from "@/lib/model/mark";
+import { describeRef, type Ref } from "@/lib/model/ref";
+import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
+import { symptomsOf } from "./conditions";
+import { numberOf } from "./fields";
+import { digest, identityOf } from "./identity";
+import { LimitNotice, type Limits } from "./limits";
+import {
+  conditionMarks,
+  conditionStateOf,
+  deletionMark,
+  deletionRequestMark,
+  historyOf,
+  specMark,
+} from "./object-marks";
+import { describeObject } from "./objects";
+import { SpecHistory } from "./spec-history";
+import { SymptomClock } from "./symptom-clock";
+
+/** An object that is rewritten in a loop gets this many marks at once, and then one for each interval. */
+const MARK_BURST = 40;
+const MARK_INTERVAL = 30 * SECOND;
+
+/** All that is kept of an object between its versions, apart from its spec. */
+export interface TrackedObject extends Pick<ObjectInfo, "ref" | "uid" | "owner"> {
+  deleting: boolean;
+  /** For a Deployment, StatefulSet or DaemonSet. */
+  replicas?: { wanted: number; ready: number };
+}
+
+interface State extends TrackedObject {
+  version: string | undefined;
+  infoDigest: string;
+  conditions: string[];
+  /** Moves an interval ahead with each mark. */
+  marksUntil: Millis;
+}
+
+/** Turns the versions of watched objects into owners, marks and failing conditions. */
+export class ObjectTracker {
+  readonly symptoms: SymptomClock;
+  private readonly states = new Map<string, State>();
+  private readonly specs: SpecHistory;
+  private readonly objectsNotice: LimitNotice;
+  private readonly marksNotice: LimitNotice;
+  private marksDroppedAt = 0;
+
+  constructor(
+    private readonly intake: Intake,
+    private readonly since: Millis,
+    private readonly limits: Limits,
+  ) {
+    this.symptoms = new SymptomClock((entry) => intake.observe(entry));
+    this.specs = new SpecHistory(intake, limits.specSize);
+    this.objectsNotice = new LimitNotice(intake, "watched objects");
+    this.marksNotice = new LimitNotice(intake, "timeline marks");
+  }
+
+  objects(): Iterable<TrackedObject> {
+    return this.states.values();
+  }
+
+  /** `live` is false during a kind's first list. */
+  upsert(object: KubeObject, live: boolean, now: Millis): void {
+    const uid = identityOf(object);
+    const last = this.states.get(uid);
+    const version = object.metadata.resourceVersion;
+    if (last && version !== undefined && last.version === version) return;
+
+    const symptoms = symptomsOf(object).filter(({ final, since = now }) => !final || since >= this.since);
+    if (last || this.hasRoom()) this.track(object, last, now);
+    this.symptoms.update(uid, symptoms, { live, now });
+  }
+
+  remove(object: KubeObject, now: Millis): void {
+    const uid = identityOf(object);
+    const state = this.states.get(uid);
+    this.forget(uid);
+    if (!state) return;
+    const { ref, owner } = state;
+    this.intake.reportObject({ ref, uid, ...(owner && { owner }), conditions: [], deletedAt: now });
+    if (hasTimeline(ref)) this.intake.mark(deletionMark(state, now));
+  }
+
+  /** For a kind that is no longer watched. Its objects may still exist. */
+  forgetKind({ group, kind }: { group: string; kind: string }): void {
+    for (const { ref, uid } of this.states.values())
+      if (ref.kind === kind && (ref.group ?? "") === group) this.forget(uid);
+  }
+
+  tick(now: Millis): void {
+    this.symptoms.tick(now);
+    if (now - this.marksDroppedAt > 10 * MINUTE) this.marksNotice.clear();
+    if (this.states.size < this.limits.objects / 2) this.objectsNotice.clear();
+  }
+
+  private forget(uid: string): void {
+    this.states.delete(uid);
+    this.specs.forget(uid);
+    this.symptoms.forget(uid);
+  }
+
+  private hasRoom(): boolean {
+    if (this.states.size < this.limits.objects) return true;
+    this.objectsNotice.show(
+      `The limit of ${this.limits.objects} watched objects is reached, so the owners and changes of further ones are not kept; name fewer namespaces with -n.`,
+    );
+    return false;
+  }
+
+  private track(object: KubeObject, last: State | undefined, now: Millis): void {
+    const info = describeObject(object);
+    const state: State = {
+      ref: info.ref,
+      uid: info.uid,
+      owner: info.owner,
+      deleting: object.metadata.deletionTimestamp !== undefined,
+      replicas: replicasOf(object),
+      version: object.metadata.resourceVersion,
+      infoDigest: digest(JSON.stringify(info)),
+      conditions: info.conditions.map(conditionStateOf),
+      marksUntil: last?.marksUntil ?? 0,
+    };
+    this.states.set(state.uid, state);
+    if (state.infoDigest !== last?.infoDigest) this.intake.reportObject(info);
+    if (!hasTimeline(info.ref)) return;
+
+    // A ReplicaSet's spec only follows its Deployment's.
+    const derived = info.ref.kind === "ReplicaSet" && info.owner !== undefined;
+    const changes = derived ? undefined : this.specs.record(state.uid, object);
+    const marks = last
+      ? conditionMarks(last.conditions, info, state.version, now)
+      : historyOf(object).filter(({ type }) => !derived || type === "created");
+    if (changes) marks.unshift(specMark(object, changes, now));
+    if (state.deleting && !last?.deleting) marks.push(deletionRequestMark(object, now));
+    for (const mark of marks) if (mark.time >= this.since) this.markWithinBudget(state, mark, now);
+  }
+
+  private markWithinBudget(state: State, mark: Mark, now: Millis): void {
+    if (state.marksUntil - now < MARK_BURST * MARK_INTERVAL) {
+      state.marksUntil = Math.max(state.marksUntil, now) + MARK_INTERVAL;
+      this.intake.mark(mark);
+      return;
+    }
+    if (now - this.marksDroppedAt > MINUTE)
+      this.marksNotice.show(
+        `${describeRef(state.ref)} changes so often that its timeline keeps only two changes a minute.`,
+      );
+    this.marksDroppedAt = now;
+  }
+}
+
+/** Pods are watched for their owners only; they come and go too often to be marked. */
+function hasTimeline({ group, kind }: Ref): boolean {
+  return group !== undefined || kind !== "Pod";
+}
+
+function replicasOf({ apiVersion, kind, spec, status }: KubeObject): TrackedObject["replicas"] {
+  if (apiVersion !== "apps/v1" || kind === "ReplicaSet") return undefined;
+  return {
+    wanted: numberOf(spec?.replicas) ?? numberOf(status?.desiredNumberScheduled) ?? 1,
+    ready: numberOf(status?.readyReplicas) ?? numberOf(status?.numberReady) ?? 0,
+  };
+}

@@ -1,0 +1,68 @@
+import type { Entry } from "@/lib/model/entry";
+import { type Millis, SECOND } from "@/lib/model/time";
+import type { Symptom } from "./symptom";
+
+/** An object passes through `Available=False` and its like on its way back to health, too. */
+const RESTATEMENT_GRACE = 20 * SECOND;
+
+interface Timer {
+  symptom: Symptom;
+  /** By our clock when we saw it begin, and otherwise by the cluster's. */
+  startedAt: Millis;
+  seenToBegin: boolean;
+  /** Its wording appeared while we watched, so the present is its time. */
+  fresh: boolean;
+  reportedId?: string;
+}
+
+/** Reports each symptom once, when it has outlasted its grace period. */
+export class SymptomClock {
+  private readonly timers = new Map<string, Timer[]>();
+  private restating = false;
+
+  constructor(private readonly report: (entry: Entry) => void) {}
+
+  /** Replaces an object's symptoms. `live` is false for a first list, whose symptoms began at some earlier time. */
+  update(uid: string, symptoms: Symptom[], { live, now }: { live: boolean; now: Millis }): void {
+    const earlier = this.timers.get(uid);
+    if (symptoms.length === 0) {
+      this.timers.delete(uid);
+      return;
+    }
+    const timers = symptoms.map((symptom): Timer => {
+      const running = earlier?.find((timer) => timer.symptom.slot === symptom.slot);
+      if (running) {
+        const reworded = running.symptom.entry.series.id !== symptom.entry.series.id;
+        return { ...running, symptom, fresh: running.fresh || reworded };
+      }
+      // A pod's deletion time lies ahead, at the end of its grace period.
+      const startedAt = live ? Math.max(now, symptom.since ?? now) : (symptom.since ?? now);
+      return { symptom, startedAt, seenToBegin: live, fresh: live };
+    });
+    this.timers.set(uid, timers);
+    for (const timer of timers) this.fire(timer, now);
+  }
+
+  forget(uid: string): void {
+    this.timers.delete(uid);
+  }
+
+  /** Until this is called, symptoms that only restate wait, so that what explains them is known first. */
+  allowRestatements(now: Millis): void {
+    this.restating = true;
+    this.tick(now);
+  }
+
+  tick(now: Millis): void {
+    for (const timers of this.timers.values()) for (const timer of timers) this.fire(timer, now);
+  }
+
+  private fire(timer: Timer, now: Millis): void {
+    const { entry, grace } = timer.symptom;
+    if (timer.reportedId === entry.series.id || (entry.restates && !this.restating)) return;
+    const wait = entry.restates && timer.seenToBegin ? Math.max(grace, RESTATEMENT_GRACE) : grace;
+    if (wait > 0 && now < timer.startedAt + wait) return;
+    timer.reportedId = entry.series.id;
+    this.report({ ...entry, time: timer.fresh ? now : Math.min(entry.time ?? now, now) });
+  }
+}

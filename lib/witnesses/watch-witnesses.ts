@@ -1,0 +1,126 @@
+import type { ClusterReader, KubeObject, Watch } from "@/lib/model/cluster";
+import type { Entry } from "@/lib/model/entry";
+import type { Intake } from "@/lib/model/intake";
+import { type Millis, SECOND } from "@/lib/model/time";
+import { entryFromEvent } from "./events";
+import { type Follower, follow } from "./follow";
+import { KindWatcher } from "./kind-watcher";
+import { stableKind } from "./kinds";
+import { LeaseTracker } from "./leases";
+import { DEFAULT_LIMITS, type Limits } from "./limits";
+import { ObjectTracker } from "./object-tracker";
+import { RbacTracker } from "./rbac";
+
+const DISCOVERY_INTERVAL = 30 * SECOND;
+/** A new kind is served a moment after its definition is stored, and the reader caches discovery for a few seconds. */
+const REDISCOVERY_DELAYS = [1 * SECOND, 6.5 * SECOND];
+/** Events are read after objects, so that their owners are known, but one slow list must not hold them up. */
+const LONGEST_WAIT_FOR_OWNERS = 5 * SECOND;
+const EVENTS_SORTED_AT_ONCE = 20_000;
+const RBAC = "rbac.authorization.k8s.io";
+
+interface Options {
+  since: Millis;
+  signal: AbortSignal;
+  /** The `-n` list, which `watch` applies to all but Namespaces themselves. */
+  namespaces?: string[];
+  limits?: Partial<Limits>;
+}
+
+/** Follows all that a cluster says outside its logs. Resolves when the first lists are in, and runs until the abort. */
+export async function watchWitnesses(
+  { reader, watch }: { reader: ClusterReader; watch: Watch },
+  intake: Intake,
+  { since, signal, namespaces = [], ...options }: Options,
+): Promise<void> {
+  if (signal.aborted) return;
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const tracker = new ObjectTracker(intake, since, limits);
+  const kinds = new KindWatcher({ reader, watch, intake, tracker, limits, namespaces });
+  const leases = new LeaseTracker({ reader, intake, since, objects: () => tracker.objects() });
+
+  let rediscoverAt = [Date.now() + DISCOVERY_INTERVAL];
+  const ticker = setInterval(() => {
+    const now = Date.now();
+    tracker.tick(now);
+    leases.tick(now);
+    if (rediscoverAt.every((time) => time > now)) return;
+    rediscoverAt = rediscoverAt.filter((time) => time > now);
+    if (rediscoverAt.length === 0) rediscoverAt.push(now + DISCOVERY_INTERVAL);
+    void kinds.refresh();
+  }, SECOND);
+  signal.addEventListener("abort", () => {
+    clearInterval(ticker);
+    kinds.stop();
+  });
+
+  const definitionsChanged = (): void => {
+    rediscoverAt = [...rediscoverAt.slice(0, 1), ...REDISCOVERY_DELAYS.map((delay) => Date.now() + delay)];
+  };
+  const definitions = follow(
+    watch,
+    stableKind("apiextensions.k8s.io", "CustomResourceDefinition", false),
+    { upsert: (_, live) => live && definitionsChanged(), remove: definitionsChanged },
+    { signal, metadataOnly: true, purpose: "new kinds" },
+  );
+  const permissions = watchRbac(watch, new RbacTracker((mark) => intake.mark(mark), since), signal);
+  const objects = kinds.refresh();
+  await within(LONGEST_WAIT_FOR_OWNERS, objects);
+
+  await within(
+    LONGEST_WAIT_FOR_OWNERS,
+    follow(
+      watch,
+      stableKind("coordination.k8s.io", "Lease", true),
+      { upsert: (lease) => leases.upsert(lease, Date.now()), remove: (lease) => leases.remove(lease) },
+      { signal, fieldSelector: "metadata.namespace!=kube-node-lease", purpose: "renewals" },
+    ),
+  );
+  const events = watchEvents(watch, signal, (entry) => {
+    leases.noticeElection(entry);
+    if (entry.object) kinds.noticeObject(entry.object);
+    if (entry.time === null || entry.time >= since) intake.observe(entry);
+  });
+
+  await Promise.all([definitions, permissions, objects, events]);
+  if (!signal.aborted) tracker.symptoms.allowRestatements(Date.now());
+}
+
+/** A list comes in order of name, so it is passed on in order of time once it is whole. */
+async function watchEvents(watch: Watch, signal: AbortSignal, report: (entry: Entry) => void): Promise<void> {
+  const listed: Entry[] = [];
+  const flush = (): void => {
+    for (const entry of listed.splice(0).sort((a, b) => (a.time ?? 0) - (b.time ?? 0))) report(entry);
+  };
+  const upsert = (event: KubeObject, live: boolean): void => {
+    const entry = entryFromEvent(event);
+    if (entry) listed.push(entry);
+    if (live || listed.length >= EVENTS_SORTED_AT_ONCE) flush();
+  };
+  await follow(watch, stableKind("", "Event", true), { upsert }, { signal });
+  if (!signal.aborted) flush();
+}
+
+async function watchRbac(watch: Watch, rbac: RbacTracker, signal: AbortSignal): Promise<void> {
+  const roles: Follower = {
+    upsert: (role, live) => rbac.upsertRole(role, live, Date.now()),
+    remove: (role) => rbac.removeRole(role, Date.now()),
+  };
+  const bindings: Follower = {
+    upsert: (binding, live) => rbac.upsertBinding(binding, live, Date.now()),
+    remove: (binding) => rbac.removeBinding(binding, Date.now()),
+  };
+  const options = { signal, purpose: "changes" };
+  await Promise.all([
+    follow(watch, stableKind(RBAC, "Role", true), roles, options),
+    follow(watch, stableKind(RBAC, "ClusterRole", false), roles, options),
+    follow(watch, stableKind(RBAC, "RoleBinding", true), bindings, options),
+    follow(watch, stableKind(RBAC, "ClusterRoleBinding", false), bindings, options),
+  ]);
+  rbac.markEarlierEdits();
+}
+
+/** Waits for a task, but no longer than this. */
+async function within(limit: number, task: Promise<void>): Promise<void> {
+  await Promise.race([task, new Promise((resolve) => setTimeout(resolve, limit).unref())]);
+}
