@@ -131,6 +131,8 @@ export const incidentDetail = exactly<View.IncidentDetail>("IncidentDetail")(
         .extend({ relation: z.enum(["caused-by", "causes", "same-resource", "other-cluster"]), reason: text }),
     ),
     recording: z.boolean(),
+    context: z.string().optional(),
+    history: z.array(mark).optional(),
   }),
 );
 
