@@ -57,9 +57,9 @@ export function createClassifier(teamRules: TeamRule[] = []): Classifier {
   };
 }
 
-function keyOf({ message, detail, stack, request, reason, object }: Statement, alarm: Alarm): string {
+function keyOf({ message, error, continuation, stack, request, reason, object }: Statement, alarm: Alarm): string {
   const about = object ? `${object.kind}/${object.namespace}/${object.name}` : "";
-  return `${alarm}\0${reason}\0${about}\0${message}\0${detail}\0${detail.endsWith(stack) ? "" : stack}\0${request}`;
+  return `${alarm}\0${reason}\0${about}\0${message}\0${error}\0${continuation || stack}\0${request}`;
 }
 
 /** Adds what depends on the entry and not on its text. */
@@ -73,10 +73,7 @@ function inContext(finding: Finding, { time, level, witness }: Entry): Finding {
 function createFilter(teamKeywords: string[]): (line: string) => boolean {
   if (teamKeywords.includes("")) return () => true;
   const sufficient = SIGNS.filter(({ strength }) => strength === "overriding" || strength === "specific");
-  const unalarming = sufficient
-    .flatMap(keywordsOf)
-    .filter((word) => !ALARM_KEYWORDS.some((alarm) => word.includes(alarm)));
-  const keywords = [...ALARM_KEYWORDS, ...unalarming, ...teamKeywords];
+  const keywords = [...ALARM_KEYWORDS, ...sufficient.flatMap(keywordsOf), ...teamKeywords];
   const index = new KeywordIndex(keywords.map((keyword): [string, true] => [keyword, true]));
   return (line) => index.occursIn(line);
 }

@@ -21,6 +21,8 @@ const NOTICE = anyOf(
   /^(?:warning: )?\S+ \S+ is deprecated in v\d|^flag --\S+ has been deprecated/,
   /log\.setlogger\(\.\.\.\) was never called|neither --kubeconfig nor --master/,
   /^(?:attempting to acquire leader|successfully (?:acquired|renewed)) lease/,
+  // The wire trace of Python's HTTP client. The exception that follows it is the failure.
+  /^(?:send: b?['"]|reply: ['"]http)/,
   /^(?:error: )?logging before flag\.parse: i\d/,
 );
 

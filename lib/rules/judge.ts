@@ -10,7 +10,7 @@ import { templateOf } from "./text/template";
 
 const LONGEST_FACT = 400;
 /** An innermost error this short, such as `context deadline exceeded`, needs its wrapper to tell failures apart. */
-const VAGUE_ERROR = /^(?:\S+ ){0,5}\S+$/;
+const SHORT_ERROR = /^(?:[a-z/]+ ){0,5}[a-z]+$/i;
 
 /** What the built-in rules make of a reading; null where nothing failed. */
 export function judge(reading: Reading, alarm: Alarm): Finding | null {
@@ -29,7 +29,7 @@ function ruleImpliedBy(reason: string | undefined): Rule | undefined {
 
 export function findingOf(reading: Reading, rule: Rule, sign?: Match): Finding {
   const { text } = reading;
-  const chain = chainOf(text, sign?.strength === "status" || sign?.strength === "faint" ? undefined : sign);
+  const chain = chainOf(reading, sign?.strength === "status" || sign?.strength === "faint" ? undefined : sign);
   const summary = chain.innermost || (reading.reason ?? "An error with no message");
   const template = templateOf(groupingText(chain, sign) || summary, reading.object);
   const span = sign ?? { start: text.length, end: text.length };
@@ -51,7 +51,8 @@ export function findingOf(reading: Reading, rule: Rule, sign?: Match): Finding {
 }
 
 function groupingText({ innermost, activity }: Chain, sign?: Match): string {
-  const vague = sign !== undefined && sign.strength === "general" && VAGUE_ERROR.test(innermost);
+  const vague =
+    sign?.strength === "general" ? SHORT_ERROR.test(innermost) : innermost === "timed out waiting for the condition";
   return vague && activity ? `${activity}: ${innermost}` : innermost;
 }
 

@@ -1,4 +1,5 @@
 import { describeRef, qualifiedName } from "@/lib/model/ref";
+import { kindFor } from "./facts/kinds";
 import type { Untitled } from "./rule";
 import { oneLine } from "./text/chain";
 
@@ -29,7 +30,7 @@ export function controller({ controllers }: Untitled): string {
 export function target(incident: Untitled): string {
   const { targetKind, targetResource, targetNamespace: namespace, targetName: name } = incident.facts;
   if (incident.resources.length > 1) return affected(incident);
-  if (name) return `${targetKind ?? targetResource ?? "object"} ${qualifiedName({ namespace, name })}`;
+  if (name) return describeRef({ kind: targetKind ?? (targetResource && kindFor(targetResource)), namespace, name });
   return incident.resources.length === 1 ? affected(incident) : "an object";
 }
 

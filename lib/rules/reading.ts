@@ -14,8 +14,9 @@ const REQUEST_LINE = /\bPATCH \S*\/apis?\/|^send: /;
 /** All of an entry that a cause may depend on. Entries that agree in it get the same finding. */
 export interface Statement {
   message: string;
-  /** The error field and whatever else explains the message. */
-  detail: string;
+  /** The error field, or else whatever other fields explain the message. */
+  error: string;
+  continuation: string;
   stack: string;
   /** A request printed above a traceback. */
   request: string;
@@ -24,11 +25,13 @@ export interface Statement {
 }
 
 /** A statement, unwrapped for the rules. */
-export interface Reading extends Statement {
-  /** The message and its detail, outermost error first. */
+export interface Reading extends Omit<Statement, "error" | "continuation"> {
+  /** The message and its error, outermost error first. */
   text: string;
   /** `text` in lower case on one line, with the same offsets. */
   lower: string;
+  /** Where the error starts in `text`, if it came in a field of its own. */
+  errorStart: number;
   status?: HttpStatus;
   /** The outside service that answered, where the text shows one. */
   provider?: string;
@@ -36,23 +39,23 @@ export interface Reading extends Statement {
 
 export function statementOf(entry: Entry): Statement {
   const { message, error, continuation, fields, reason, object } = entry;
-  const explanation = error ?? stringsAt(fields, TELLING_FIELDS, message);
   return {
     message,
-    detail: explanation && continuation ? `${explanation}\n${continuation}` : explanation || (continuation ?? ""),
-    stack: (continuation ?? stringsAt(fields, STACK_FIELDS, message)).slice(0, LONGEST_STACK),
+    error: error ?? stringsAt(fields, TELLING_FIELDS, [message, reason]),
+    continuation: continuation ?? "",
+    stack: (continuation ?? stringsAt(fields, STACK_FIELDS)).slice(0, LONGEST_STACK),
     request: entry.raw.includes("ApiException") ? requestAbove(entry) : "",
     reason,
     object,
   };
 }
 
-function stringsAt(fields: Record<string, unknown>, keys: string[], except: string): string {
+function stringsAt(fields: Record<string, unknown>, keys: string[], except: unknown[] = []): string {
   let joined = "";
   for (const key of keys) {
     const value = fields[key];
     const text = Array.isArray(value) ? value.filter((item) => typeof item === "string").join(", ") : value;
-    if (typeof text === "string" && text && text !== except) joined = joined ? `${joined}: ${text}` : text;
+    if (typeof text === "string" && text && !except.includes(text)) joined = joined ? `${joined}: ${text}` : text;
   }
   return joined;
 }
@@ -65,12 +68,24 @@ function requestAbove({ surroundings }: Entry): string {
 }
 
 export function read(statement: Statement): Reading {
-  const { message, detail, stack, request, reason, object } = statement;
-  const separator = stack && detail.startsWith(stack) ? "\n" : ": ";
-  const text = unwrap(message && detail ? message + separator + detail : message || detail);
+  const { message, error, continuation, stack, request, reason, object } = statement;
+  const outer = error ? unwrap(message) : "";
+  const inner = unwrap(continuation ? `${error || message}\n${continuation}` : error || message);
+  const text = outer && inner ? `${outer}: ${inner}` : outer || inner;
+  const errorStart = outer && inner ? outer.length + 2 : 0;
   const lower = foldCase(text).replaceAll("\n", " ");
-  const status = statusIn(lower);
-  return { message, detail, stack, request, reason, object, text, lower, status, provider: providerOf(lower) };
+  return {
+    message,
+    stack,
+    request,
+    reason,
+    object,
+    text,
+    lower,
+    errorStart,
+    status: statusIn(lower),
+    provider: providerOf(lower),
+  };
 }
 
 /** A few letters grow when lowered, which would shift every offset after them. */

@@ -22,19 +22,24 @@ export interface Match extends Span {
 
 export const SIGNS: RuleSign[] = RULES.flatMap((rule) =>
   STRENGTHS.flatMap((strength) =>
-    (rule.signs[strength] ?? []).map((sign) => ({
-      rule,
-      strength,
-      ...(typeof sign === "object" && "when" in sign ? sign : { wording: sign }),
-    })),
+    (rule.signs[strength] ?? []).map((sign) => {
+      const { wording, when } = typeof sign === "object" && "when" in sign ? sign : { wording: sign, when: undefined };
+      return { rule, strength, wording, when };
+    }),
   ),
 );
+
+const keywords = new Map<Wording, string[]>();
 
 /** A text can show a sign only if it has one of these. */
 export function keywordsOf({ wording }: RuleSign): string[] {
   if (typeof wording === "number") return [];
-  const literals = typeof wording === "string" ? [wording] : requiredLiterals(wording.source);
-  return [...new Set(literals.map((literal) => literal.slice(0, LONGEST_KEYWORD)))];
+  if (typeof wording === "string") return [wording.slice(0, LONGEST_KEYWORD)];
+  const found = keywords.get(wording) ?? [
+    ...new Set(requiredLiterals(wording.source).map((literal) => literal.slice(0, LONGEST_KEYWORD))),
+  ];
+  keywords.set(wording, found);
+  return found;
 }
 
 const STATUS_SIGNS = SIGNS.filter(({ wording }) => typeof wording === "number");

@@ -47,10 +47,11 @@ export const deletionBlocked: Rule = {
     const finalizer = capture(text, ...FINALIZER);
     const protection = /protect(?:ed|ion)|scopelocked|prevent_destroy|disruption budget/.test(lower);
     const variant = lower.includes("finalizer") ? "finalizer" : protection ? "protection" : "dependents";
-    const emptying = lower.includes("some resources are remaining");
+    const emptying = /some resources are remaining|items still remain/.test(lower);
     return {
       facts: { variant, finalizer, targetResource: capture(text, /are remaining: ([a-z\d]+)/), ...answerFacts(claim) },
       culprit: finalizer ? { type: "Finalizer", name: finalizer } : null,
+      template: emptying ? "the namespace is not empty yet" : undefined,
       // Every namespace says this while it is being emptied.
       disposition: emptying && !finalizer ? "transient" : "failure",
     };

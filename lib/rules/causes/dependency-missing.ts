@@ -17,7 +17,8 @@ function dependencyOf(claim: Claim): Target | undefined {
   const [, namespace, name] = FLUX_DEPENDENCY.exec(claim.text) ?? [];
   if (name && claim.object?.kind) return { type: claim.object.kind, namespace, name };
   const absent = absentTarget(claim);
-  return absent && !isObject(absent, claim.object) ? absent : undefined;
+  const itself = absent && isObject(absent, claim.object) && NOT_READY.test(claim.lower);
+  return itself ? undefined : absent;
 }
 
 /** With no object to blame, what is named as absent still keeps two absences apart. */
@@ -66,7 +67,7 @@ export const dependencyMissing: Rule = {
       /missing (required )?(key|secret|configmap|dependenc)/,
       /(secret|configmap|key) (\S+ )?is missing/,
       /does not (contain|have) (the |a )?(\S+ )?key/,
-      /\bno ([\w-]+ ){1,4}(found|exists?)\b/,
+      /\bno (?!longer)([\w-]+ ){1,4}(found|exists?)\b/,
       /no such (bucket|key|secret|object|image|container|table|user)/,
       "no endpoints available",
       "does not have any active endpoint",

@@ -12,7 +12,7 @@ const VARIANTS: [Variants["lease-held"], RegExp][] = [
 const HOLDER = [
   /under lease by ['"]([^'"]{1,200})/,
   /Who: (\S+)/,
-  /(?:held|locked) by:? ['"]?((?:PID )?[\w.@:-]{3,200})(?<!another)(?![\w])/,
+  /(?:held|locked) by:? ['"]?(PID \d+|(?!an?other\b)[\w.@:-]{3,200})/,
 ];
 
 export const leaseHeld: Rule = {
@@ -75,7 +75,7 @@ export const leaseHeld: Rule = {
     };
   },
   headline(incident) {
-    const { variant, holder = "another holder" } = incident.facts;
+    const { variant, holder = "someone else" } = incident.facts;
     const name = culpritName(incident);
     const lease = name ? `Lease ${name}` : "The leader lease";
     if (variant === "config-connector")

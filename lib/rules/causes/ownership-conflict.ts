@@ -1,5 +1,5 @@
 import { absentTarget, type Target, targetFacts, targetOf } from "../facts/target";
-import { target } from "../phrases";
+import { listed, target } from "../phrases";
 import { capture, type Rule } from "../rule";
 
 const OWNED = [
@@ -64,7 +64,8 @@ export const ownershipConflict: Rule = {
   },
   headline(incident) {
     const { variant, manager, field = "fields" } = incident.facts;
-    if (variant === "field-manager") return `Field manager ${manager} already owns ${field} of ${target(incident)}`;
+    if (variant === "field-manager")
+      return `Field manager ${manager} already owns ${listed(field.split(","))} of ${target(incident)}`;
     if (variant !== "helm") return `Ownership of ${target(incident)} is claimed by ${manager ?? "another controller"}`;
     return `Helm cannot adopt ${target(incident)}, which ${manager ? `release ${manager} owns` : "it did not create"}`;
   },

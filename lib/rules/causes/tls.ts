@@ -5,7 +5,10 @@ import { firstMatching, type Rule } from "../rule";
 const PROBLEMS: [string, RegExp][] = [
   ["the certificate has expired or is not valid yet", /expired|not yet valid/i],
   ["the certificate is for another name", /valid for|SANs|hostname|altnames/i],
-  ["the certificate's issuer is not trusted", /unknown (?:certificate )?authority|self.signed|PKIX|issuer|unknown ca/i],
+  [
+    "the certificate's issuer is not trusted",
+    /unknown (?:certificate )?authority|self.signed|certification path|issuer|unknown ca/i,
+  ],
 ];
 
 export const tls: Rule = {

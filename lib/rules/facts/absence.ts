@@ -32,8 +32,7 @@ const WRITE =
 const OTHER_CALL =
   /(?<![\w/.-])(?:get(?:ting)?|fetch(?:ing)?|read(?:ing)?|load(?:ing)?|look(?:ing)? ?up|find(?:ing)?|retriev(?:e|ing)|resolv(?:e|ing)|query|list(?:ing)?|creat(?:e|ing)|post|referenced?|mount(?:ing)?|pull(?:ing)?|download(?:ing)?|observe)(?![\w/-])|(?<=operation error [\w ]{1,30}: |#|rm\.sdk)(?:get|describe|list|create|run|head)/g;
 /** Phrases in which a verb of writing names no write. Config Connector calls every apply an update. */
-const NOT_A_WRITE =
-  /update call failed|(?:replica|stateful|daemon|record|scale|machine) set|set ?up|scale subresource/g;
+const NOT_A_WRITE = /update call failed|(?:replica|stateful|daemon|record|scale|machine) set|set ?up/g;
 
 function lastIndexOf(pattern: RegExp, text: string): number {
   return [...text.matchAll(pattern)].at(-1)?.index ?? -1;
@@ -50,23 +49,28 @@ export function isWrite({ lower, request }: Reading, span: Span): boolean {
 /** What objects refer to. A write that fails over one of these usually lacks it, unless the text says it was the target. */
 const REFERENCED = /^(?:Namespace|ServiceAccount|Secret|ConfigMap|\w+Class|\w*Issuer|\w*Role|ProviderConfig)$/;
 
+const RELATIVE = /\breferenc|\bdepend|\bparent\b|\bowner\b/;
+
 /** A controller reads from its cache, which names the kind. A custom resource's plural is the server's answer to a write. */
 function isUncachedCall({ type, group = "" }: Target, before: string): boolean {
   const custom = /^[a-z\d]+s$/.test(type) && group.includes(".") && !wellKnownKind(type);
-  return custom && lastIndexOf(OTHER_CALL, before) < 0 && !/\bscale\b/.test(before);
+  return custom && lastIndexOf(OTHER_CALL, before) < 0;
 }
 
 /** Whether the absent thing is the reconciled object or the target of a write, and not something that either needs. */
 export function isTargetGone(reading: Reading, span: Span): boolean {
-  const { lower, object } = reading;
+  const { lower, object, reason } = reading;
+  // The autoscaler's log names only the workload that it scales, which then passes for the reconciled object.
+  if (reason === "FailedGetScale" || /query scale subresource|target's current scale/.test(lower)) return false;
   const target = absentTarget(reading);
-  if (target && isObject(target, object)) return true;
+  // Where the log gives no kind, a parent with the object's name would pass for the object.
+  if (target && isObject(target, object)) return object?.kind !== undefined || !RELATIVE.test(lower);
   if (/no longer exist|no object with key|(?:has|have) been deleted|\bin work ?queue/.test(lower)) return true;
   if (target && isUncachedCall(target, lower.slice(0, span.start))) return true;
   if (!isWrite(reading, span))
     return !target && /(?:^|: )(?:object|resource) not found/.test(lower) && !reading.provider;
   const kind = target && wellKnownKind(target.type);
-  if (!kind || !REFERENCED.test(kind)) return !/\breferenc|\bdepend|\bparent\b/.test(lower);
+  if (!kind || !REFERENCED.test(kind)) return !RELATIVE.test(lower);
   return new RegExp(`(?:(?:updat|delet|remov|patch)\\w*|finalizers? (?:from|on)) (?:\\w+ ){0,2}${kind}`, "i").test(
     lower,
   );

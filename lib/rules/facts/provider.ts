@@ -5,13 +5,26 @@ import { KeywordIndex } from "../text/keywords";
 
 /** In order of precedence: a cloud's error often arrives wrapped by Terraform or Helm. */
 const MARKS: [provider: string, marks: string[]][] = [
-  ["vault", ["error making api request", "vault.", "vault server", "vault token", "vault client", ":8200"]],
-  ["azure", ["azure.", "azure/", "autorest/", "microsoft.", "aadsts", "error code: ", "azurerm", "/subscriptions/"]],
+  [
+    "azure",
+    [
+      "azure.",
+      "azure/",
+      "autorest/",
+      "microsoft.",
+      "aadsts",
+      "response 40",
+      "response 42",
+      "azurerm",
+      "/subscriptions/",
+    ],
+  ],
   [
     "google",
     ["googleapi", "gserviceaccount", "google.api", "google.cloud", "google.rpc", "projects/", "oauth2/google"],
   ],
   ["aws", ["operation error ", "arn:aws", "amazonaws", ", request id:", "botocore", "awssdk", "nocredentialproviders"]],
+  ["vault", ["error making api request", "vault.", "vault server", "vault token", "vault client", ":8200"]],
   [
     "registry",
     ["pull image", "/manifests/", "/v2/", "pull access", "docker.io", "ghcr.io", "oci://", "manifest unknown"],

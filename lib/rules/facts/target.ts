@@ -33,12 +33,17 @@ export function targetInPath(text: string): Target | undefined {
   return API_PATH.exec(text)?.groups as Target | undefined;
 }
 
+/** Tells `pods "web"` from `with name "web"`. */
+function isType({ type, group }: Target): boolean {
+  return group !== undefined || /^[A-Z]|s$/.test(type) || wellKnownKind(type) !== undefined;
+}
+
 /** Reads the target from the API server's own wordings, completed by a request path if one is printed. */
 export function targetOf({ text, request }: Reading): Target | undefined {
   const requested = targetInPath(text) ?? targetInPath(request);
   for (const wording of STATUS_WORDINGS) {
     const named = wording.exec(text)?.groups as Target | undefined;
-    if (!named) continue;
+    if (!named || !isType(named)) continue;
     const sameCall = requested && requested.name === named.name;
     return { ...named, namespace: named.namespace ?? (sameCall ? requested.namespace : undefined) };
   }
@@ -49,7 +54,10 @@ export function targetOf({ text, request }: Reading): Target | undefined {
 const ABSENT = String.raw`(?: in (?:the )?(?:namespace )?["']?(?<within>[a-z\d-]{1,63})["']?(?: namespace)?)?,? (?:is |was |has |could )?(?:not (?:be )?found|does ?n[o']t exist|not (?:yet )?ready|not present|missing|no longer exists|not available)`;
 const ABSENT_WORDINGS = [
   new RegExp(`${TYPE}(?: resource| object| named)?[ /]["'[]?${NAME}["'\\]]?${ABSENT}`, "g"),
-  new RegExp(`\\b(?:key|data for) \\S{1,253} (?:\\w+ ){0,3}(?:in|from) (?:the )?${TYPE}:? ["']?${NAME}(?<![:.])`, "g"),
+  new RegExp(
+    `\\b(?:key|data for) \\S{1,253} (?:\\w+ ){0,3}(?:in|from) (?:the )?(?<type>[Ss]ecret|[Cc]onfig[Mm]ap):? ["']?${NAME}(?<![:.])`,
+    "g",
+  ),
   new RegExp(
     `(?:(?:could ?n[o']t|cannot|can't|unable to|failed to) (?:find|get|fetch|retrieve|read|load)|missing|\\bno) (?:the )?${TYPE}:? (?:with name )?["']?${NAME}(?<![:.])`,
     "g",

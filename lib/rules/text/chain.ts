@@ -1,21 +1,25 @@
+import type { Reading } from "../reading";
 import type { Span } from "../rule";
 
 const LONGEST_LINK = 400;
 const MOST_WRAPPERS = 12;
 
-const SEPARATOR = /(?: failed with| failed error| err| error)?(?: ?: |:?\n| (?<=failed with ))/g;
+const SEPARATOR =
+  /(?: failed with| failed error| err| error)?(?: ?: |:?\n| (?<=failed with ))|, (?=api error )|(?<=RequestID: [\w-]{1,64}), | desc = | due to (?!error)/g;
 /** How a library's error begins. What follows belongs to it, colons and all. */
 const ERROR_HEAD =
-  / is (?:invalid|forbidden)$|^Operation cannot be fulfilled|^(?:Get|Put|Post|Patch|Delete|Head) "?https?:|^(?:dial|read|write) (?:tcp|udp|unix)|^(?:googleapi|x509|tls|etcdserver|oauth2|net\/http|http2|json|yaml)$|^admission webhook|^failed calling webhook|api error \S+$|^[A-Z][\w.]+(?:Exception|Error|Exceeded|Denied)$/;
+  / is (?:invalid|forbidden)$|^Operation cannot be fulfilled|^(?:Get|Put|Post|Patch|Delete|Head) "?https?:|^(?:dial|read|write) (?:tcp|udp|unix)|^(?:googleapi|x509|tls|etcdserver|oauth2|net\/http|http2|json|yaml)$|^admission webhook|^failed calling webhook|api error \S+$|^[\w.]+[a-z](?:Exception|Error|Exceeded|Denied)$/;
 /** Wrappers that say nothing about what was being done. */
 const BOILERPLATE =
   /^(?:reconcil\w+ (?:error|failed)|unhandled error|error|err|sync|error syncing|error creating|\(combined from|\w+ call failed|rpc|code =|warning|caused by)\b/i;
 const AFTERWORD =
   /^(?:status code|request ?id|host ?id|errorcode|code|reason|detail|http response|details|\W*$)|^[{}[\]"']/i;
 
+const TRACKING = /\sstatus code: \d{3}, request id:[^\n]*$|, detail: ?$/;
+
 /** A JSON, Python, Java or Rust rendering of a Status's or an SDK error's message. */
 const BODY_MESSAGE =
-  /\b["']?(?:message|error_description)["']?(?:: ?|=)(["'])([\s\S]{1,3000}?)\1(?=,\s?["']?\w+["']?[:=]|\s?[}\n]| [A-Z]\w+=|$)|\bMessage: ([\s\S]{1,3000}?)\.? Received status:/i;
+  /\b["']?(?:message|error_description)["']?(?:: ?|=)(["'])([\s\S]{1,3000}?)\1(?=,\s?["']?(?:reason|code|details|status|metadata|target|errors?|type|domain)["']?[:=]|\s?\}(?![\]"'}])|\s?\}+["']?$|,?\n| [A-Z]\w+=|$)|\bMessage: ([\s\S]{1,3000}?)\.? Received status:/i;
 
 interface Link {
   text: string;
@@ -31,7 +35,15 @@ export interface Chain {
 }
 
 /** Splits a wrapped error. The innermost one starts no later than the sign that gave its cause, if any did. */
-export function chainOf(text: string, sign?: Span): Chain {
+export function chainOf({ text, errorStart }: Reading, sign?: Span): Chain {
+  // One error is often logged twice, under two messages, so the message is never part of it.
+  if (errorStart === 0 || (sign && sign.start < errorStart)) return splitWithBody(text, sign);
+  const shifted = sign && { start: sign.start - errorStart, end: sign.end - errorStart };
+  const chain = splitWithBody(text.slice(errorStart), shifted);
+  return { ...chain, wrappers: [oneLine(text.slice(0, errorStart - 2)), ...chain.wrappers] };
+}
+
+function splitWithBody(text: string, sign?: Span): Chain {
   const body = BODY_MESSAGE.exec(text);
   const message = body?.[2] ?? body?.[3];
   if (!body || !message?.trim()) return split(text, sign);
@@ -50,7 +62,7 @@ function split(text: string, sign?: Span): Chain {
   const wrappers = tidy(links.slice(0, first));
   return {
     wrappers,
-    innermost: oneLine(text.slice(links[first]?.start ?? 0)),
+    innermost: oneLine(text.slice(links[first]?.start ?? 0).replace(TRACKING, "")),
     activity: wrappers.findLast((wrapper) => !BOILERPLATE.test(wrapper)),
   };
 }
@@ -60,7 +72,7 @@ function linksOf(text: string): Link[] {
   let start = 0;
   for (const separator of text.matchAll(SEPARATOR)) {
     const end = separator.index + separator[0].length;
-    const link = text.slice(start, end).replace(/[ :\n]{1,4}$/, "");
+    const link = text.slice(start, end).replace(/(?: desc = | due to |[ :,\n]{1,4})$/, "");
     if (link) links.push({ text: link, start });
     start = end;
   }

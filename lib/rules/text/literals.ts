@@ -1,12 +1,13 @@
-/** An escape, a class, a repetition count, the opening of a group, or any single character. */
-const TOKEN = /\\.|\[\^?(?:\\.|[^\\\]])*\]|\{\d+,?\d*\}|\((?:\?(?:<?[=!]|P?<\w+>|[a-zA-Z-]*:?))?|./gs;
+/** Plain characters that no quantifier follows, an escape, a class, a count, a group's opening, or one character. */
+const TOKEN =
+  /[\w :"',=-]+(?![?*+{])|\\.|\[\^?(?:\\.|[^\\\]])*\]|\{\d+,?\d*\}|\((?:\?(?:<?[=!]|P?<\w+>|[a-zA-Z-]*:?))?|./gs;
 /** Syntax whose extent this reader does not know. */
 const UNSUPPORTED = /\\[QpPxuc\d]|\[:\^?[a-z]+:\]|\[\^?\]/;
-/** A plain character, an escaped one, or a short class of them. */
-const LITERAL = /^(?:([\w :"',=-])|\\([./(])|\[([\w :"',]{1,3})\])$/;
+const PLAIN = /^[\w :"',=-]/;
+const FEW_CHARACTERS = /^(?:\\[./(]|\[[\w :"',]{1,3}\])$/;
 const OPTIONAL = /^(?:[?*]|\{0)/;
 const LOOKAROUND = /^\(\?<?[=!]/;
-const MOST_LITERALS = 24;
+const MOST_LITERALS = 16;
 
 /** What is known of all the matches of part of a pattern. */
 interface Literals {
@@ -50,14 +51,19 @@ function readSequence(tokens: string[]): Literals {
 
 function readItem(tokens: string[]): Literals {
   const token = tokens.pop() ?? "";
-  const characters = LITERAL.exec(token)?.slice(1).join("");
-  let item = characters ? { some: [...characters], exact: true } : ANYTHING;
-  if (token.startsWith("(")) item = readAlternatives(tokens);
-  if (LOOKAROUND.test(token)) item = ANYTHING;
+  let item = readAtom(token, tokens);
   while (/^(?:[?*+]|\{\d)/.test(tokens.at(-1) ?? "")) {
     item = repeated(item, tokens.pop() ?? "");
   }
   return item;
+}
+
+function readAtom(token: string, tokens: string[]): Literals {
+  if (PLAIN.test(token)) return { some: [token], exact: true };
+  if (FEW_CHARACTERS.test(token)) return { some: [...token.replace(/[\\[\]]/g, "")], exact: true };
+  if (!token.startsWith("(")) return ANYTHING;
+  const group = readAlternatives(tokens);
+  return LOOKAROUND.test(token) ? ANYTHING : group;
 }
 
 function repeated({ some, exact }: Literals, quantifier: string): Literals {
@@ -66,6 +72,9 @@ function repeated({ some, exact }: Literals, quantifier: string): Literals {
 }
 
 function rarer(a: string[], b: string[]): string[] {
-  const shortest = (literals: string[]): number => Math.min(...literals.map(({ length }) => length));
   return shortest(b) > shortest(a) ? b : a;
+}
+
+function shortest(literals: string[]): number {
+  return literals.reduce((least, { length }) => Math.min(least, length), Number.POSITIVE_INFINITY);
 }
