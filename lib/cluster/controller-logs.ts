@@ -9,6 +9,7 @@ import { Census, type Controller } from "./controllers/census";
 import { ControllerReporter } from "./controllers/reporter";
 import { isProxyContainer } from "./controllers/well-known";
 import { Followers, type WantedLog } from "./logs/followers";
+import { Roster } from "./logs/roster";
 import { childController, whenAborted } from "./signals";
 
 const MAX_STREAMS = 300;
@@ -37,7 +38,8 @@ export async function followControllers(connection: Connection, intake: Intake, 
   const reporter = new ControllerReporter(intake, since);
   const advice = "name fewer namespaces with -n, or put those that matter first with -l";
   const cap = new Cap(intake, { id: "limit/streams", noun: "log streams", size: maxStreams, advice });
-  const followers = new Followers({ transport, intake, cap, since, follow, signal });
+  const roster = new Roster(intake, Date.now());
+  const followers = new Followers({ transport, intake, cap, roster, since, follow, signal });
 
   let listed = false;
   let timer: NodeJS.Timeout | undefined;

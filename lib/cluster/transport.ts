@@ -39,13 +39,17 @@ interface Call extends ReadOptions {
   gzip?: boolean;
 }
 
+interface Life {
+  heardAt: Millis;
+  response?: IncomingMessage;
+}
+
 /** Read-only HTTP/1.1 to one API server. HTTP/2 would queue streams past 100 silently, and hide a cut as a clean end. */
 export class Transport {
   private readonly credentials: Credentials;
   private readonly server: URL;
   private readonly closing = new AbortController();
-  /** Each open request, with the time of its last sign of life. */
-  private readonly open = new Map<ClientRequest, { heardAt: Millis }>();
+  private readonly open = new Map<ClientRequest, Life>();
   private route?: { cert?: string; ready: Promise<Route> };
 
   constructor(private readonly target: Target) {
@@ -128,7 +132,8 @@ export class Transport {
   }
 
   private cutSilentSince(time: Millis): void {
-    for (const [outgoing, { heardAt }] of this.open) if (heardAt <= time) outgoing.destroy(timedOut());
+    for (const [outgoing, { heardAt, response }] of this.open)
+      if (heardAt <= time) (response ?? outgoing).destroy(timedOut());
   }
 
   /** Resolves to a word, and does not reject, when the fault may lie with a socket from the pool. */
@@ -148,7 +153,7 @@ export class Transport {
         "user-agent": `retrace/${VERSION}`,
       },
     });
-    const life = { heardAt: Date.now() };
+    const life: Life = { heardAt: Date.now() };
     const abort = (): void => void outgoing.destroy(new Error("aborted"));
     return new Promise((resolve, reject) => {
       let timer = setTimeout(() => {
@@ -170,7 +175,7 @@ export class Transport {
         const idleTimeout = isRefusal ? ANSWER_TIMEOUT : call.idleTimeout;
         clearTimeout(timer);
         if (idleTimeout) timer = setTimeout(() => response.destroy(timedOut()), idleTimeout);
-        life.heardAt = Date.now();
+        Object.assign(life, { heardAt: Date.now(), response });
         response.pause().on("data", () => {
           life.heardAt = Date.now();
           if (idleTimeout) timer.refresh();

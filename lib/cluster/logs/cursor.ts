@@ -41,8 +41,8 @@ export function resumeTime({ newest }: Pick<Cursor, "newest">): Micros {
 
 /** What a pass learns of how its lines connect to those taken before. */
 export interface Seams {
-  /** The anchor is not in this file, which begins at `first`. `after` is absent when nothing was taken before. */
-  disjoint(after: Micros | undefined, first: Micros): void;
+  /** There is no anchor in this file, which begins at `first`. */
+  disjoint(first: Micros): void;
   /** The kubelet went back over a file, which it does in place of files that it skipped. */
   reread(from: Micros, to: Micros): void;
 }
@@ -80,7 +80,7 @@ export class Pass {
     for (const raw of lines) {
       const time = timeOf(raw);
       if (time === undefined) continue;
-      if (this.newest === 0) this.seams.disjoint(undefined, time);
+      if (this.newest === 0) this.seams.disjoint(time);
       const checksum = crc32(raw);
       if (!this.search && time < this.newest && this.isReread(time, checksum)) {
         if (taken.length > placed) this.placeCursor();
@@ -125,7 +125,7 @@ export class Pass {
   /** A later line came before the anchor did. After a step back, that means the node's clock was set back. */
   private abandon({ doubtful, characters, matches, steppedBackTo }: Search, time: Micros, taken: TimedLine[]): void {
     this.search = undefined;
-    if (steppedBackTo === undefined && matches === 0) this.seams.disjoint(this.newest, time);
+    if (steppedBackTo === undefined && matches === 0) this.seams.disjoint(time);
     if (characters > MAX_DOUBTFUL_CHARACTERS) {
       if (steppedBackTo !== undefined) this.seams.reread(steppedBackTo, time);
       return;

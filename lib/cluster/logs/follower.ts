@@ -10,6 +10,7 @@ import type { Transport } from "../transport";
 import { LogApi } from "./log-api";
 import { type Ending, LogReading } from "./log-reading";
 import { type LogIdentity, LogSource } from "./log-source";
+import type { Roster } from "./roster";
 
 /** A pod that was deleted by force runs on for a while, and its open stream with it. */
 const DELETED_GRACE = 40 * SECOND;
@@ -20,6 +21,7 @@ export interface FollowContext {
   transport: Transport;
   intake: Intake;
   cap: Cap;
+  roster: Roster;
   since: Millis;
   follow: boolean;
   signal: AbortSignal;
@@ -39,7 +41,7 @@ export class Follower {
     readonly log: LogIdentity,
     private readonly pod: { uid: string; owedFrom?: Millis },
   ) {
-    this.source = new LogSource(context.intake, log);
+    this.source = new LogSource(context.intake, log, context.roster);
     this.stopping = childController(context.signal);
   }
 

@@ -7,7 +7,6 @@ import { parseCursor } from "./cursor";
 import { type FollowContext, Follower } from "./follower";
 import { LogApi } from "./log-api";
 import { type LogIdentity, LogSource } from "./log-source";
-import { Roster } from "./roster";
 import { toMillis } from "./timestamp";
 
 export interface WantedLog {
@@ -20,12 +19,9 @@ export class Followers {
   /** A follower that has ended stays here while its container is wanted, so that it is not started again. */
   private readonly followers = new Map<string, { follower: Follower; uid: string; endedAt?: number }>();
   private readonly running = new Set<Promise<void>>();
-  private readonly roster?: Roster;
   private accounted = false;
 
-  constructor(private readonly context: FollowContext) {
-    if (context.follow) this.roster = new Roster(context.intake, Date.now());
-  }
+  constructor(private readonly context: FollowContext) {}
 
   /** Earlier logs get streams first when there are too many. */
   reconcile(wanted: WantedLog[], podExists: (uid: string) => boolean): void {
@@ -45,7 +41,7 @@ export class Followers {
     }
     if (this.accounted) return;
     this.accounted = true;
-    for (const log of this.roster?.inherited ?? []) if (!keys.has(log.key)) this.track(this.accountFor(log));
+    for (const log of this.context.roster.inherited) if (!keys.has(log.key)) this.track(this.accountFor(log));
   }
 
   async settled(): Promise<void> {
@@ -60,17 +56,17 @@ export class Followers {
       container: container.name,
       workload: pod.workload.name,
     };
-    const isNew = pod.createdAt >= Math.max(this.roster?.collectingSince ?? Infinity, this.context.since);
+    const isNew = pod.createdAt >= Math.max(this.context.roster.collectingSince, this.context.since);
     const follower = new Follower(this.context, log, { uid: pod.uid, owedFrom: isNew ? pod.createdAt : undefined });
     const entry: { follower: Follower; uid: string; endedAt?: number } = { follower, uid: pod.uid };
     this.followers.set(key, entry);
-    this.roster?.add(log);
+    this.context.roster.add(log);
     follower.update(container);
     this.track(
       follower.run().then(() => {
         entry.endedAt = Date.now();
         if (this.context.signal.aborted || !this.context.follow) return;
-        this.roster?.remove(key);
+        this.context.roster.remove(key);
         this.retire(key, follower.source);
       }),
     );
@@ -86,9 +82,9 @@ export class Followers {
         if (this.followers.has(log.key)) return;
         if (!pod || !log.key.startsWith(`${pod.uid}/`)) this.reportVanished(log);
         else intake.removeSource(`log/${log.key}`);
-        return this.roster?.remove(log.key);
+        return this.context.roster.remove(log.key);
       } catch (error) {
-        if (statusOf(error) === 403) return this.roster?.remove(log.key);
+        if (statusOf(error) === 403) return this.context.roster.remove(log.key);
         await pause(backoff.next(error), signal);
       }
     }
@@ -100,7 +96,7 @@ export class Followers {
     const feed = intake.openLog(key, origin);
     const cursor = parseCursor(feed.resumeFrom);
     feed.close();
-    const source = new LogSource(intake, log);
+    const source = new LogSource(intake, log, this.context.roster);
     source.setState("ended", "The pod was deleted.");
     source.addGap({ from: cursor ? toMillis(cursor.newest) : since, to: Date.now(), reason: GAP_REASONS.gone });
     this.retire(key, source);

@@ -130,7 +130,7 @@ export class LogReading {
     const behind = (from: Millis, to: Millis): void => this.source.addGap({ from, to, reason: GAP_REASONS.behind });
     const lag = new LagMeter(behind);
     const pass = new Pass(before, {
-      disjoint: (_after, first) => this.judgeSeam(toMillis(first)),
+      disjoint: (first) => this.judgeSeam(toMillis(first)),
       reread: (from, to) => behind(toMillis(from) - 20 * SECOND, toMillis(to)),
     });
     const take = (raw: string[]): void => {

@@ -4,12 +4,18 @@ import { type Millis, SECOND } from "@/lib/model/time";
 import type { ContainerAddress } from "./log-api";
 
 const REPORT_INTERVAL = 3 * SECOND;
-const GAPS_KEPT = 20;
+const GAPS_KEPT = 10;
 
 export interface LogIdentity extends ContainerAddress {
   /** The pod's UID and the container's name. */
   key: string;
   workload: string;
+}
+
+/** Keeps a source's gaps through a restart. */
+export interface GapMemory {
+  gapsOf(key: string): Gap[];
+  keepGaps(key: string, gaps: Gap[]): void;
 }
 
 /** What the sources page and the timelines are told about one container's log. */
@@ -20,10 +26,12 @@ export class LogSource {
   constructor(
     private readonly intake: Intake,
     private readonly log: LogIdentity,
+    private readonly memory: GapMemory,
   ) {
     const { key, namespace, pod, container, workload } = log;
     const name = `${pod}/${container}`;
-    this.source = { id: `log/${key}`, type: "log", name, namespace, workload, state: "connecting", lines: 0, gaps: [] };
+    const gaps = memory.gapsOf(key);
+    this.source = { id: `log/${key}`, type: "log", name, namespace, workload, state: "connecting", lines: 0, gaps };
   }
 
   get hasEnded(): boolean {
@@ -52,6 +60,7 @@ export class LogSource {
     const { key, namespace, workload } = this.log;
     const gap = { from, to: Math.max(from, to), reason };
     this.source.gaps = [...this.source.gaps.filter((other) => other.from !== from), gap].slice(-GAPS_KEPT);
+    this.memory.keepGaps(key, this.source.gaps);
     this.intake.mark({
       id: `gap/${key}/${from}`,
       type: "gap",
