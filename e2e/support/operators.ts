@@ -122,3 +122,9 @@ export function repository(path: string, { abandon = false, description = "Conta
     spec: { location: "europe-west4", format: "DOCKER", description },
   });
 }
+
+export async function uninstallOperators(): Promise<void> {
+  await lab.shell(`kubectl delete --ignore-not-found namespace/{platform,cnrm}-system \\
+    crd/{webapps,certificates}.${PLATFORM} crd/artifactregistryrepositories.${REGISTRY} \\
+    clusterrole/{platform-operator,platform-tenant,cnrm-manager} clusterrolebinding/{platform-operator,cnrm-manager}`);
+}
