@@ -2,7 +2,7 @@ import type { LiveLine, LiveLines } from "@/lib/model/views";
 
 export const MAX_ROWS = 20_000;
 
-/** `key` counts up within this page, since the server's sequence starts again when it restarts. */
+/** `key` counts up within this page, since a notice has no number from the server. */
 export type Row = { key: number } & ({ line: LiveLine } | { notice: string });
 
 /** Adds an answer to what is shown. Nothing is ever cleared: a break in the stream becomes a row that says so. */

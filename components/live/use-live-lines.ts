@@ -24,8 +24,7 @@ export function useLiveLines(path: string): LineFeed {
     async function poll(): Promise<void> {
       try {
         const answer = await getJson<LiveLines>(`${path}&after=${after}`, unmounted.signal);
-        // A sequence that went backwards belongs to a restarted server, all of whose lines are new.
-        after = answer.next < after && answer.lines.length === 0 ? 0 : answer.next;
+        after = answer.next;
         setFeed((previous) => {
           const rows = appendLines(previous.rows, answer, previous.state === "reconnecting");
           return { rows, state: answer.unavailable ? "unavailable" : "live", reason: answer.unavailable };
