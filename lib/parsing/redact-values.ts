@@ -4,7 +4,7 @@ const KEY_ENDING =
   "passw(?:or)?d|passphrase|pwd|secret|token|(?:api|access|secret|private|account|license|client)[_-]?key(?:[_-]data)?|credentials?|dockerconfigjson";
 const SENSITIVE_KEY = new RegExp(`(?:${KEY_ENDING})$`, "i");
 const QUOTE = String.raw`\\{0,15}["']`;
-const ASSIGNMENT = new RegExp(String.raw`(?:${KEY_ENDING})(${QUOTE})?(=|: ?| = )(${QUOTE})?`, "gi");
+const ASSIGNMENT = new RegExp(`(?:${KEY_ENDING})(${QUOTE})?(=|: ?| = )(${QUOTE})?`, "gi");
 /** The value of an environment variable, as Go, JSON, Python and YAML print a pod's spec. */
 const VARIABLE = new RegExp(
   String.raw`[nN]ame(?:${QUOTE})?: ?(?:${QUOTE})?[\w.-]{1,200}(?:${QUOTE})?(?:,\s{0,40}| |(?:\n|\\{1,8}n)[ \t]{1,40})(?:${QUOTE})?[vV]alue(?:${QUOTE})?: ?(${QUOTE})?`,

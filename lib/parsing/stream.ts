@@ -3,7 +3,8 @@ import type { Block } from "./block";
 import { detach } from "./build-entry";
 import { klog } from "./grammars/klog";
 import type { Line } from "./line";
-import { type RawStamp, readStamp, type Stamp } from "./timestamps";
+import { fullStampOf, stampsOf } from "./line-time";
+import type { RawStamp, Stamp } from "./timestamps";
 
 const LINES_BEFORE = 5;
 /** Python's HTTP debugging prints the request, and then a line for each header of the answer, above the traceback. */
@@ -11,15 +12,6 @@ const LINES_BEFORE_EXCEPTION = 20;
 const LINES_AFTER = 5;
 const LINES_OF_ATTEMPT = 20;
 const MAX_CONTEXT_LINE = 4096;
-const STAMP_KEY =
-  /(?:^|[\s{,])"?(?:ts|time|@?timestamp|asctime|T|t|@t)"?[:=] ?"?(\d[\d:.,TZe+/ -]{8,40})|^\[[A-Z]{4,8}\]\[(\d[^\]]{9,40})|^\[(\d\S{9,40})/;
-
-/** A line's timestamps, found without parsing it. */
-export function stampsOf(line: Line): RawStamp[] {
-  const match = line.grammar === klog ? /^[IWEF](\d{4} [\d:.]{8,18})/.exec(line.text) : STAMP_KEY.exec(line.text);
-  const own = (match?.[1] ?? match?.[2] ?? match?.[3])?.replace(/[, ]+$/, "");
-  return own ? [own, ...(line.stamps ?? [])] : (line.stamps ?? []);
-}
 
 function keep(raw: string): string {
   return detach(raw.length > MAX_CONTEXT_LINE ? `${raw.slice(0, MAX_CONTEXT_LINE)}…` : raw).trimStart();
@@ -81,11 +73,7 @@ export class Stream {
   }
 
   neighbour(): Stamp | undefined {
-    for (const raw of this.lastDated ? stampsOf(this.lastDated) : []) {
-      const stamp = readStamp(raw);
-      if (stamp?.hasYear) return stamp;
-    }
-    return undefined;
+    return this.lastDated && fullStampOf(this.lastDated);
   }
 
   private lastLines(wanted: number): string[] {

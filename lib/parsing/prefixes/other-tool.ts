@@ -5,7 +5,7 @@ const UNMISTAKABLE = [
   String.raw`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d`,
   String.raw`\{"(?:level|severity|ts|time|timestamp|log\.level|@timestamp)":`,
   String.raw`(?:time|ts)="?\d{4}-\d\d-\d\d`,
-  String.raw`level=[a-zA-Z]{4,7} (?:ts|time|msg|caller)=`,
+  "level=[a-zA-Z]{4,7} (?:ts|time|msg|caller)=",
   String.raw`(?:\d{4}-\d\d-\d\d[T ][\d:.,+Z-]{8,30}|1\.\d{1,18}e\+09)\s{1,12}(?:${LEVEL}|${LEVEL.toLowerCase()}|[EWID] \|)\s`,
 ].join("|");
 

@@ -1,0 +1,69 @@
+import { StringDecoder } from "node:string_decoder";
+import { MAX_LINE_LENGTH } from "./limits";
+import type { Encoding } from "./sniff";
+
+export interface LineSink {
+  line(text: string): void;
+  /** A line past the length limit comes in pieces, and is never held whole. */
+  piece(text: string, position: "first" | "middle" | "last"): void;
+}
+
+export function createDecoder(encoding: Encoding): { write(chunk: Buffer): string; end(): string } {
+  const decoder = new StringDecoder(encoding === "utf8" ? "utf8" : "utf16le");
+  if (encoding !== "utf16be") return decoder;
+  let odd = Buffer.alloc(0);
+  return {
+    write(chunk) {
+      const bytes = Buffer.concat([odd, chunk]);
+      const even = bytes.length - (bytes.length % 2);
+      odd = bytes.subarray(even);
+      return decoder.write(bytes.subarray(0, even).swap16());
+    },
+    end: () => decoder.end(),
+  };
+}
+
+export class LineSplitter {
+  private unfinished = "";
+  private overLong = false;
+
+  constructor(
+    private readonly sink: LineSink,
+    private readonly newline: "\n" | "\r",
+  ) {}
+
+  write(text: string): void {
+    let start = 0;
+    for (let end = text.indexOf(this.newline); end >= 0; end = text.indexOf(this.newline, start)) {
+      const line = text.slice(start, end);
+      if (start > 0 && line.length <= MAX_LINE_LENGTH) this.sink.line(line);
+      else this.finish(line);
+      start = end + 1;
+    }
+    this.hold(text.slice(start));
+  }
+
+  end(): void {
+    if (this.unfinished || this.overLong) this.finish("");
+  }
+
+  private hold(text: string): void {
+    if (this.overLong) {
+      this.sink.piece(text, "middle");
+      return;
+    }
+    this.unfinished += text;
+    if (this.unfinished.length <= MAX_LINE_LENGTH) return;
+    this.overLong = true;
+    this.sink.piece(this.unfinished, "first");
+    this.unfinished = "";
+  }
+
+  private finish(text: string): void {
+    this.hold(text);
+    if (this.overLong) this.sink.piece("", "last");
+    else this.sink.line(this.unfinished);
+    this.unfinished = "";
+    this.overLong = false;
+  }
+}

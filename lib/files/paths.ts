@@ -1,0 +1,53 @@
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { Origin } from "@/lib/model/entry";
+import { workloadOf } from "@/lib/parsing/identity/names";
+
+const IRRELEVANT =
+  /(?:^|\/)(?:\.git|node_modules|__MACOSX|\.DS_Store|\._[^/]*)(?:\/|$)|\.(?:html?|js|css|png|jpe?g|svg|gif|md|sh|go|py|pem|key|crt)$/i;
+
+/** Files in a folder or archive that are neither logs nor objects, such as must-gather's web page. */
+export function isIrrelevant(path: string): boolean {
+  return IRRELEVANT.test(path.replaceAll("\\", "/"));
+}
+
+const POD_LOGS = [
+  // must-gather
+  /namespaces\/(?<namespace>[^/]+)\/pods\/(?<pod>[^/]+)\/(?<container>[^/]+)\/[^/]+\/logs\/[^/]+$/,
+  // kubectl cluster-info dump --output-directory
+  /(?:^|\/)(?<namespace>[a-z0-9-]+)\/(?<pod>[a-z0-9.-]+)\/logs\.txt$/,
+  // A node's /var/log/pods and /var/log/containers
+  /(?:^|\/)(?<namespace>[a-z0-9-]+)_(?<pod>[a-z0-9.-]+)_[0-9a-f-]{32,36}\/(?<container>[^/]+)\/\d+\.log[^/]*$/,
+  /(?:^|\/)(?<pod>[a-z0-9.-]+)_(?<namespace>[a-z0-9-]+)_(?<container>[a-z0-9-]+)-[0-9a-f]{64}\.log$/,
+];
+
+/** The container whose log this is, where a dump's layout says. */
+export function originFromPath(path: string): Origin | undefined {
+  const end = path.slice(-1000).replaceAll("\\", "/");
+  for (const layout of POD_LOGS) {
+    const groups = layout.exec(end)?.groups;
+    if (groups?.pod) return { ...groups, workload: workloadOf(groups.pod) };
+  }
+  return undefined;
+}
+
+/** The files under a folder, in a fixed order. Links to files are followed, and links to folders are not. */
+export async function* filesUnder(
+  folder: string,
+  onUnreadable: (path: string, error: unknown) => void,
+): AsyncIterable<{ path: string; size: number; modified: number }> {
+  const children = await readdir(folder, { withFileTypes: true });
+  for (const child of children.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    if (isIrrelevant(child.name)) continue;
+    const path = join(folder, child.name);
+    try {
+      if (child.isDirectory()) yield* filesUnder(path, onUnreadable);
+      else {
+        const stats = await stat(path);
+        if (stats.isFile()) yield { path, size: stats.size, modified: stats.mtimeMs };
+      }
+    } catch (error) {
+      onUnreadable(path, error);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import type { Entry } from "@/lib/model/entry";
+
+/** Where a section puts what it finds. */
+export interface Output {
+  logLine(text: string): void;
+  /** Takes a Kubernetes object, or a log store's record, and says whether it was either. `type` is that of its list. */
+  record(value: unknown, type?: { kind?: string; apiVersion?: string }): boolean;
+  entry(entry: Entry): void;
+  warn(message: string): void;
+  /** Something was left out because it is past a limit. If the file holds nothing else, it is refused. */
+  overLimit(message: string): void;
+}
+
+/** A run of lines that is not a log, such as a YAML document. A file may hold any mix of them. */
+export interface Section {
+  /** False if the line is not its own, which ends it. */
+  take(line: string): boolean;
+  end(): void;
+}
+
+export interface SectionType {
+  /** Matches its first line, after any indentation. Anchored, with no flags. */
+  start: RegExp;
+  open(output: Output, indent: number): Section;
+}
+
+export function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
+}
+
+/** Text that turned out not to be an object is read as log lines, unless it may be a piece of a Secret. */
+export function replay(text: string, output: Output): void {
+  if (/\bkind"?: ?"?Secret(?:List)?\b|^ *"?(?:data|stringData)"?:(?: ?\{)? *$/m.test(text)) return;
+  for (const line of text.split("\n")) if (line.trim()) output.logLine(line);
+}

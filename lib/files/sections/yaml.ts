@@ -1,0 +1,122 @@
+import { createRequire } from "node:module";
+import { isRecord } from "@/lib/model/json";
+import { formatSize, MAX_JSON_DEPTH, MAX_OBJECT_LENGTH } from "../limits";
+import { indentOf, type Output, replay, type Section, type SectionType } from "./section";
+
+const KEY = /^([a-z]\w{0,62}):(?: |$)/;
+const LOG_WORDS = new Set(["error", "panic", "fatal", "warning", "info", "fail", "warn", "send", "reply", "header"]);
+/** Parsing YAML is slow, and these hold nothing that is judged. A Secret's values are never even parsed. */
+const UNREAD =
+  /^(?:data|stringData|binaryData|managedFields|openAPIV3Schema|template|containers|initContainers|volumes|rules|images):$/;
+
+function parse(text: string): unknown {
+  // Loaded on first use, to keep start-up short.
+  const yaml: typeof import("yaml") = createRequire(import.meta.url)("yaml");
+  try {
+    return yaml.parse(text, { logLevel: "error", uniqueKeys: false, prettyErrors: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** One YAML document. The items of a list are parsed one at a time. */
+class YamlSection implements Section {
+  private lines: string[] = [];
+  private length = 0;
+  private skipBelow: number | undefined;
+  private skipped = false;
+  private keys = new Set<string>();
+  /** Inside a list of objects: the indentation of its dashes, once the first is seen. */
+  private list: { indent?: number; kind?: string; apiVersion?: string } | undefined;
+  private hadList = false;
+
+  constructor(
+    private readonly output: Output,
+    private readonly margin: number,
+  ) {}
+
+  take(indented: string): boolean {
+    if (indentOf(indented) < this.margin) return false;
+    const line = indented.slice(this.margin).trimEnd();
+    const indent = indentOf(line);
+    const text = line.slice(indent);
+    if (text === "..." || (indent === 0 && text[0] === "#")) return true;
+    if (indent === 0 && !this.atTop(text)) return false;
+    if (this.list && text.startsWith("- ") && indent === (this.list.indent ?? indent)) {
+      this.finish();
+      this.list.indent = indent;
+    }
+    if (text !== "items:" || indent > 0) this.add(line, indent, text);
+    return true;
+  }
+
+  end(): void {
+    if (this.list || !this.hadList) this.finish();
+  }
+
+  /** Whether a line with no indentation still belongs to this document. */
+  private atTop(text: string): boolean {
+    if (text.startsWith("- ")) {
+      if (this.length === 0 && text.startsWith("- apiVersion:")) this.startList();
+      return true;
+    }
+    const key = KEY.exec(text)?.[1];
+    if (!key || LOG_WORDS.has(key) || this.keys.has(key)) return false;
+    this.keys.add(key);
+    if (this.list) this.finish();
+    this.list = undefined;
+    if (text === "items:") this.startList();
+    return true;
+  }
+
+  private startList(): void {
+    const header = this.lines.join("\n");
+    this.list = { kind: /^kind: (\w*)List$/m.exec(header)?.[1], apiVersion: /^apiVersion: (\S+)$/m.exec(header)?.[1] };
+    this.hadList = true;
+    this.lines = [];
+    this.length = 0;
+  }
+
+  private add(line: string, indent: number, text: string): void {
+    const below = this.skipBelow;
+    if (below !== undefined && (indent > below || (indent === below && text.startsWith("- ")))) return;
+    this.skipBelow = UNREAD.test(text) ? indent : undefined;
+    this.skipped ||= this.skipBelow !== undefined;
+    this.length += line.length + 1;
+    if (this.length <= MAX_OBJECT_LENGTH) this.lines.push(line);
+  }
+
+  private finish(): void {
+    const { lines, length, list, output, skipped } = this;
+    this.lines = [];
+    this.length = 0;
+    this.skipped = false;
+    const text = lines.join("\n");
+    if (length > MAX_OBJECT_LENGTH) {
+      output.overLimit(`An object is larger than the limit of ${formatSize(MAX_OBJECT_LENGTH)}.`);
+    } else if (TOO_DEEP.test(text)) {
+      output.overLimit(`YAML is nested deeper than the limit of ${MAX_JSON_DEPTH} levels.`);
+    } else if (length > 0) {
+      const value = parse(text);
+      if (output.record(list && Array.isArray(value) ? value[0] : asObject(value), list)) return;
+      if (!list && !skipped && !text.includes("apiVersion:")) replay(text, output);
+      else if (value === undefined) output.warn("An object is not valid YAML, and was skipped.");
+    }
+  }
+}
+
+const TOO_DEEP = new RegExp(`[[{]{${MAX_JSON_DEPTH}}|(?:- ){${MAX_JSON_DEPTH}}`);
+
+/** People often paste only an object's status, or only its conditions. */
+function asObject(value: unknown): unknown {
+  if (Array.isArray(value)) return asObject({ conditions: value });
+  if (!isRecord(value) || "metadata" in value) return value;
+  const status = "conditions" in value ? value : value.status;
+  return isRecord(status) && Array.isArray(status.conditions) ? { ...value, metadata: {}, status } : value;
+}
+
+export const yaml: SectionType = {
+  start:
+    /^(?:(?:- )?apiVersion: \S{1,300}\s*$|kind: [A-Z]\w{1,62}\s*$|(?:items|metadata|spec|status|conditions|data|stringData|involvedObject):\s*$|- last(?:Transition|Probe|Update|Heartbeat)Time: |insertId: )/,
+  open: (output, indent) => new YamlSection(output, indent),
+};

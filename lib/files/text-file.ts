@@ -1,0 +1,190 @@
+import type { Entry, Origin } from "@/lib/model/entry";
+import { LimitError } from "@/lib/model/errors";
+import type { ObjectInfo } from "@/lib/model/inventory";
+import { isRecord } from "@/lib/model/json";
+import type { Millis } from "@/lib/model/time";
+import { openEnvelope } from "@/lib/parsing/envelopes";
+import { workloadOf } from "@/lib/parsing/identity/names";
+import { withoutColour } from "@/lib/parsing/line";
+import { createLogReader, type LogReader } from "@/lib/parsing/log-reader";
+import type { Stamp } from "@/lib/parsing/timestamps";
+import { formatSize, MAX_LINE_LENGTH, MAX_SKIPPED_LENGTH } from "./limits";
+import type { LineSink } from "./lines";
+import { objectIn, readObject } from "./records";
+import { csv } from "./sections/csv";
+import { describe } from "./sections/describe";
+import { JsonSection, json } from "./sections/json";
+import { indentOf, type Output, type Section } from "./sections/section";
+import { yaml } from "./sections/yaml";
+
+export interface Consumer {
+  wants(line: string): boolean;
+  surroundings?: boolean;
+  onEntry(entry: Entry): void;
+  onObject?(object: ObjectInfo): void;
+  /** Every log line. */
+  onLine?(text: string): void;
+}
+
+interface FileFacts {
+  name: string;
+  origin?: Origin;
+  modified?: Millis;
+  firstStamp?: Stamp;
+  warn(message: string): void;
+}
+
+/** All that is left of one file is past a limit. In a folder or an archive, the others are still read. */
+export class NothingWithinLimits extends LimitError {}
+
+const SECTIONS = [json, yaml, describe, csv];
+const COMMAND = "(?:sudo )?(?:kubectl|k|oc|stern|flux|helm|cat|tail|docker|journalctl|logcli|gcloud)";
+/** A code fence, a document separator, or a shell's prompt and the command typed at it. */
+const DECORATION = new RegExp(
+  String.raw`^(?:(?:\x60{3}|~{3})[\w-]{0,20}\s*$|---\s*$|[$❯➜λ] |[%#>] ?${COMMAND} |(?:kubectl|oc) (?:-|logs|get|describe|events)|PS [A-Z/][^>]{0,200}> |[A-Z]:\\[^>]{0,200}>|(?:\([\w-]{1,40}\) )?\[?[\w.-]{1,40}@[\w.-]{1,80}[: ][^$#%]{0,200}[$#%](?: |$)|[~/][^\s$]{0,200} ?\$ )`,
+);
+const DUMP_MARKER =
+  /^==== (?:START|END) logs for (?:container (?<container>\S+) of pod )?(?<namespace>[^\s/]+)\/(?<pod>\S+) ====/;
+/** The start of nearly every line of a busy log, which nothing else here starts with. */
+const PLAINLY_LOG =
+  /^(?:\{"(?:level|severity|ts|time|log)"|[IWEF]\d{4} |\d{4}-\d\d-\d\dT[\d:.]{8,18}Z[ \t]|time=|\[pod\/)/;
+
+/** Reads one text file, in which logs, objects, tables and a terminal's leftovers may follow one another. */
+export class TextFile implements LineSink {
+  /** Not counting blank lines and decoration, so that a file gives the same count however it was saved. */
+  lines = 0;
+  latestTime: Millis | null = null;
+  private log: LogReader;
+  private section: Section | undefined;
+  private skipped = 0;
+  private readAnything = false;
+  private firstOverLimit: string | undefined;
+
+  private readonly output: Output = {
+    logLine: (text) => this.logLine(text),
+    record: (value, type) => this.record(value, type),
+    entry: (entry) => {
+      this.noteTime(entry.time);
+      if (entry.level !== "info" || this.consumer.wants(entry.message)) this.consumer.onEntry(entry);
+    },
+    warn: (message) => this.file.warn(message),
+    overLimit: (message) => {
+      this.firstOverLimit ??= message;
+      this.file.warn(`${message} It was skipped.`);
+    },
+  };
+
+  constructor(
+    private readonly consumer: Consumer,
+    private readonly file: FileFacts,
+  ) {
+    this.log = this.openLog(file.origin);
+  }
+
+  line(raw: string): void {
+    if (!this.section && PLAINLY_LOG.test(raw)) {
+      this.lines++;
+      this.logLine(raw);
+      return;
+    }
+    const line = withoutColour(raw.endsWith("\r") ? raw.slice(0, -1) : raw).replace(/^[\0\uFEFF]+/, "");
+    const text = line.trimStart();
+    if (text === "") return;
+    // Indented, it could be a line of a script in a YAML string.
+    const isDecoration = DECORATION.test(text);
+    if (!(isDecoration && indentOf(line) === 0) && this.section?.take(line)) {
+      this.lines++;
+      return;
+    }
+    this.endSection();
+    if (isDecoration) return;
+    this.lines++;
+    const marker = text[0] === "=" ? DUMP_MARKER.exec(text.slice(0, 1000))?.groups : undefined;
+    if (marker?.pod) {
+      this.endLog();
+      this.log = this.openLog(
+        text.startsWith("==== START") ? { ...marker, workload: workloadOf(marker.pod) } : undefined,
+      );
+      return;
+    }
+    // klog indents the lines of a value with a tab, and they stay with their entry.
+    this.section =
+      line[0] === "\t" && this.readAnything
+        ? undefined
+        : SECTIONS.find(({ start }) => start.test(text))?.open(this.output, indentOf(line));
+    if (!this.section?.take(line)) this.logLine(line);
+  }
+
+  /** Only a JSON list that was saved without line breaks may be longer than the limit. */
+  piece(text: string, position: "first" | "middle" | "last"): void {
+    if (position === "first") {
+      this.lines++;
+      this.skipped = 0;
+      this.endSection();
+      const start = text.slice(0, 4096).trimStart();
+      if (json.start.test(start)) this.section = new JsonSection(this.output);
+      else this.output.overLimit(`Line ${this.lines} is longer than the limit of ${formatSize(MAX_LINE_LENGTH)}.`);
+    }
+    if (this.section instanceof JsonSection) this.section.feed(text);
+    else this.skipped += text.length;
+    if (this.skipped > MAX_SKIPPED_LENGTH) this.refuse();
+  }
+
+  end(): void {
+    this.endSection();
+    this.endLog();
+    if (this.firstOverLimit && !this.readAnything) this.refuse();
+  }
+
+  private refuse(): never {
+    this.endLog();
+    throw new NothingWithinLimits(
+      `${this.file.name}: ${this.firstOverLimit} Is it a log, with one entry on each line?`,
+    );
+  }
+
+  private openLog(origin: Origin | undefined): LogReader {
+    const { wants, surroundings, onEntry } = this.consumer;
+    const { firstStamp, warn } = this.file;
+    return createLogReader({ emit: onEntry, wants, surroundings, origin, now: Date.now(), firstStamp, warn });
+  }
+
+  private logLine(text: string): void {
+    this.readAnything = true;
+    this.consumer.onLine?.(text);
+    this.log.push(text);
+  }
+
+  private record(value: unknown, type?: { kind?: string; apiVersion?: string }): boolean {
+    const object = objectIn(value, type);
+    if (!object) {
+      const isEnvelope = isRecord(value) && openEnvelope(value) !== undefined;
+      // The key that the log reader knows an envelope by goes first.
+      if (isEnvelope)
+        this.logLine(
+          JSON.stringify("textPayload" in value || "jsonPayload" in value ? { insertId: "", ...value } : value),
+        );
+      return isEnvelope;
+    }
+    this.readAnything = true;
+    const { entries, info } = readObject(object, this.file.modified);
+    if (info) this.consumer.onObject?.(info);
+    for (const entry of entries) this.output.entry(entry);
+    return true;
+  }
+
+  private noteTime(time: Millis | null): void {
+    if (time !== null) this.latestTime = Math.max(time, this.latestTime ?? time);
+  }
+
+  private endSection(): void {
+    const { section } = this;
+    this.section = undefined;
+    section?.end();
+  }
+
+  private endLog(): void {
+    this.log.flush();
+    this.noteTime(this.log.latestTime());
+  }
+}
