@@ -5,7 +5,7 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 
 /** Errors that a healthy cluster prints, however often. */
 const HARMLESS = anyOf(
-  /watchlist request ended with an error|requestwatchprogress is disabled/,
+  /requestwatchprogress is disabled|sendinitialevents is forbidden/,
   /failed to (?:update|set) statusupdateneeded/,
   /unexpected items still remain in namespace/,
   /cgroup v1 support is in maintenance mode|invalid capacity 0 on image filesystem/,

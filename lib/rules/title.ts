@@ -4,9 +4,9 @@ import { ruleFor } from "./rules";
 
 /** One plain sentence that names the incident's culprit. */
 export function titleOf(record: Untitled): string {
-  const { teamAdvice } = record;
+  const { teamAdvice, culprit } = record;
   const sentence = teamAdvice
-    ? teamAdvice.title.replace(/\.$/, "") + forAffected(record)
+    ? teamAdvice.title.replace(/\.$/, "") + (culprit ? ` (${culprit.name})` : forAffected(record))
     : ruleFor(record.cause).headline(record);
   // A sentence that starts with a host or another name keeps its spelling.
   return `${sentence.replace(/^(?:an?|the)(?= )/, (article) => article.charAt(0).toUpperCase() + article.slice(1))}.`;

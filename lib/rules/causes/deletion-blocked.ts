@@ -1,9 +1,10 @@
 import { answerFacts } from "../facts/provider";
 import { affected, target } from "../phrases";
-import { capture, mentions, only, type Rule } from "../rule";
+import { type Condition, capture, only, type Rule } from "../rule";
 
 const FINALIZER = [/finalizers remaining: ([\w./-]*\w)/, /finalizers?:? ["'[]{0,2}([\w-]+\.[\w.-]+\/[\w.-]*\w)/];
-const isDeleting = mentions(/delet|remov|destroy|tear|clean|releas|finaliz|evict/);
+const isDeleting: Condition = ({ lower, reason }) =>
+  /delet|remov|destroy|tear|clean|releas|finaliz|evict/i.test(lower + reason);
 
 export const deletionBlocked: Rule = {
   id: "deletion-blocked",

@@ -45,6 +45,8 @@ export const quotaExceeded: Rule = {
       /exceeds? (the )?(\w+ )?limit/,
       /no (available|free) (ip|address|capacity)/,
       "out of capacity",
+      /(?<!rate_|request_)limit_(exceeded|reached)/,
+      /cannot have more than \d/,
     ],
     faint: [/quota\b/, "resourceexhausted"],
   },

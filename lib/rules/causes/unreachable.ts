@@ -38,6 +38,9 @@ export const unreachable: Rule = {
       "server sent goaway",
       "broken pipe",
       /": (unexpected )?eof\b/,
+      /hyper(::error|error)?\((error\()?connect\b/,
+      "client error (connect)",
+      "produced zero addresses",
     ],
     general: [
       /\beof\b/,

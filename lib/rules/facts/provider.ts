@@ -23,7 +23,19 @@ const MARKS: [provider: string, marks: string[]][] = [
     "google",
     ["googleapi", "gserviceaccount", "google.api", "google.cloud", "google.rpc", "projects/", "oauth2/google"],
   ],
-  ["aws", ["operation error ", "arn:aws", "amazonaws", ", request id:", "botocore", "awssdk", "nocredentialproviders"]],
+  [
+    "aws",
+    [
+      "operation error ",
+      "arn:aws",
+      "amazonaws",
+      ", request id:",
+      "botocore",
+      "id.notfound",
+      "awssdk",
+      "nocredentialproviders",
+    ],
+  ],
   ["vault", ["error making api request", "vault.", "vault server", "vault token", "vault client", ":8200"]],
   [
     "registry",

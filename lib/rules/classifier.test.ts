@@ -1,0 +1,125 @@
+import { describe, expect, it } from "vitest";
+import { createClassifier } from "./classifier";
+import { logged, reconcileError, warningEvent } from "./fixtures/entries";
+
+const { classify } = createClassifier();
+const BLOG = { kind: "Site", namespace: "shop", name: "blog" };
+
+describe("the innermost error decides", () => {
+  it.each([
+    ['Secret "tls" not found: dial tcp 10.0.0.1:443: connect: connection refused', "unreachable"],
+    [
+      'panic: pods is forbidden: User "ci" cannot list resource "pods" in API group "" at the cluster scope',
+      "forbidden",
+    ],
+    ["error retrieving resource lock shop/lock: etcdserver: leader changed", "server-error"],
+    ["could not acquire the lock: context deadline exceeded", "timeout"],
+    ['Internal Server Error: {"kind":"Status","message":"Request entity too large","code":500}', "too-large"],
+    ['Get "https://a.example.com/error-pages/not-found?timeout=5s": 502 Bad Gateway', "server-error"],
+    ["the shelf holds 404 bottles and the ledger 500", "unknown"],
+    ["open /var/run/state: permission denied", "unknown"],
+    [`saving &v1.Pod{${'Reason:"connection refused", '.repeat(40)}}: the ledger is out of step`, "unknown"],
+    ["the ledger is out of step\nmain.(*Site).timeout(0x1)\n\t/src/unauthorized.go:12 +0x1f", "unknown"],
+  ])("%s", (error, cause) => {
+    expect(classify(reconcileError(error, BLOG)).cause).toBe(cause);
+  });
+
+  it("lists the chain outermost first", () => {
+    expect(classify(reconcileError('saving the site: storing a key: Secret "tls" already exists')).chain).toEqual([
+      "Reconciler error",
+      "saving the site",
+      "storing a key",
+      'Secret "tls" already exists',
+    ]);
+  });
+});
+
+describe("an absent object", () => {
+  it.each([
+    ['Site.web.example.io "blog" not found', "not-found-on-update"],
+    ['Site.web.example.io "docs" not found', "dependency-missing"],
+    ['Secret "blog" not found', "dependency-missing"],
+    ['deleting the old job: jobs.batch "migrate" not found', "not-found-on-update"],
+    ['updating the deployment: reading its settings: configmaps "settings" not found', "dependency-missing"],
+    ['updating the secret: secrets "tls" not found', "not-found-on-update"],
+    ['creating the job: namespaces "batch" not found', "dependency-missing"],
+  ])("%s is %s", (error, cause) => {
+    expect(classify(reconcileError(error, BLOG)).cause).toBe(cause);
+  });
+
+  it("is the autoscaler's missing target, though its log names nothing else", () => {
+    const error = 'failed to query scale subresource for Deployment/shop/wbe: deployments.apps "wbe" not found';
+    const target = { kind: "Deployment", namespace: "shop", name: "wbe" };
+    expect(classify(reconcileError(error, target)).culprit).toEqual({
+      type: "Deployment",
+      namespace: "shop",
+      name: "wbe",
+    });
+  });
+
+  it("has no namespace if its kind has none", () => {
+    const finding = classify(reconcileError('storageclass.storage.k8s.io "fast" not found', BLOG));
+    expect(finding.culprit).toEqual({ type: "StorageClass", name: "fast" });
+  });
+});
+
+describe("a healthy cluster", () => {
+  it.each([
+    "attempting to acquire leader lease shop/lock...",
+    "Waited for 1.2s due to client-side throttling, not priority and fairness, request: GET:https://10.0.0.1/api?timeout=32s",
+    "Flexvolume plugin directory at /opt/exec does not exist. Recreating.",
+    "Site resource not found. Ignoring since object must be deleted",
+    'service "blog" already exists',
+    "Pass finished: 3 succeeded, 0 failed",
+    "GRPC error: <nil>",
+    "Syncing shop/error-pages with timeout=30s",
+    "Missing timestamp for Node. Assuming now as a timestamp",
+  ])("says nothing of %s", (message) => {
+    expect(classify(logged(message, { level: "info" }))).toBeNull();
+  });
+
+  it.each([
+    reconcileError(
+      "a watch stream was requested by the client but the required storage feature RequestWatchProgress is disabled",
+    ),
+    reconcileError('Failed to set statusUpdateNeeded to needed true, because nodeName="a" does not exist'),
+    reconcileError("unexpected items still remain in namespace: shop for gvr: /v1, Resource=pods"),
+    reconcileError('Get "https://10.0.0.1/api": context canceled'),
+    warningEvent("CgroupV1", "cgroup v1 support is in maintenance mode, please migrate to cgroup v2"),
+  ])("finds harmless $raw", (entry) => {
+    expect(classify(entry)).toMatchObject({ disposition: "harmless", stopsController: false });
+  });
+
+  it.each([
+    reconcileError("EndpointSlice informer cache is out of date"),
+    reconcileError(
+      'Failed to watch *v1.Pod: Get "https://10.0.0.1:443/api/v1/pods": dial tcp 10.0.0.1:443: connect: connection refused',
+    ),
+    warningEvent("Unhealthy", "Readiness probe failed: HTTP probe failed with statuscode: 503"),
+    warningEvent("FailedScheduling", "0/3 nodes are available: 3 Insufficient cpu."),
+    warningEvent("FailedMount", "failed to sync configmap cache: timed out waiting for the condition"),
+  ])("lets heal $raw", (entry) => {
+    expect(classify(entry).disposition).toBe("transient");
+  });
+});
+
+it("keeps a cause that was read from the cluster's state", () => {
+  const presumed = {
+    cause: "lease-held",
+    culprit: { type: "Lease", namespace: "shop", name: "lock" },
+    facts: { variant: "abandoned", holder: "old-pod" },
+    stopsController: true,
+  };
+  const entry = logged("Nobody has renewed the Lease", { witness: "condition", presumed });
+  expect(classify(entry)).toMatchObject({ ...presumed, disposition: "failure", summary: entry.message });
+});
+
+it("falls back on a condition's reason", () => {
+  expect(classify(warningEvent("DependencyNotFound", "see the network")).cause).toBe("dependency-missing");
+});
+
+it("dates a lease's expiry from each entry, also when its text repeats", () => {
+  const entry = reconcileError("resource is under lease by 'aa1' for an additional 2m second(s)");
+  const expiries = [1000, 5000, null].map((time) => classify({ ...entry, time }).expiresAt);
+  expect(expiries).toEqual([121_000, 125_000, undefined]);
+});
