@@ -1,0 +1,104 @@
+import type { IncidentRecord } from "@/lib/model/incident";
+import { describeRef } from "@/lib/model/ref";
+import { MINUTE } from "@/lib/model/time";
+import { forAuthor, safe } from "../advice/draft";
+import { lookAround, otherSide } from "../advice/inspect";
+import { show } from "../advice/kubectl";
+import { withEvidence } from "../advisor";
+import { confirmed, ruledOut, unknown } from "../checks";
+import { describeWriter, readTarget, writersOf } from "../live/writers";
+import { managerOf } from "../objects/managed-by";
+import { targetOf } from "../objects/subject";
+import { listOf, sentences, unique } from "../prose";
+import { fields, list, text } from "../shape";
+
+const RETRY_ON_CONFLICT = `err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
+\tif err := c.Get(ctx, key, obj); err != nil {
+\t\treturn err
+\t}
+\tmutate(obj)
+\treturn c.Update(ctx, obj)
+})`;
+
+/** A field manager is usually named after its program, as its controller or workload is. */
+function isOwnManager(manager: string, { controllers, origins }: IncidentRecord): boolean {
+  const names = [...controllers, ...origins.flatMap(({ workload, container }) => [workload, container])];
+  return names.some((name) => name === manager || `${name}-controller` === manager);
+}
+
+export const conflict = withEvidence(fields({ others: list(text) }, { managedBy: text }), {
+  async investigate(inquiry) {
+    const { record } = inquiry;
+    if (record.facts.variant === "outside" || record.facts.variant === "missing-version")
+      return { cause: "unknown", checks: [] };
+    const { ref, lookup } = await readTarget(inquiry);
+    const title = `Something else writes ${ref ? describeRef(ref) : "the object"}`;
+    if (lookup.state !== "found") {
+      return {
+        cause: "unknown",
+        checks: [lookup.state === "absent" ? ruledOut(title, "It no longer exists.") : unknown(title, lookup.reason)],
+      };
+    }
+    const writers = writersOf(lookup.value);
+    const recent = writers.filter(({ time }) => time > (record.lastSeen ?? 0) - MINUTE);
+    const others = recent.filter(({ manager }) => !isOwnManager(manager, record));
+    const check =
+      others.length > 0
+        ? confirmed(
+            title,
+            `Its managedFields show that around the last conflict it was written by ${listOf(others.map(describeWriter))}.`,
+          )
+        : writers.length === 0
+          ? unknown(title, "It has no managedFields to tell from.")
+          : ruledOut(
+              title,
+              "Its managedFields show no other writer around the last conflict, so the controller is probably writing from a stale copy.",
+            );
+    return {
+      cause: "unknown",
+      checks: [check],
+      evidence: { others: unique(others.map(({ manager }) => manager)), managedBy: managerOf(lookup.value) },
+    };
+  },
+
+  advise(found) {
+    const { record, evidence } = found;
+    const target = targetOf(record);
+    if (record.facts.variant === "outside") {
+      const detail =
+        "Another operation was changing the same resource. It passes when that ends; if it goes on, two controllers, clusters or pipelines manage one resource, and one must stop.";
+      return [
+        safe({
+          title: `Find what else changes the resource at ${otherSide(record, "the outside service")}`,
+          detail,
+          commands: lookAround(found),
+        }),
+      ];
+    }
+    const missing = record.facts.variant === "missing-version";
+    const others = listOf((evidence?.others ?? []).map((manager) => `"${manager}"`));
+    return [
+      safe({
+        title: missing
+          ? "Update the client: it sends no resourceVersion"
+          : others
+            ? `Stop ${others} and the controller from writing the same object`
+            : "If it persists, find the other writer",
+        detail: missing
+          ? "This kind accepts an update only with the resourceVersion that was read, so retrying cannot help. The client has to change, or use “kubectl apply” or a patch."
+          : sentences(
+              "An update carries the resourceVersion that was read, and is refused if anyone has written since. Nothing was lost, and a retry normally succeeds.",
+              "When it never does, two writers keep changing the object: let only one own each field. The object's managedFields name them.",
+            ),
+        commands: [show(target, "--show-managed-fields")],
+        managedBy: missing ? undefined : evidence?.managedBy,
+      }),
+      forAuthor({
+        title: "Read, modify and write, and read again after a conflict",
+        detail:
+          "Get the latest object, change that copy, and write it back with its resourceVersion; on a 409, start again from the read. A patch of only the changed fields avoids the race. Do not drop the resourceVersion: where a kind allows that, it silently overwrites the other writer.",
+        snippet: RETRY_ON_CONFLICT,
+      }),
+    ];
+  },
+});

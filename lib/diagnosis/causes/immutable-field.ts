@@ -1,0 +1,60 @@
+import { describeRef } from "@/lib/model/ref";
+import { abandonFirst, configConnectorSubjects } from "../advice/config-connector";
+import { forAuthor, safe } from "../advice/draft";
+import { destructive } from "../advice/guard";
+import { show } from "../advice/kubectl";
+import { withEvidence } from "../advisor";
+import { found } from "../live/bounded-reader";
+import { checkEdited } from "../live/edits";
+import { readTarget } from "../live/writers";
+import { checkLeadPolicy, objectNotes, takeNotes } from "../objects/notes";
+import { type Subject, subjectOf, targetOf } from "../objects/subject";
+import { fields } from "../shape";
+
+/** Kinds whose pods keep running when the object is deleted without its dependents. */
+const ORPHANABLE = /^(StatefulSet|Deployment|DaemonSet)$/;
+
+export const immutableField = withEvidence(fields({}, { target: objectNotes }), {
+  async investigate(inquiry) {
+    const { lead, cluster } = inquiry;
+    const target = found((await readTarget(inquiry)).lookup);
+    const checks = [...(await checkEdited(inquiry)).checks, ...(await checkLeadPolicy(lead, cluster))];
+    return { cause: "unknown", checks, evidence: { target: target && (await takeNotes(target, cluster)) } };
+  },
+
+  advise(found) {
+    const { record, subjects, evidence } = found;
+    const ref = targetOf(record);
+    const guessed = record.resources[0]?.guessed || (!record.facts.targetNamespace && ref !== record.resources[0]?.ref);
+    const target: Subject | undefined = evidence?.target ? subjectOf(evidence.target) : ref && { ref, guessed };
+    return [
+      safe({
+        title: `Put ${record.facts.field ?? "the field"} back as it was`,
+        detail:
+          "It is fixed when the object is created, and until the change is taken back no other change applies either. If you need the new value, create a second object under a new name and move over. Deleting this one also deletes what it owns, and for a volume or a cloud resource, the data.",
+        commands: [show(target?.ref)],
+        managedBy: subjects[0]?.notes?.managedBy,
+      }),
+      configConnectorSubjects(found).length > 0 && abandonFirst(found),
+      target &&
+        ORPHANABLE.test(target.ref.kind ?? "") &&
+        destructive(
+          record,
+          {
+            title: `Or re-create ${describeRef(target.ref)}, keeping its pods`,
+            detail:
+              "With --cascade=orphan its pods and volume claims stay. Apply the new version at once, or let its controller do so; it adopts the pods that its selector matches.",
+            loses:
+              "The object itself. Until it is back nothing replaces a pod that dies, and pods that a changed selector no longer matches run on unmanaged. Existing volume claims keep their size and class.",
+          },
+          [{ subject: target, destruction: { action: "delete", keepDependents: true } }],
+        ),
+      forAuthor({
+        title: "Leave immutable fields as they are when updating",
+        detail:
+          "Set them only on create, and keep values that change, such as a version, out of selectors. Mark the matching field of the custom resource immutable too.",
+        snippet: '// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="is immutable"',
+      }),
+    ];
+  },
+});

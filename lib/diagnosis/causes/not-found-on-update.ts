@@ -1,0 +1,246 @@
+import { groupOf } from "@/lib/model/cluster";
+import type { IncidentRecord } from "@/lib/model/incident";
+import { describeRef } from "@/lib/model/ref";
+import { SECOND } from "@/lib/model/time";
+import { abandonFirst, configConnectorSubjects } from "../advice/config-connector";
+import { caution, type Draft, forAuthor, safe } from "../advice/draft";
+import { destructive, LEASING_POLICY } from "../advice/guard";
+import { lookAround, otherSide } from "../advice/inspect";
+import { get, getAll } from "../advice/kubectl";
+import { toYaml } from "../advice/manifest";
+import { type Case, type Findings, type Inquiry, withEvidence } from "../advisor";
+import { confirmed, type Observation, ruledOut, unknown } from "../checks";
+import { found, whyUnread } from "../live/bounded-reader";
+import { healthOf } from "../live/convergence";
+import { readTarget } from "../live/writers";
+import { speaksConfigConnector } from "../objects/ecosystem";
+import { conditionsOf, timeAt } from "../objects/fields";
+import { checkLeadPolicy } from "../objects/notes";
+import { kindFromController, targetOf } from "../objects/subject";
+import { countOf, listOf, sentences, timestamp } from "../prose";
+import { fields, type Of, oneOf } from "../shape";
+
+const evidence = fields({}, { which: oneOf("deleted", "recreated", "not-served", "no-status") });
+type Evidence = Of<typeof evidence>;
+
+function isOutside(record: IncidentRecord): boolean {
+  return record.facts.variant === "outside" || (!record.facts.variant && speaksConfigConnector(record));
+}
+
+function kindOf(record: IncidentRecord): string {
+  return record.resources[0]?.ref.kind ?? kindFromController(record) ?? "this kind";
+}
+
+/** Unrelated objects do not all lose their cloud resource at once; a request that is built wrong fails for each. */
+function failAlike(record: IncidentRecord): boolean {
+  return isOutside(record) && record.resources.length > 1;
+}
+
+function readText(record: IncidentRecord): Observation[] {
+  const { resources, facts } = record;
+  if (facts.variant === "wrapped-500") {
+    return [
+      confirmed(
+        "The 500 wraps a 404",
+        "The server's own words inside it are that the resource was not found, so the server is not at fault.",
+      ),
+    ];
+  }
+  if (!isOutside(record)) return [];
+  const where = confirmed(
+    "The 404 comes from an outside API",
+    sentences(
+      `It is the answer of ${otherSide(record, "a service outside the cluster")}, and not of Kubernetes.`,
+      facts.url && `The request went to ${facts.url}.`,
+    ),
+  );
+  const title = `All updates of ${kindOf(record)} fail alike`;
+  const names = listOf(
+    resources.slice(0, 4).map(({ ref }) => describeRef({ ...ref, kind: undefined })),
+    4,
+  );
+  return [
+    where,
+    failAlike(record)
+      ? confirmed(
+          title,
+          `${resources.length} different objects get the same 404 (${names}). That points to a bug in the controller's update call, and not to any one object or its lease.`,
+        )
+      : unknown(
+          title,
+          "Only one object has failed so far. If a second of its kind fails the same way, suspect the controller.",
+        ),
+  ];
+}
+
+/** Siblings that are healthy prove nothing, since they may not have needed an update. */
+async function checkSiblings({ record, cluster, lead }: Inquiry): Promise<Observation[]> {
+  if (!lead) return [];
+  const title = `An update of another ${lead.kind} has succeeded since`;
+  const siblings = await cluster.list({ group: groupOf(lead.apiVersion), kind: lead.kind });
+  if (siblings.state !== "found") return [unknown(title, whyUnread(siblings))];
+  const healthy = siblings.value.filter((sibling) => healthOf(sibling).state === "converged");
+  const updated = healthy.filter(
+    (sibling) =>
+      (sibling.metadata.generation ?? 1) > 1 &&
+      conditionsOf(sibling).some(({ changedAt = 0 }) => changedAt > (record.firstSeen ?? 0)),
+  );
+  if (updated.length > 0)
+    return [
+      confirmed(title, `${countOf(updated.length, "object")} became ready after a change, so not every update fails.`),
+    ];
+  return [
+    ruledOut(
+      title,
+      `Of ${countOf(siblings.value.length, "object")} of this kind, none has become ready after a change since the first failure.`,
+    ),
+  ];
+}
+
+async function whichNotFound(inquiry: Inquiry): Promise<Findings<Evidence>> {
+  const { record, cluster } = inquiry;
+  const { ref, lookup } = await readTarget(inquiry);
+  const name = ref ? describeRef(ref) : "The object";
+  const is = (which: Evidence["which"], title: string, detail: string): Findings<Evidence> => ({
+    cause: which === "not-served" || which === "no-status" ? "present" : "unknown",
+    checks: [confirmed(title, detail)],
+    evidence: { which },
+  });
+  const type = ref?.kind ? await cluster.resolve({ group: ref.group, kind: ref.kind }) : undefined;
+  if (type?.state === "absent")
+    return is(
+      "not-served",
+      "The API is not served",
+      `The cluster does not serve ${ref?.kind}, so every request for it gets a 404.`,
+    );
+  if (lookup.state === "unreadable")
+    return { cause: "unknown", checks: [unknown(`${name} was deleted`, lookup.reason)] };
+  if (lookup.state === "absent")
+    return is(
+      "deleted",
+      `${name} was deleted`,
+      "Its kind is served and it does not exist, so the write came after its deletion.",
+    );
+
+  const createdAt = timeAt(lookup.value, "metadata.creationTimestamp") ?? 0;
+  if (record.facts.variant === "recreated" || createdAt + SECOND > (record.firstSeen ?? Number.POSITIVE_INFINITY)) {
+    return is(
+      "recreated",
+      `${name} was re-created`,
+      `The object of this name was created at ${timestamp(createdAt)}, and the write was meant for the one before it.`,
+    );
+  }
+  const { subresources = ["status"], group = "" } = found(type) ?? {};
+  if (group.includes(".") && !subresources.includes("status") && record.chain.some((link) => /status/i.test(link))) {
+    return is(
+      "no-status",
+      "The kind has no status subresource",
+      `${name} exists, but its CustomResourceDefinition does not enable /status, so writing that gets a 404.`,
+    );
+  }
+  const detail = `It has existed since ${timestamp(createdAt)}, so the request had the wrong namespace, API version or subresource, or reached a server that was not ready.`;
+  return { cause: "unknown", checks: [ruledOut(`${name} was deleted`, detail)] };
+}
+
+function adviseOnConfigConnector(found: Case): Draft[] {
+  const { record } = found;
+  const subjects = configConnectorSubjects(found);
+  const annotations = { "cnrm.cloud.google.com/deletion-policy": "abandon", [LEASING_POLICY]: "none" };
+  return [
+    abandonFirst(found),
+    caution({
+      title: "Upgrade Config Connector",
+      detail: sentences(
+        failAlike(record)
+          ? `Updates of ${record.resources.length} different objects get the same 404, so the controller's update call for ${kindOf(record)} is at fault, and no lease.`
+          : "If the cloud resource exists, a 404 for updating it means that the controller sends the request to the wrong URL. Check in the cloud console that it does.",
+        "Look for this kind in the release notes, and report it if no release has a fix. Until then avoid updates: leave the spec and labels alone. The command shows the version that runs now.",
+      ),
+      commands: [
+        getAll(
+          { kind: "pods", namespace: "cnrm-system" },
+          "-o",
+          "custom-columns=POD:.metadata.name,IMAGES:.spec.containers[*].image",
+        ),
+      ],
+    }),
+    destructive(
+      record,
+      {
+        title: "Until the upgrade, abandon the resource and acquire it again without a lease",
+        detail:
+          "Renewing a lease is an update too, so it fails the same way. Remove the Kubernetes object while the cloud resource is abandoned, then apply its manifest again with the annotations below, and a spec that matches the cloud resource.",
+        loses:
+          "The Kubernetes object and its status, and the lease's protection against a second manager. Without abandon on this very object, the cloud resource and all its contents too.",
+        snippet: toYaml({ metadata: { annotations } }).trimEnd(),
+      },
+      subjects.map((subject) => ({ subject, destruction: { action: "delete" } })),
+    ),
+  ];
+}
+
+export const notFoundOnUpdate = withEvidence(evidence, {
+  readText,
+
+  async investigate(inquiry) {
+    if (!isOutside(inquiry.record)) return whichNotFound(inquiry);
+    return {
+      cause: "unknown",
+      checks: [...(await checkSiblings(inquiry)), ...(await checkLeadPolicy(inquiry.lead, inquiry.cluster))],
+    };
+  },
+
+  advise(found) {
+    const { record, evidence: live } = found;
+    if (isOutside(record)) {
+      if (speaksConfigConnector(record) || configConnectorSubjects(found).length > 0)
+        return adviseOnConfigConnector(found);
+      const detail = sentences(
+        failAlike(record)
+          ? "Several objects fail alike, so suspect the controller's request, and upgrade it."
+          : "If it was removed by hand, restore it there. If it exists, the controller asks for the wrong region, account or URL.",
+        "Do not delete the Kubernetes object to start afresh: most operators then destroy the outside resource.",
+      );
+      return [
+        safe({
+          title: `Check that the resource exists at ${otherSide(record, "the outside service")}`,
+          detail,
+          commands: lookAround(found),
+        }),
+      ];
+    }
+    const target = targetOf(record);
+    const details = {
+      "not-served":
+        "The cluster does not serve its kind. Install the CustomResourceDefinition, or use an API version that is served.",
+      "no-status":
+        "Its CustomResourceDefinition has no status subresource. Apply the definition that belongs to this version of the controller.",
+      recreated:
+        "It was deleted and created again, and the write was meant for the old one. If this goes on, find what keeps replacing it.",
+      deleted:
+        "It was deleted before the write arrived. If this goes on, find what keeps deleting it, or why the controller keeps a stale reference.",
+    };
+    return [
+      safe({
+        title: `Check what became of ${target ? describeRef(target) : "the object"}`,
+        detail: live?.which
+          ? details[live.which]
+          : "It was most likely deleted or replaced between the client's read and its write. If it exists and the error goes on, the request names the wrong namespace or API version.",
+        commands: [get(target, "--ignore-not-found")],
+      }),
+      live?.which === "no-status"
+        ? forAuthor({
+            title: "Enable the status subresource",
+            detail: "Put the marker above the type, and generate the CRD again.",
+            snippet: "// +kubebuilder:subresource:status",
+          })
+        : forAuthor({
+            title: "Treat a 404 on a write as “already gone”",
+            detail:
+              "An object can be deleted at any moment between a read and a write. Stop without an error, or create it again if it should exist.",
+            snippet:
+              "if err := r.Update(ctx, obj); err != nil {\n\treturn ctrl.Result{}, client.IgnoreNotFound(err)\n}",
+          }),
+    ];
+  },
+});

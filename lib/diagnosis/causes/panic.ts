@@ -1,0 +1,101 @@
+import { type KubeObject, refOf } from "@/lib/model/cluster";
+import { describeRef } from "@/lib/model/ref";
+import { formatDuration, MINUTE } from "@/lib/model/time";
+import { forAuthor, safe } from "../advice/draft";
+import { controllerLogs, controllerPod, describe, rollout } from "../advice/kubectl";
+import { type Findings, type Inquiry, withEvidence } from "../advisor";
+import { confirmed, ruledOut, unknown } from "../checks";
+import { topmostOwner } from "../live/owners";
+import { at, listAt, numberAt, textAt, timeAt } from "../objects/fields";
+import { countOf, sentences } from "../prose";
+import { fields, flag, type Of, ref } from "../shape";
+
+const evidence = fields({}, { workload: ref, outOfMemory: flag });
+type Evidence = Of<typeof evidence>;
+
+/** A container in a crash loop is ready for moments, so it has to stay up for this long. */
+const STEADY = MINUTE;
+
+function statusIn(pod: KubeObject, { record }: Inquiry): unknown {
+  const statuses = listAt(pod, "status.containerStatuses");
+  const name = record.origins.findLast((origin) => origin.pod === pod.metadata.name)?.container;
+  return statuses.find((status) => textAt(status, "name") === name) ?? statuses[0];
+}
+
+async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidence>> {
+  const { record, cluster, now, earlier } = inquiry;
+  const podRef = controllerPod(record);
+  if (!podRef) return { cause: "unknown", checks: [] };
+  const title = "The controller keeps crashing";
+  const lookup = await cluster.get(podRef);
+  if (lookup.state === "unreadable") return { cause: "unknown", checks: [unknown(title, lookup.reason)] };
+  if (lookup.state === "absent") {
+    const workload = earlier?.workload?.kind
+      ? await cluster.get({ ...earlier.workload, kind: earlier.workload.kind })
+      : undefined;
+    const replaced =
+      workload?.state === "found" &&
+      (numberAt(workload.value, "status.readyReplicas") ?? 0) > 0 &&
+      now - (record.lastSeen ?? now) > STEADY;
+    const check = replaced
+      ? ruledOut(title, "The pod that crashed has been replaced by one that is ready.")
+      : unknown(title, `${describeRef(podRef)} no longer exists.`);
+    return { cause: replaced && record.stopsController ? "gone" : "unknown", checks: [check], evidence: earlier };
+  }
+
+  const status = statusIn(lookup.value, inquiry);
+  const restarts = numberAt(status, "restartCount") ?? 0;
+  const uptime = now - (timeAt(status, "state.running.startedAt") ?? now);
+  const exit = at(status, "state.terminated") ?? at(status, "lastState.terminated");
+  const proof = {
+    workload: (await topmostOwner(lookup.value, cluster)).ref ?? refOf(lookup.value),
+    outOfMemory: textAt(exit, "reason") === "OOMKilled",
+  };
+  if (exit && uptime < STEADY) {
+    const detail = `${describeRef(podRef)} has had ${countOf(restarts, "restart")}, and last exited with code ${numberAt(exit, "exitCode")} (${textAt(exit, "reason") ?? "no reason given"}).`;
+    return {
+      cause: record.stopsController ? "blocking" : "unknown",
+      checks: [confirmed(title, detail)],
+      evidence: proof,
+    };
+  }
+  const check = ruledOut(
+    title,
+    `${describeRef(podRef)} has been running for ${formatDuration(uptime)}, after ${countOf(restarts, "restart")}.`,
+  );
+  // A panic that is recovered restarts nothing, and its bug is still there.
+  return { cause: record.stopsController && exit ? "gone" : "unknown", checks: [check], evidence: proof };
+}
+
+export const panic = withEvidence(evidence, {
+  investigate,
+
+  advise: ({ record, evidence: live }) => [
+    live?.outOfMemory &&
+      safe({
+        title: "Raise the controller's memory limit",
+        detail:
+          "It was killed for exceeding it. A controller's cache grows with the objects that it watches, and peaks at start-up.",
+        commands: [describe(controllerPod(record))],
+      }),
+    safe({
+      title: "Upgrade the controller, or go back to the version that worked",
+      detail: sentences(
+        record.facts.variant === "crash-loop"
+          ? "The end of the previous container's log says why it exits."
+          : "This is a bug in the controller, and its stack trace is what a report needs.",
+        "If one object sets it off, take back that object's last change. Do not delete the object: its cleanup may destroy real resources, or crash too.",
+      ),
+      commands: [
+        controllerLogs(record, ...(record.stopsController ? ["--previous"] : [])),
+        rollout("history", live?.workload),
+      ],
+    }),
+    record.facts.variant !== "crash-loop" &&
+      forAuthor({
+        title: `Fix the crash${record.facts.location ? ` at ${record.facts.location}` : ""}`,
+        detail:
+          "Start from the first frame in the controller's own code; an optional field that is unset is the usual cause. Recover from panics in Reconcile, so that one object cannot stop the rest.",
+      }),
+  ],
+});

@@ -1,0 +1,59 @@
+import { safe } from "../advice/draft";
+import { lookAround, otherSide } from "../advice/inspect";
+import { controllerPod } from "../advice/kubectl";
+import type { Advisor } from "../advisor";
+import { confirmed, ruledOut, unknown } from "../checks";
+import { found } from "../live/bounded-reader";
+import { textAt, timeAt } from "../objects/fields";
+import { sentences } from "../prose";
+
+const WHERE_TO_LOOK = new Map([
+  [
+    "aws",
+    "Check the service account's role annotation or Pod Identity association, and that the role's trust policy names this account.",
+  ],
+  ["google", "Check the service account's Workload Identity binding, or whether its key was disabled."],
+  ["azure", "Check the federated credential's issuer and subject, or whether the client secret has expired."],
+  ["vault", "Check the auth role's bound service account and namespace, and the token's lifetime."],
+  ["git", "Check that the token or deploy key in the referenced Secret is current, and belongs to this repository."],
+  ["registry", "Check that the pull Secret is current, is in the same namespace, and names this registry."],
+]);
+const IN_GENERAL =
+  "A token that is read only once expires, and one for a service account that was re-created is void; a restart of the controller fetches a new one. For an outside service, check the Secret that the object refers to.";
+
+export const unauthenticated: Advisor = {
+  async investigate({ record, cluster }) {
+    const podRef = record.facts.provider ? undefined : controllerPod(record);
+    const pod = podRef && found(await cluster.get(podRef));
+    const name = textAt(pod, "spec.serviceAccountName");
+    if (!pod || !name) return { cause: "unknown", checks: [] };
+    const title = `ServiceAccount ${name} was replaced after the controller started`;
+    const account = await cluster.get({ kind: "ServiceAccount", namespace: pod.metadata.namespace, name });
+    if (account.state === "unreadable") return { cause: "unknown", checks: [unknown(title, account.reason)] };
+    if (account.state === "absent")
+      return { cause: "present", checks: [confirmed(title, "It no longer exists, so its tokens are void.")] };
+    const [accountCreated = 0, podCreated = 0] = [account.value, pod].map((object) =>
+      timeAt(object, "metadata.creationTimestamp"),
+    );
+    return accountCreated > podCreated
+      ? {
+          cause: "present",
+          checks: [
+            confirmed(title, "It is newer than the pod, whose token belongs to the old one. Restart the controller."),
+          ],
+        }
+      : { cause: "unknown", checks: [ruledOut(title, "It is older than the pod.")] };
+  },
+
+  advise: (found) => [
+    safe({
+      title: `Renew the controller's credentials for ${otherSide(found.record, "the server")}`,
+      detail: sentences(
+        "They are missing, expired or rejected, so granting more rights changes nothing.",
+        WHERE_TO_LOOK.get(found.record.facts.provider ?? "") ?? IN_GENERAL,
+        "Prefer short-lived credentials that renew themselves to a permanent key.",
+      ),
+      commands: lookAround(found),
+    }),
+  ],
+};

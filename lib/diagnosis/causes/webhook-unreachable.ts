@@ -1,0 +1,198 @@
+import { groupOf, type KubeObject, refOf } from "@/lib/model/cluster";
+import type { IncidentRecord } from "@/lib/model/incident";
+import { describeRef } from "@/lib/model/ref";
+import { type Draft, safe } from "../advice/draft";
+import { getAll, show } from "../advice/kubectl";
+import { type Case, type CauseState, type Findings, type Inquiry, withEvidence } from "../advisor";
+import { confirmed, type Observation, ruledOut, unknown } from "../checks";
+import { ADMISSION, findWebhook, leavesOutAll } from "../live/admission";
+import { found } from "../live/bounded-reader";
+import { checkCaBundle } from "../live/certificates";
+import { backend, checkBackend, isDown, restoreBackend, serviceAt, serviceIn } from "../live/services";
+import { at, textAt, writtenAt } from "../objects/fields";
+import { managerOf } from "../objects/managed-by";
+import { sentences, timestamp } from "../prose";
+import { fields, flag, type Of, ref, text } from "../shape";
+
+const evidence = fields({}, { configuration: ref, managedBy: text, url: text, backend, wasDown: flag });
+type Evidence = Of<typeof evidence>;
+
+const NOT_FAIL_OPEN =
+  "Do not set failurePolicy to Ignore or remove the webhook: everything that it would refuse or change then gets in unchecked.";
+
+function nameOf({ facts, culprit }: IncidentRecord): string {
+  return facts.webhook ?? culprit?.name ?? "";
+}
+
+/** A conversion webhook is named by its kind, as `group/version, Kind=Name`, and configured in the definition. */
+async function findConversion({ record, cluster }: Inquiry): Promise<KubeObject | undefined> {
+  const [, apiVersion, kind] = /conversion webhook for (\S+), Kind=(\w+)/.exec(record.chain.join(": ")) ?? [];
+  const type = apiVersion && kind ? found(await cluster.resolve({ group: groupOf(apiVersion), kind })) : undefined;
+  return (
+    type &&
+    found(
+      await cluster.get({
+        group: "apiextensions.k8s.io",
+        kind: "CustomResourceDefinition",
+        name: `${type.plural}.${type.group}`,
+      }),
+    )
+  );
+}
+
+/** Retrace never calls a webhook, but an object that got its pods after the last failure shows that it answers. */
+function answeredSince({ record, sightings }: Inquiry): Observation | undefined {
+  const passed = sightings.find(({ resource, lookup, health }) => {
+    const object = found(lookup);
+    const admitted =
+      health && health.state !== "failing" && health.state !== "silent" && !/\b0 of 0\b/.test(health.detail);
+    return object && admitted && resource.lastSeen !== null && writtenAt(object, "status") > (record.lastSeen ?? 0);
+  });
+  return (
+    passed &&
+    ruledOut(
+      "The webhook does not answer",
+      `${describeRef(passed.resource.ref)} has got past it since the last failure.`,
+    )
+  );
+}
+
+async function checkClient(
+  configuration: KubeObject,
+  clientConfig: unknown,
+  inquiry: Inquiry<Evidence>,
+): Promise<Findings<Evidence>> {
+  const { record, cluster, now, earlier } = inquiry;
+  const { variant } = record.facts;
+  const service = serviceIn(clientConfig, "service");
+  const url = textAt(clientConfig, "url");
+  const behind = service && (await checkBackend(service, cluster));
+  const checks = [
+    ...(behind?.checks ?? []),
+    ...(variant === "tls" ? [checkCaBundle(textAt(clientConfig, "caBundle"), now)] : []),
+  ];
+  const wasDown =
+    isDown(behind?.backend.state) || earlier?.wasDown || variant === "no-endpoints" || variant === "no-service";
+  const changedAt = writtenAt(configuration, "object");
+  const answered = answeredSince(inquiry);
+
+  let cause: CauseState = "unknown";
+  if (isDown(behind?.backend.state)) cause = "blocking";
+  else if (answered || changedAt > (record.lastSeen ?? 0) || (wasDown && behind?.backend.state === "ready"))
+    cause = "gone";
+  if (cause !== "blocking") {
+    const changed =
+      changedAt > (record.lastSeen ?? 0) &&
+      `Its configuration was changed at ${timestamp(changedAt)}, after the last failure.`;
+    checks.push(
+      answered ??
+        unknown(
+          "The webhook does not answer",
+          sentences(changed, "Only the API server's next call can tell: Retrace calls no webhook."),
+        ),
+    );
+  }
+  const proof = {
+    configuration: refOf(configuration),
+    managedBy: managerOf(configuration),
+    url,
+    backend: behind?.backend,
+    wasDown,
+  };
+  return { cause, checks, evidence: proof, waitsFor: behind?.waitsFor };
+}
+
+async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidence>> {
+  const { record, cluster } = inquiry;
+  const definition = await findConversion(inquiry);
+  if (definition) return checkClient(definition, at(definition, "spec.conversion.webhook.clientConfig"), inquiry);
+
+  const title = `Requests depend on the webhook ${nameOf(record)}`;
+  const lifted = (detail: string): Findings<Evidence> => ({ cause: "gone", checks: [ruledOut(title, detail)] });
+  const isConversion = record.chain.some((link) => link.includes("conversion webhook"));
+  const webhook = isConversion
+    ? ({ state: "unreadable", reason: "Its CustomResourceDefinition could not be read." } as const)
+    : await findWebhook(nameOf(record), cluster);
+  if (webhook.state === "absent") return lifted("No webhook configuration has it now.");
+  if (webhook.state === "unreadable") {
+    const service = serviceAt(record);
+    const behind = service && (await checkBackend(service, cluster));
+    const checks = [unknown(title, webhook.reason), ...(behind?.checks ?? [])];
+    return {
+      cause: isDown(behind?.backend.state) ? "present" : "unknown",
+      checks,
+      evidence: { backend: behind?.backend },
+      waitsFor: behind?.waitsFor,
+    };
+  }
+  const { configuration, entry, ref: where } = webhook.value;
+  if (textAt(entry, "failurePolicy") === "Ignore")
+    return lifted(
+      `Its failurePolicy in ${describeRef(where)} is Ignore now, so requests pass unchecked while it is down.`,
+    );
+  if (await leavesOutAll(at(entry, "namespaceSelector"), record, cluster))
+    return lifted("Its namespaceSelector leaves out the affected namespaces now.");
+
+  const service = serviceIn(entry, "clientConfig.service");
+  const address = service ? describeRef(service) : textAt(entry, "clientConfig.url");
+  const findings = await checkClient(configuration, at(entry, "clientConfig"), inquiry);
+  const configured = confirmed(title, `${describeRef(where)} sends them to ${address}, with failurePolicy Fail.`);
+  return { ...findings, checks: [configured, ...findings.checks] };
+}
+
+function repair({ record, evidence: live }: Case<Evidence>): Draft {
+  const { variant, url, endpoint } = record.facts;
+  const service = serviceAt(record);
+  const behind =
+    live?.backend ??
+    (service && { service, state: variant === "no-service" ? ("absent" as const) : ("unknown" as const) });
+  if (variant === "tls" && !isDown(live?.backend?.state)) {
+    return safe({
+      title: "Make the webhook's caBundle match its serving certificate",
+      detail:
+        "The API server reaches it and rejects its certificate. Put the issuing CA in clientConfig.caBundle, or renew the certificate if it has expired or lacks the name that is called. Where cert-manager or the webhook itself injects the bundle, check that it is running. Then retry.",
+      managedBy: live?.managedBy,
+      thenRetry: true,
+    });
+  }
+  if (behind && behind.state !== "ready" && (variant !== "timeout" || isDown(behind.state)))
+    return restoreBackend(behind);
+  if (behind) {
+    return safe({
+      title: `Let the API server reach the pods of ${describeRef(behind.service)}`,
+      detail:
+        "Check that they listen on the Service's target port, and that no firewall or NetworkPolicy keeps the control plane from it: private clusters often allow only 443 and 10250. If they are just slow, look at their CPU limit. Then retry.",
+      thenRetry: true,
+    });
+  }
+  return safe({
+    title: `Start the webhook's server${(live?.url ?? url ?? endpoint) ? ` at ${live?.url ?? url ?? endpoint}` : ""}, then retry`,
+    detail:
+      "The API server cannot reach it, and refuses every request that it should check. Bring the server back first.",
+    thenRetry: true,
+  });
+}
+
+export const webhookUnreachable = withEvidence(evidence, {
+  investigate,
+
+  advise(found) {
+    const configuration = found.evidence?.configuration;
+    const columns = "custom-columns=NAME:.metadata.name,WEBHOOKS:.webhooks[*].name";
+    return [
+      repair(found),
+      safe({
+        title: configuration ? `Review ${describeRef(configuration)}` : "Find the webhook's configuration",
+        detail: sentences(
+          "It says where the API server calls, and for which requests. If its component was uninstalled, this is a leftover: finish the uninstall with the tool that installed it.",
+          NOT_FAIL_OPEN,
+        ),
+        commands: configuration
+          ? [show(configuration)]
+          : ["validating", "mutating"].map((type) =>
+              getAll({ group: ADMISSION, kind: `${type}webhookconfigurations` }, "-o", columns),
+            ),
+      }),
+    ];
+  },
+});

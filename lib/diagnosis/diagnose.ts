@@ -1,0 +1,163 @@
+import type { ClusterReader, KubeObject } from "@/lib/model/cluster";
+import type { Diagnosis, ResourceDiagnosis } from "@/lib/model/diagnosis";
+import { messageOf } from "@/lib/model/errors";
+import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
+import { type Ref, refKey } from "@/lib/model/ref";
+import type { Millis } from "@/lib/model/time";
+import type { CauseState } from "./advisor";
+import { advisorFor } from "./causes";
+import { toCheck, unknown } from "./checks";
+import { nextRetry } from "./live/backoff";
+import { boundedReader, found } from "./live/bounded-reader";
+import { awaitedBy, providedBy } from "./live/links";
+import { type Judgement, judge, type Standing } from "./live/standing";
+import { type Sighting, survey } from "./live/survey";
+import { checkConvergence, isFailing, isSettled, REPORTING_DELAY, verdictOf } from "./live/verdict";
+import { takeNotes } from "./objects/notes";
+import { MAX_SUBJECTS } from "./objects/subject";
+import { type Proof, proofOf } from "./proof";
+import { unique } from "./prose";
+
+/** Separate budgets, so that many resources cannot starve the checks of the cause. */
+const READS = { resources: 50, cause: 40, judging: 10 };
+const MAX_LINKS = 50;
+
+const PUBLIC_STATE: Record<Standing, ResourceDiagnosis["state"]> = {
+  showing: "failing",
+  failing: "failing",
+  converged: "converged",
+  "moved-on": "converged",
+  gone: "gone",
+  silent: "unknown",
+  unread: "unknown",
+};
+
+/** What the last round knew of each resource, unless that has failed again since. */
+function carriedOver({ resources, diagnosis }: IncidentRecord): Map<number, Judgement> {
+  const states = new Map(diagnosis?.resources.map(({ key, state }) => [key, state]));
+  return new Map(
+    resources.map(({ key, lastSeen }) => {
+      const state = (lastSeen ?? 0) > (diagnosis?.at ?? 0) ? "unknown" : (states.get(key) ?? "unknown");
+      return [key, { key, standing: state === "unknown" ? "unread" : state, detail: "" }];
+    }),
+  );
+}
+
+/** The first few open resources, which fixes name; then the other open ones in turn; then those that have settled. */
+function readingOrder(record: IncidentRecord, known: Map<number, Judgement>, cursor: number): ResourceRecord[] {
+  const settled = ({ key }: ResourceRecord): boolean => isSettled(known.get(key)?.standing ?? "unread");
+  const open = record.resources.filter((resource) => !settled(resource));
+  const rest = open
+    .slice(MAX_SUBJECTS)
+    .sort((a, b) => Number(a.key <= cursor) - Number(b.key <= cursor) || a.key - b.key);
+  return [...open.slice(0, MAX_SUBJECTS), ...rest, ...record.resources.filter(settled)];
+}
+
+/** A failure after the cause was seen to be gone shows that the checks are missing something. */
+function weigh(
+  cause: CauseState,
+  record: IncidentRecord,
+  earlier: Proof,
+  now: Millis,
+): { cause: CauseState; goneSince?: Millis } {
+  if (cause !== "gone") return { cause };
+  const goneSince = earlier.goneSince ?? now;
+  return { cause: (record.lastSeen ?? 0) > goneSince + REPORTING_DELAY ? "unknown" : cause, goneSince };
+}
+
+async function notesOn(sightings: Sighting[], cluster: ClusterReader): Promise<Proof["notes"]> {
+  const entries = sightings.slice(0, MAX_SUBJECTS).map(async ({ resource, lookup, ownerObject }) => {
+    const object = found(lookup);
+    return object ? [[resource.key, await takeNotes(object, cluster, ownerObject)] as const] : [];
+  });
+  return Object.fromEntries((await Promise.all(entries)).flat());
+}
+
+async function runRound(record: IncidentRecord, reader: ClusterReader, now: Millis): Promise<Diagnosis> {
+  // After a recovery, a new failure starts from nothing.
+  const regressed = record.diagnosis?.verdict === "recovered" && (record.lastSeen ?? 0) > record.diagnosis.at;
+  const earlier = regressed ? {} : proofOf(record);
+  const known = carriedOver(record);
+  const sightings = await survey(
+    record,
+    readingOrder(record, known, earlier.cursor ?? -1),
+    boundedReader(reader, READS.resources),
+  );
+  const existing = sightings.filter(({ health }) => health);
+  const unhealthy = existing.filter(({ health }) => health?.state !== "converged");
+  const lead = found((unhealthy[0] ?? existing[0])?.lookup);
+
+  const cluster = boundedReader(reader, READS.cause);
+  const findings = await advisorFor(record).investigate?.({
+    record,
+    cluster,
+    now,
+    sightings,
+    lead,
+    earlier: earlier.evidence,
+  });
+  const { cause, goneSince } = weigh(findings?.cause ?? "unknown", record, earlier, now);
+
+  const round = { record, earlier, causeGone: cause === "gone", cluster: boundedReader(reader, READS.judging), now };
+  for (const judgement of await Promise.all(sightings.map((sighting) => judge(sighting, round))))
+    known.set(judgement.key, judgement);
+  const judgements = [...known.values()];
+  const verdict = verdictOf(record, cause, judgements, now);
+
+  const isOpen = (key: number): boolean => !isSettled(known.get(key)?.standing ?? "unread");
+  const keysWhere = (test: (standing: Standing) => boolean, before: number[] = []): number[] =>
+    unique([...before, ...judgements.filter(({ standing }) => test(standing)).map(({ key }) => key)]);
+  const open = existing.filter(({ resource }) => isOpen(resource.key));
+  const linked = (linksOf: (object: KubeObject) => Ref[], more: Ref[] = []): Ref[] =>
+    unique(
+      [...more, ...open.flatMap(({ lookup }) => (lookup.state === "found" ? linksOf(lookup.value) : []))],
+      refKey,
+    ).slice(0, MAX_LINKS);
+  const sighted = new Map(sightings.map((sighting) => [sighting.resource.key, sighting]));
+  const proof: Proof = {
+    evidence: findings?.evidence,
+    notes: await notesOn(unique([...open, ...existing]), cluster),
+    seenFailing: keysWhere(isFailing, earlier.seenFailing),
+    showedError: keysWhere((standing) => standing === "showing", earlier.showedError),
+    goneSince,
+    cursor: sightings.length < record.resources.length ? sightings.at(-1)?.resource.key : undefined,
+  };
+  return {
+    at: now,
+    verdict,
+    checks: [...(findings?.checks ?? []), ...checkConvergence(record, judgements)].map((check) => toCheck(check, now)),
+    proof,
+    resources: judgements.map(({ key, standing }) => {
+      const { ref, owner } = sighted.get(key) ?? {};
+      return { key, state: PUBLIC_STATE[standing], ...(ref && { ref }), ...(owner && { owner }) };
+    }),
+    nextRetryAt:
+      verdict === "cause-gone"
+        ? nextRetry(
+            record,
+            record.resources.filter(({ key }) => isOpen(key)),
+            now,
+          )
+        : undefined,
+    waitsFor: linked(awaitedBy, findings?.waitsFor),
+    provides: linked(providedBy),
+  };
+}
+
+/** One round of read-only checks on an incident. It builds on `record.diagnosis`, the round before, and never throws. */
+export async function diagnose(record: IncidentRecord, cluster: ClusterReader, now: Millis): Promise<Diagnosis> {
+  try {
+    return await runRound(record, cluster, now);
+  } catch (error) {
+    const check = unknown("The cause shows in the cluster", `The checks could not finish: ${messageOf(error)}`);
+    return {
+      at: now,
+      verdict: "unproven",
+      checks: [toCheck(check, now)],
+      proof: {},
+      resources: [],
+      waitsFor: [],
+      provides: [],
+    };
+  }
+}

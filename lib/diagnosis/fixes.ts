@@ -1,0 +1,101 @@
+import type { Fix } from "@/lib/model/diagnosis";
+import type { IncidentRecord, Severity, Status } from "@/lib/model/incident";
+import { type Draft, safe } from "./advice/draft";
+import { nudge } from "./advice/nudge";
+import { render } from "./advice/shell";
+import type { Case } from "./advisor";
+import { advisorFor } from "./causes";
+import { speaksConfigConnector } from "./objects/ecosystem";
+import { belongsThere } from "./objects/managed-by";
+import { kindFromController, MAX_SUBJECTS, type Subject } from "./objects/subject";
+import { type Proof, proofOf } from "./proof";
+import { oneLine, sentences, timestamp, unique } from "./prose";
+
+const NOTHING_UNLESS_IT_PERSISTS = safe({
+  title: "Nothing needs doing unless it persists",
+  detail:
+    "Healthy clusters print this, and the next attempt normally succeeds. If it keeps happening to one object, it becomes a warning.",
+});
+const NOTHING_LEFT = safe({
+  title: "Nothing is left to do",
+  detail: "The cluster shows that this has recovered. If it fails again, the incident reopens as a regression.",
+});
+
+function subjectsOf(record: IncidentRecord, { notes }: Proof): Subject[] {
+  const { resources = [] } = record.diagnosis ?? {};
+  const settled = new Set(
+    resources.filter(({ state }) => state === "converged" || state === "gone").map(({ key }) => key),
+  );
+  // Of all controllers' names, only Config Connector's are sure to be a kind that kubectl knows.
+  const kind = speaksConfigConnector(record) ? kindFromController(record) : undefined;
+  const subjects: Subject[] = [];
+  for (const { key, ref, owner, guessed } of record.resources) {
+    if (subjects.length === MAX_SUBJECTS) break;
+    if (settled.has(key)) continue;
+    subjects.push({
+      ref: notes?.[key]?.ref ?? { ...ref, kind: ref.kind ?? kind },
+      owner: resources.find((resource) => resource.key === key)?.owner ?? owner,
+      guessed,
+      notes: notes?.[key],
+    });
+  }
+  return subjects;
+}
+
+function retryNow({ record, subjects }: Case): Draft {
+  const { commands, explanation } = nudge(subjects, record);
+  const next = record.diagnosis?.nextRetryAt;
+  return safe({
+    title: commands.length > 0 ? "Make the controller retry now" : "Wait for the controller to retry",
+    detail: sentences(
+      "The cause is gone, and the controller has not tried again yet.",
+      next !== undefined && `Its next attempt is expected by about ${timestamp(next)}.`,
+      explanation,
+    ),
+    commands,
+  });
+}
+
+function toFix({ lines, thenRetry, managedBy, ...draft }: Draft, { record, subjects }: Case, context?: string): Fix {
+  const retry = thenRetry ? nudge(subjects, record) : undefined;
+  const commands = [...lines, ...(retry?.commands.map((command) => [command]) ?? [])];
+  const detail = sentences(
+    draft.detail,
+    managedBy && belongsThere(managedBy),
+    Boolean(retry?.commands.length) && retry?.explanation,
+  );
+  const { risk, audience, manifest, snippet, warning } = draft;
+  return {
+    title: oneLine(draft.title),
+    risk,
+    detail: oneLine(detail),
+    commands: unique(commands.flatMap((line) => (typeof line === "string" ? line : (render(line, context) ?? [])))),
+    audience,
+    ...(manifest && { manifest }),
+    ...(snippet && { snippet }),
+    ...(warning && { warning: oneLine(warning) }),
+  };
+}
+
+/** An incident's fixes, best first, from its text and from whatever its last live round proved. */
+export function fixesFor(
+  record: IncidentRecord,
+  options: { context?: string; status: Status; severity: Severity },
+): Fix[] {
+  const proof = proofOf(record);
+  const found: Case = {
+    record,
+    subjects: subjectsOf(record, proof),
+    evidence: proof.evidence,
+    asOf: record.asOf ?? record.diagnosis?.at ?? null,
+  };
+  let drafts = advisorFor(record)
+    .advise(found)
+    .filter((draft) => draft !== false && draft !== undefined);
+  const forAuthors = drafts.filter(({ audience }) => audience === "author");
+  if (options.severity === "noise")
+    drafts = [NOTHING_UNLESS_IT_PERSISTS, ...drafts.filter(({ risk }) => risk === "safe")];
+  else if (options.status === "recovered") drafts = [NOTHING_LEFT, ...forAuthors];
+  else if (options.status === "waiting") drafts = [retryNow(found), ...forAuthors];
+  return drafts.map((draft) => toFix(draft, found, options.context));
+}

@@ -1,0 +1,101 @@
+import type { KubeObject } from "@/lib/model/cluster";
+import type { IncidentRecord } from "@/lib/model/incident";
+import { qualifiedName, type Ref } from "@/lib/model/ref";
+import { formatDuration, MINUTE, SECOND } from "@/lib/model/time";
+import { type Draft, safe } from "../advice/draft";
+import { destructive } from "../advice/guard";
+import { controllerLogs, getAll, show } from "../advice/kubectl";
+import type { CauseState, Inquiry } from "../advisor";
+import { confirmed, type Observation, ruledOut, unknown } from "../checks";
+import { numberAt, textAt, timeAt } from "../objects/fields";
+import { objectNotes, takeNotes } from "../objects/notes";
+import { culpritRef, subjectOf } from "../objects/subject";
+import { sentences } from "../prose";
+import { fields, flag, type Of, text } from "../shape";
+import { found } from "./bounded-reader";
+
+/** A Lease that nobody renews. */
+export const deadLease = fields({ notes: objectNotes, holder: text, renewTime: text, expired: flag }, {});
+type DeadLease = Of<typeof deadLease>;
+
+/** Leaders renew every few seconds, however long their Lease lasts; the slowest in common use take 26 s. */
+const LONGEST_RENEWAL_GAP = MINUTE;
+
+export function leaseOf(record: IncidentRecord): (Ref & { kind: string }) | undefined {
+  const lease = culpritRef(record, "Lease") ?? record.resources.find(({ ref }) => ref.kind === "Lease")?.ref;
+  return lease && { ...lease, group: "coordination.k8s.io", kind: "Lease" };
+}
+
+/** A holder is usually `<hostname>_<uuid>`, and the hostname a pod's name, except under hostNetwork. */
+async function describeHolder(holder: string, lease: KubeObject, { cluster }: Inquiry): Promise<string> {
+  const name = holder.split("_")[0] ?? holder;
+  const pod = found(await cluster.get({ kind: "Pod", namespace: lease.metadata.namespace, name }));
+  return pod ? `${holder} (pod ${name}, ${textAt(pod, "status.phase") ?? "phase unknown"})` : holder;
+}
+
+export async function checkLease(
+  inquiry: Inquiry,
+): Promise<{ cause: CauseState; checks: Observation[]; dead?: DeadLease }> {
+  const { record, cluster, now } = inquiry;
+  const ref = leaseOf(record);
+  if (!ref)
+    return { cause: "unknown", checks: [unknown("Nobody renews the Lease", "The failure does not name its Lease.")] };
+  const title = `Nobody renews Lease ${qualifiedName(ref)}`;
+  const lookup = await cluster.get(ref);
+  if (lookup.state === "unreadable") return { cause: "unknown", checks: [unknown(title, lookup.reason)] };
+  if (lookup.state === "absent")
+    return { cause: "gone", checks: [ruledOut(title, "It no longer exists, so any candidate can lead.")] };
+
+  const lease = lookup.value;
+  const holder = textAt(lease, "spec.holderIdentity");
+  if (!holder)
+    return { cause: "gone", checks: [ruledOut(title, "It is released, and no candidate has taken it yet.")] };
+
+  const renewedAt = timeAt(lease, "spec.renewTime") ?? 0;
+  const age = now - renewedAt;
+  const duration = (numberAt(lease, "spec.leaseDurationSeconds") ?? 15) * SECOND;
+  const held = `It is held by ${await describeHolder(holder, lease, inquiry)}, and was last renewed ${formatDuration(age)} ago.`;
+  const patient = age <= Math.min(duration, LONGEST_RENEWAL_GAP);
+  if (patient && renewedAt > (record.lastSeen ?? 0)) {
+    return { cause: "over", checks: [ruledOut(title, `${held} Other replicas are healthy standbys.`)] };
+  }
+  if (patient && record.facts.variant !== "abandoned") {
+    return { cause: "unknown", checks: [unknown(title, `${held} The next check shows whether renewals go on.`)] };
+  }
+  const expired = age > duration;
+  const outlook = expired
+    ? "It has expired and nobody has taken it, so no replica is running or able to write it."
+    : `No other replica may lead for at least another ${formatDuration(duration - age)}.`;
+  const dead = {
+    notes: await takeNotes(lease, cluster),
+    holder,
+    renewTime: textAt(lease, "spec.renewTime") ?? "",
+    expired,
+  };
+  return { cause: "blocking", checks: [confirmed(title, sentences(held, outlook))], dead };
+}
+
+export function reviveLeader(record: IncidentRecord, { notes, holder, renewTime, expired }: DeadLease): Draft {
+  const lease = notes.ref;
+  if (expired) {
+    return safe({
+      title: "Get a replica of the controller running",
+      detail:
+        "The Lease has expired, so any replica could take it, and clearing it would change nothing. Find out why none is running, or why none can write it.",
+      commands: [
+        getAll({ kind: "pods", namespace: lease.namespace }, "-o", "wide"),
+        show(lease),
+        controllerLogs(record),
+      ],
+    });
+  }
+  return destructive(
+    record,
+    {
+      title: `Release Lease ${qualifiedName(lease)} from its dead holder`,
+      detail: `${holder} has stopped renewing it, and the other replicas wait until it expires. Make sure that the holder is really dead, and not just cut off from the API server. The patch is refused if the Lease has been renewed or has changed hands since it was checked.`,
+      loses: `The lock that keeps a second leader out. If ${holder} is still working, two leaders act at once and can undo each other's writes.`,
+    },
+    [{ subject: subjectOf(notes), destruction: { action: "clear-lease", holder, renewTime } }],
+  );
+}

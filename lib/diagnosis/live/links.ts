@@ -1,0 +1,30 @@
+import { type KubeObject, refOf } from "@/lib/model/cluster";
+import type { Ref } from "@/lib/model/ref";
+import { conditionOf, textAt } from "../objects/fields";
+import { claimsOf } from "./owners";
+
+/** Where kinds that make a Secret name it. */
+const SECRET_PATHS: Record<string, string[]> = {
+  Certificate: ["spec.secretName"],
+  ExternalSecret: ["spec.target.name", "metadata.name"],
+  SealedSecret: ["spec.template.metadata.name", "metadata.name"],
+  VaultStaticSecret: ["spec.destination.name"],
+  VaultDynamicSecret: ["spec.destination.name"],
+  KafkaUser: ["metadata.name"],
+};
+const CONNECTION_SECRET = "spec.writeConnectionSecretToRef";
+
+/** What a failing object should have made, and others may be waiting for. */
+export function providedBy(object: KubeObject): Ref[] {
+  const paths = SECRET_PATHS[object.kind] ?? [`${CONNECTION_SECRET}.name`];
+  const name = paths.map((path) => textAt(object, path)).find(Boolean);
+  const namespace = textAt(object, `${CONNECTION_SECRET}.namespace`) ?? object.metadata.namespace;
+  return name ? [{ kind: "Secret", namespace, name }] : [];
+}
+
+/** What a failing object needs and its error does not name: the scheduler never says which claim is unbound. */
+export function awaitedBy(object: KubeObject): Ref[] {
+  if (object.kind !== "Pod" || !/PersistentVolumeClaim/i.test(conditionOf(object, "PodScheduled")?.message ?? ""))
+    return [];
+  return claimsOf(object).map((name) => ({ kind: "PersistentVolumeClaim", namespace: refOf(object).namespace, name }));
+}

@@ -1,0 +1,115 @@
+import type { ClusterReader, KubeObject } from "@/lib/model/cluster";
+import type { IncidentRecord } from "@/lib/model/incident";
+import { describeRef } from "@/lib/model/ref";
+import { type Millis, SECOND } from "@/lib/model/time";
+import { conditionsOf, textAt, timeAt, writtenAt } from "../objects/fields";
+import type { Proof } from "../proof";
+import { quoted } from "../prose";
+import { found } from "./bounded-reader";
+import { isSameError } from "./same-error";
+import type { Sighting } from "./survey";
+
+/**
+ * Where one resource stands with this incident.
+ * - `showing`: it fails, and its status has this very error. `failing`: it fails, and does not say why.
+ * - `moved-on`: it fails with another error, which is another incident's business.
+ * - `silent`: nothing in it tells, or it has looked healthy all along. `unread`: it could not be read.
+ */
+export type Standing = "showing" | "failing" | "converged" | "moved-on" | "gone" | "silent" | "unread";
+
+export interface Judgement {
+  key: number;
+  standing: Standing;
+  /** A whole sentence. */
+  detail: string;
+}
+
+interface Round {
+  record: IncidentRecord;
+  earlier: Proof;
+  causeGone: boolean;
+  cluster: ClusterReader;
+  now: Millis;
+}
+
+/** Pods that exist and are not ready after this long have a trouble of their own. */
+const STARTUP = 30 * SECOND;
+/** A failed attempt may write the status itself, just after it was logged. */
+const SAME_ATTEMPT = 2 * SECOND;
+
+async function latestWarning(
+  object: KubeObject,
+  cluster: ClusterReader,
+): Promise<{ message: string; time: Millis } | undefined> {
+  const fieldSelector = `involvedObject.uid=${object.metadata.uid},type=Warning`;
+  const events = found(
+    await cluster.list({ group: "", kind: "Event" }, { namespace: object.metadata.namespace, fieldSelector }),
+  );
+  return events
+    ?.map((event) => ({
+      message: textAt(event, "message") ?? "",
+      time:
+        timeAt(event, "series.lastObservedTime") ?? timeAt(event, "lastTimestamp") ?? timeAt(event, "eventTime") ?? 0,
+    }))
+    .sort((a, b) => b.time - a.time)[0];
+}
+
+/** Health is news only if the object once failed, or has changed for the better since the failure. */
+function hasRecovered({ resource }: Sighting, object: KubeObject, { record, earlier, causeGone }: Round): boolean {
+  if (causeGone || resource.tally.condition || earlier.seenFailing?.includes(resource.key)) return true;
+  if (record.disposition !== "failure" && !record.persistent) return true;
+  const failedAt = resource.lastSeen ?? Number.POSITIVE_INFINITY;
+  const turned = conditionsOf(object).some(({ changedAt = 0 }) => changedAt + SECOND > failedAt);
+  return turned || writtenAt(object, "status") > failedAt + SAME_ATTEMPT;
+}
+
+async function otherTrouble(
+  { resource, health }: Sighting,
+  object: KubeObject,
+  round: Round,
+): Promise<string | undefined> {
+  const { record, earlier, causeGone, cluster, now } = round;
+  const failedAt = resource.lastSeen ?? now;
+  const statusWrittenAt = writtenAt(object, "status");
+  const errorHasLeft =
+    Boolean(earlier.showedError?.includes(resource.key) || resource.tally.condition) ||
+    (causeGone && statusWrittenAt > failedAt + SAME_ATTEMPT);
+  if (health?.state === "starting") {
+    return (causeGone || errorHasLeft) && now - statusWrittenAt > STARTUP ? health.detail : undefined;
+  }
+  if (health?.errors.length) return errorHasLeft ? health.detail : undefined;
+  const warning = causeGone ? await latestWarning(object, cluster) : undefined;
+  const isNew = warning && warning.time > failedAt && !isSameError(warning.message, record, resource);
+  return isNew ? `reports ${quoted(warning.message)}` : undefined;
+}
+
+export async function judge(sighting: Sighting, round: Round): Promise<Judgement> {
+  const { resource, lookup, health } = sighting;
+  const object = found(lookup);
+  const name = describeRef(object ? { ...object.metadata, kind: object.kind } : resource.ref);
+  const stands = (standing: Standing, detail: string): Judgement => ({
+    key: resource.key,
+    standing,
+    detail: `${name} ${detail}`,
+  });
+
+  if (lookup.state === "unreadable") return stands("unread", `was not read. ${lookup.reason}`);
+  if (!object || !health) {
+    // A guessed name may never have been an object, and an Event that was refused never came to be one.
+    const doubtful =
+      (resource.guessed && !round.earlier.seenFailing?.includes(resource.key)) || resource.ref.kind === "Event";
+    return doubtful && round.record.cause !== "not-found-on-update"
+      ? stands("silent", "was not found.")
+      : stands("gone", "no longer exists.");
+  }
+  if (health.state === "silent") return stands("silent", `${health.detail}.`);
+  if (health.state === "converged") {
+    return hasRecovered(sighting, object, round)
+      ? stands("converged", `${health.detail}.`)
+      : stands("silent", `${health.detail}, but did while it failed too, so that proves nothing.`);
+  }
+  if (health.errors.some((error) => isSameError(error, round.record, resource)))
+    return stands("showing", `${health.detail}.`);
+  const other = await otherTrouble(sighting, object, round);
+  return other ? stands("moved-on", `is past this error, and now ${other}.`) : stands("failing", `${health.detail}.`);
+}

@@ -1,0 +1,53 @@
+import type { KubeObject, Lookup } from "@/lib/model/cluster";
+import { isRecord } from "@/lib/model/json";
+import type { Ref } from "@/lib/model/ref";
+import type { Millis } from "@/lib/model/time";
+import type { Inquiry } from "../advisor";
+import { timeAt } from "../objects/fields";
+import { targetOf } from "../objects/subject";
+import { listOf, timestamp } from "../prose";
+
+export interface Writer {
+  manager: string;
+  time: Millis;
+  /** Paths such as `spec.replicas`, down to three levels. */
+  paths: string[];
+}
+
+function pathsIn(fields: unknown, depth: number): string[] {
+  if (!isRecord(fields) || depth === 0) return [];
+  return Object.entries(fields)
+    .filter(([key]) => key.startsWith("f:"))
+    .flatMap(([key, nested]) => {
+      const below = pathsIn(nested, depth - 1);
+      return below.length > 0 ? below.map((path) => `${key.slice(2)}.${path}`) : [key.slice(2)];
+    });
+}
+
+/** Everyone who owns a field of the object, latest writer first. */
+export function writersOf(object: KubeObject): Writer[] {
+  return (object.metadata.managedFields ?? [])
+    .map((entry) => ({
+      manager: entry.manager ?? "unknown",
+      time: timeAt(entry, "time") ?? 0,
+      paths: pathsIn(entry.fieldsV1, 3),
+    }))
+    .sort((a, b) => b.time - a.time);
+}
+
+export function describeWriter({ manager, time, paths }: Writer): string {
+  return `"${manager}" (${[listOf(paths, 2), time > 0 && `at ${timestamp(time)}`].filter(Boolean).join(", ")})`;
+}
+
+/** Reads the object that the failing call was about, for the resource that failed last. */
+export async function readTarget({
+  record,
+  cluster,
+  sightings,
+}: Inquiry): Promise<{ ref?: Ref; lookup: Lookup<KubeObject> }> {
+  const latest = sightings.toSorted((a, b) => (b.resource.lastSeen ?? 0) - (a.resource.lastSeen ?? 0))[0];
+  const ref = targetOf(record, latest?.resource);
+  if (latest && ref === latest.resource.ref) return { ref: latest.ref ?? ref, lookup: latest.lookup };
+  if (!ref?.kind) return { ref, lookup: { state: "unreadable", reason: "The failure does not name the object." } };
+  return { ref, lookup: await cluster.get({ ...ref, kind: ref.kind }) };
+}

@@ -1,0 +1,31 @@
+import type { IncidentRecord } from "@/lib/model/incident";
+import { isRecord, type JsonObject } from "@/lib/model/json";
+import { objectNotes } from "./objects/notes";
+import { dictionary, fields, list, number, type Of, type Shape } from "./shape";
+
+const anyObject: Shape<JsonObject> = (value): value is JsonObject => isRecord(value);
+
+const proof = fields(
+  {},
+  {
+    /** The cause's own, which its advisor validates. */
+    evidence: anyObject,
+    /** By resource key, so that a viewer who may not see a resource gets no fix that names it. */
+    notes: dictionary(objectNotes),
+    /** Resources that a round saw failing, and those whose status then showed this very error. */
+    seenFailing: list(number),
+    showedError: list(number),
+    /** When the cause was first seen to be gone. */
+    goneSince: number,
+    /** The key after which the next round reads on, where one round cannot read every resource. */
+    cursor: number,
+  },
+);
+
+/** What one round hands to the next, and to the fixes. */
+export type Proof = Of<typeof proof>;
+
+export function proofOf(record: IncidentRecord): Proof {
+  const stored = record.diagnosis?.proof;
+  return proof(stored) ? stored : {};
+}

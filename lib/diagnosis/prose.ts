@@ -1,0 +1,41 @@
+import { type Millis, toRfc3339 } from "@/lib/model/time";
+
+/** Control and direction characters, which could make a terminal or a page show something else than is there. */
+export const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+
+export function oneLine(text: string): string {
+  return text.replace(INVISIBLE, " ");
+}
+
+export function clip(text: string, length: number = 240): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/** Another program's words, to end a sentence with. */
+export function quoted(text: string): string {
+  return `“${clip(text.trim())}”`;
+}
+
+/** `a, b and 3 more`. */
+export function listOf(items: string[], most: number = 3): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Joins the sentences that apply. */
+export function sentences(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" ");
+}
+
+export function timestamp(time: Millis): string {
+  return toRfc3339(time).replace(/\.\d+Z$/, "Z");
+}
+
+export function unique<T>(items: T[], keyOf: (item: T) => unknown = (item) => item): T[] {
+  const seen = new Set<unknown>();
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
+}

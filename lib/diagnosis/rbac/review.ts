@@ -1,0 +1,71 @@
+import { groupOf } from "@/lib/model/cluster";
+import type { Permission } from "@/lib/model/finding";
+import { controllerPod } from "../advice/kubectl";
+import type { Inquiry } from "../advisor";
+import { found } from "../live/bounded-reader";
+import { textAt } from "../objects/fields";
+import { type Grant, groupsOf } from "./permissions";
+
+const MAX_REVIEWS = 20;
+
+export interface Review {
+  allowed: Grant[];
+  denied: Grant[];
+  /** Why some were not reviewed. */
+  unanswered?: string;
+}
+
+/** The groups of resources that the old wording leaves out, where only one serves that plural. */
+export async function discoverGroups({ record, cluster }: Inquiry): Promise<Record<string, string>> {
+  const plurals = record.permissions
+    .filter(({ group }) => group === undefined)
+    .map(({ resource }) => resource.split("/")[0] ?? "");
+  const served = plurals.length > 0 ? (found(await cluster.resources()) ?? []) : [];
+  return Object.fromEntries(
+    plurals.flatMap((plural) => {
+      const [only, ...others] = served.filter((resource) => resource.plural === plural);
+      return only && others.length === 0 ? [[plural, only.group]] : [];
+    }),
+  );
+}
+
+/** A refused `blockOwnerDeletion` names neither the account nor the right, which is the owner's `finalizers`. */
+export async function finalizersPermission({ record, cluster, lead }: Inquiry): Promise<Permission | undefined> {
+  const podRef = controllerPod(record);
+  const account = podRef && textAt(found(await cluster.get(podRef)), "spec.serviceAccountName");
+  const type = lead && found(await cluster.resolve({ group: groupOf(lead.apiVersion), kind: lead.kind }));
+  if (!account || !type) return undefined;
+  const subject = `system:serviceaccount:${podRef.namespace}:${account}`;
+  return {
+    subject,
+    verb: "update",
+    group: type.group,
+    resource: `${type.plural}/finalizers`,
+    namespace: lead.metadata.namespace,
+  };
+}
+
+/** Asks the API server's own authorizer, with a SubjectAccessReview for each permission. */
+export async function review(subject: string, grants: Grant[], { record, cluster }: Inquiry): Promise<Review> {
+  const { targetResource, targetName } = record.facts;
+  const outcome: Review = { allowed: [], denied: [] };
+  if (grants.length > MAX_REVIEWS)
+    outcome.unanswered = `Only ${MAX_REVIEWS} of ${grants.length} permissions are reviewed.`;
+  const answers = await Promise.all(
+    grants.slice(0, MAX_REVIEWS).map(async (grant) => {
+      const [resource = "", subresource] = grant.resource.split("/");
+      // A rule may be limited to named objects, which a question with no name would miss.
+      const named =
+        record.resources.length <= 1 &&
+        targetResource?.split("/")[0] === resource &&
+        !/^(create|list|watch)$/.test(grant.verb);
+      const question = { ...grant, resource, subresource, name: named ? targetName : undefined };
+      return { grant, answer: await cluster.reviewAccess({ ...question, user: subject, groups: groupsOf(subject) }) };
+    }),
+  );
+  for (const { grant, answer } of answers) {
+    if (answer.state === "found") outcome[answer.value.allowed ? "allowed" : "denied"].push(grant);
+    else outcome.unanswered = answer.state === "unreadable" ? answer.reason : "The API server gave no answer.";
+  }
+  return outcome;
+}
