@@ -23,6 +23,8 @@ export interface Source {
   /** One sentence: why it is in this state, what is hidden, and the next step. */
   detail?: string;
   lastLineAt?: Millis;
+  /** How old its latest line was when it arrived. */
+  lagSeconds?: number;
   lines?: number;
   gaps: Gap[];
 }

@@ -8,6 +8,7 @@ import { plainText } from "./plain-text";
 const NAME_FIELDS = new Map<string, NameKind>([
   ["namespace", "namespace"],
   ["targetNamespace", "namespace"],
+  ["context", "context"],
   ["pod", "pod"],
   ["name", "name"],
   ["targetName", "name"],

@@ -42,7 +42,7 @@ export function renderDiagnosis(
   const serious = incidents.filter(({ severity }) => severity !== "noise");
 
   page.prose(verdict(describeRef(ref), serious, options.blindSpots.length > 0), 0, { paint: page.colors.bold });
-  for (const incident of serious) printIncident(page, incident, { everyFix: true, context: options.context });
+  for (const incident of serious) printIncident(page, incident, { everyFix: true, context: incident.context ?? options.context });
   printBriefly(page, noise);
   printCaveats(page, "Not seen", options.blindSpots);
   return page.toString();

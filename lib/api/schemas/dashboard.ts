@@ -67,6 +67,7 @@ export const source = exactly<View.SourceView>("Source")(
     state: sourceState,
     detail: text.optional(),
     lines: count.optional(),
+    lagSeconds: count.optional().describe("How old its latest line was when it arrived."),
     cluster: clusterLabel.nullable(),
     lastLineAt: time.nullable(),
     gaps: z.array(z.object({ from: time, to: time, reason: text })),

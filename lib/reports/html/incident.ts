@@ -18,6 +18,7 @@ export function incidentArticle({ incident, timeline, failures }: IncidentReport
   const section = (title: string, body: Content): Content =>
     body && markup`<section><h${level + 1} class="heading">${title}</h${level + 1}>${body}</section>`;
   const changes = incident.precededBy.map((mark) => markItem(mark));
+  const notes = (incident.history ?? []).filter(({ type }) => type === "note").map((mark) => markItem(mark));
   const related = incident.related.map(({ title, reason }) => markup`<li>${title}<p class="muted">${reason}</p></li>`);
   return markup`<article id="${id}">
     <p class="row">${badges(incident)}<span class="muted">${incident.causeTitle}</span></p>
@@ -30,6 +31,7 @@ export function incidentArticle({ incident, timeline, failures }: IncidentReport
     ${section("What changed before", list(changes))}
     ${section("Affected resources", incident.resources.length > 0 && resourceTable(incident))}
     ${section("Related incidents", list(related))}
+    ${section("Notes", list(notes))}
     ${section("Evidence", list(failures.map(evidenceItem)))}
     <p class="muted">${incident.grouping.reason} Incident <code>${incident.id}</code>, grouped by <code>${incident.grouping.fingerprint}</code></p>
   </article>`;
