@@ -18,6 +18,9 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 const NOTICE = anyOf(
   /waited (?:for \S+ due to client-side throttling|before sending request)|throttling request took/,
   /^(?:warning: )?would violate podsecurity|prefer a domain-qualified finalizer/,
+  /^\S+ \w+warning: /,
+  // The cluster autoscaler tries each pod on each node group, and reports what does not fit.
+  /can't be scheduled on \S+ predicate|^failed to find place for |node \S+ cannot be removed: /,
   /^(?:warning: )?\S+ \S+ is deprecated in v\d|^flag --\S+ has been deprecated/,
   /log\.setlogger\(\.\.\.\) was never called|neither --kubeconfig nor --master/,
   /^(?:attempting to acquire leader|successfully (?:acquired|renewed)) lease/,
@@ -61,9 +64,9 @@ const LOUDER_ADMISSION = word("failed|unable to|could not|couldn't|cannot|giving
 export const ALARM_KEYWORDS = [
   ...["err", "fail", "fatal", "panic", "exception", "unable to", "cannot", "can't", "can not", "could not", "couldn"],
   ...["refused", "rejected", "denied", "forbidden", "unauthorized", "timed out", "deadline exceeded", "giving up"],
-  ...["queuing", "traceback", "warning", "crit", "severe", "emerg", "alert", "ftl", "fata", "pani"],
+  ...["queuing", "traceback", "warn", "wrn", "crit", "severe", "emerg", "alert", "ftl", "fata", "pani"],
   // klog's and capnslog's level letters, and numeric levels. Any digit matches a zero.
-  ...["e0000 ", "f0000 ", " e | ", " c | ", " f | ", 'level":00', 'level": 00'],
+  ...["w0000 ", "e0000 ", "f0000 ", " w | ", " e | ", " c | ", " f | ", 'level":00', 'level": 00'],
 ];
 
 export function isFailure(reading: Reading, alarm: Alarm, sign: Match | undefined): boolean {
@@ -78,6 +81,6 @@ export function isFailure(reading: Reading, alarm: Alarm, sign: Match | undefine
   const words = lower.replace(NO_FAILURE, "");
   if (alarm === "calm" && OBSERVATION.test(lower)) return admitted(lower);
   if (sign?.strength === "specific") return true;
-  if (sign && sign.strength !== "faint") return COMPLAINT.test(words);
+  if (sign && sign.strength !== "faint") return alarm === "warning" || COMPLAINT.test(words);
   return ADMISSION.test(words) || (alarm !== "calm" && LOUDER_ADMISSION.test(words));
 }

@@ -52,6 +52,9 @@ export const admissionDenied: Rule = {
     general: [
       /(denied|blocked|rejected) by .{0,40}(admission|webhook|gatekeeper|kyverno)/,
       "disallowed by cluster policy",
+      /" is forbidden: (?!user|unknown|forbidden|cannot|caller)\w/,
+      "rejected the request because it violates",
+      /\[denied by [\w-]+\]/,
     ],
   },
   describe(claim) {

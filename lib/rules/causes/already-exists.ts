@@ -26,6 +26,8 @@ export const alreadyExists: Rule = {
       /already (been )?(taken|registered)/,
       /name .{0,80}already (in use|used)/,
       "duplicate entry",
+      /same name (already )?exists|exists with (the )?same/,
+      "bucket name is not available",
     ],
   },
   describe(claim) {

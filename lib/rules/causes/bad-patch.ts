@@ -53,7 +53,7 @@ export const badPatch: Rule = {
       /cannot unmarshal \w+ into go value of type (\[\])?\w*\.?(json)?patch/,
       "cannot unmarshal array into go value of type map[string]interface",
       /is invalid: patch: invalid value.{0,4000}/,
-      "unable to find api field in struct",
+      "unable to find api field",
       /unsupported ?media ?type/,
       ...only(
         isPatching,
@@ -62,13 +62,24 @@ export const badPatch: Rule = {
         "cannot restore slice from",
         "cannot restore map from",
       ),
+      "merging an object in json but",
+      /cannot merge lists without merge key|merging lists cannot yet be specified|lists of lists are not supported/,
+      /(unknown|unexpected|unimplemented|unsupported) patch (type|strategy|operation)/,
+      "unknown content-type header for patch",
+      "error strict decoding patch",
+      "maximum operations in a json patch",
+      /(replace|add|remove|test) operation (for path \S+ )?failed/,
+      /json ?patch.{0,60}unexpected kind/,
     ],
     general: [
       ...only(isPatching, "the server rejected our request due to an error in our request"),
       /(malformed|bad) patch/,
     ],
     status: [415],
-    faint: [/(create|creating|calculate|calculating) (a |the )?([\w-]+ ){0,3}patch/],
+    faint: [
+      /(create|creating|calculate|calculating) (a |the )?([\w-]+ ){0,3}patch/,
+      /(apply|applying|decode|decoding) (the )?(json|merge|strategic merge) ?patch/,
+    ],
   },
   describe(claim) {
     const { text, lower, request, object } = claim;

@@ -27,6 +27,9 @@ export const deletionBlocked: Rule = {
       /cannot be (deleted|destroyed|removed) (because|while|until|as|since)/,
       "would violate the pod's disruption budget",
       "in progress, but blocked",
+      "because some objects depend on it",
+      "without `force_destroy`",
+      "without setting deletion_protection",
     ],
     general: [
       ...only(

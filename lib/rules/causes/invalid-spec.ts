@@ -16,7 +16,6 @@ export const invalidSpec: Rule = {
       /: (invalid|required|unsupported|duplicate) value\b/,
       "strict decoding error",
       "cannot be handled as a",
-      /error validating (data|")/,
       "error converting yaml to json",
       /yaml: (line \d+|unmarshal errors)/,
       "yaml parse error",
@@ -57,6 +56,9 @@ export const invalidSpec: Rule = {
       "resource name may not be empty",
       "does not match the namespace",
       "required field is not set",
+      /error validating (data|")/,
+      "unparseable",
+      "variable substitution failed",
     ],
     status: [400, 422],
     faint: [

@@ -16,7 +16,16 @@ export const leadershipLost: Rule = {
       /lost (the |its |our )?(leader|master|election)/,
       "stopped leading",
     ],
-    specific: [/no longer (the )?leader/, /lost (the |its |our )?lease/, /lease (was )?lost/, "leaderelectionlost"],
+    specific: [
+      /no longer (the )?leader/,
+      /lost (the |its |our )?lease/,
+      /lease (was )?lost/,
+      "leaderelectionlost",
+      /not (the )?leader any ?more/,
+      /(stepping|stepped) down (as|from) leader/,
+      /(leader election|leadership) (was )?(revoked|stopped|ended)/,
+    ],
+    general: [/(failed to|unable to|could not) (renew|refresh|keep) (the |its )?(leader|lease)/],
   },
   describe: (claim) => ({
     facts: { holder: capture(claim.text, /(\S{1,253}) stopped leading/, /leading for identity: ([\w-]+)/) },

@@ -26,7 +26,7 @@ export const leaseHeld: Rule = {
     specific: [
       /(lock|lease) is (currently |already |still )?held by/,
       /(is|already|currently) locked by/,
-      /already (locked|leased)|lease already (held|present)/,
+      /already (locked|leased)/,
       /lease(alreadypresent|idmissing)/,
       "there is currently a lease on",
       "there is already a lease",
@@ -36,6 +36,7 @@ export const leaseHeld: Rule = {
       /held by (another|a different|other) /,
       /another (update|process|instance) (is currently in progress|holds|has the lock)/,
       /lock info: /,
+      /(lock|lease) already held/,
     ],
     general: [
       /acquir(e|ing) (the |a )?([\w-]+ ){0,2}(lock|lease)/,
@@ -43,6 +44,7 @@ export const leaseHeld: Rule = {
       /is (currently )?locked/,
       /pending-(install|upgrade|rollback)/,
       /lock(ed)?exception/,
+      "lock status: 0/",
     ],
     status: [423],
   },

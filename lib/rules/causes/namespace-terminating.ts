@@ -19,7 +19,11 @@ export const namespaceTerminating: Rule = {
       /namespace (\S+ )?is (being terminated|in (phase |state )?terminating)/,
       "the system is ensuring all content is removed from this namespace",
     ],
-    general: [/namespace (\S+ )?is (terminating|being deleted)/, "terminating namespace"],
+    general: [
+      /namespace (\S+ )?is (terminating|being deleted)/,
+      "terminating namespace",
+      /namespaces? \S+ is being terminated/,
+    ],
   },
   describe({ text, object }) {
     const name = capture(text, ...NAMESPACE) ?? object?.namespace;

@@ -1,8 +1,13 @@
 import { affected, controller, quoted } from "../phrases";
-import type { Rule } from "../rule";
+import { type Condition, mentions, only, type Rule, unless } from "../rule";
 import { crashLocation } from "../text/frames";
 
 const EXITS = /(?:^|\n)(?:panic|fatal error): |thread 'main' panicked|Exception in thread "main"/;
+
+const wrapsFailedCall = mentions(
+  /unauthorized|forbidden|deadline exceeded|timed out|status ?code|the server |not found/,
+);
+const hasStack: Condition = ({ stack }) => stack !== "";
 
 export const panic: Rule = {
   id: "panic",
@@ -23,6 +28,7 @@ export const panic: Rule = {
       /\b(key|type|attribute|index|name|zerodivision|unboundlocal|reference|range|recursion|modulenotfound|import|assertion)error: /,
       /on a `none` value/,
       "back-off restarting failed container",
+      ...unless(wrapsFailedCall, /(^|: )panic: /, "observed a panic"),
     ],
     general: [
       /(^| )panic: /,
@@ -32,6 +38,8 @@ export const panic: Rule = {
       /panic (occurred|serving|recovered)/,
       "segmentation violation",
       "crashloopbackoff",
+      /\bpanicked: /,
+      ...only(hasStack, /\b(value|runtime|notimplemented)error: .{0,40}/),
     ],
     faint: [
       /(uncaught|unhandled) exception/,

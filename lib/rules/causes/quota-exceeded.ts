@@ -47,6 +47,7 @@ export const quotaExceeded: Rule = {
       "out of capacity",
       /(?<!rate_|request_)limit_(exceeded|reached)/,
       /cannot have more than \d/,
+      /resourceexhausted desc = .{0,200}(capacity|space)/,
     ],
     faint: [/quota\b/, "resourceexhausted"],
   },

@@ -19,6 +19,7 @@ export const timeout: Rule = {
       "has timed out progressing",
       "exceeded its progress deadline",
       "was active longer than specified deadline",
+      "too large resource version",
     ],
     general: [
       /deadline[ _]?exceeded/,
@@ -30,6 +31,7 @@ export const timeout: Rule = {
       /exceeded max(imum)? retr\w+ (count )?waiting/,
       "failed waiting for",
       /failed to wait for .{0,80}caches? to sync/,
+      "unable to sync caches",
     ],
     status: [408],
     faint: [/\btimeout\b(?!:? ?\d)/],

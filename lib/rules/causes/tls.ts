@@ -44,6 +44,7 @@ export const tls: Rule = {
       /handshake[ _]failure/,
       /ssl ?(error|exception)/,
     ],
+    faint: [/error: certificate$/],
   },
   describe: blameEndpoint,
   headline(incident) {

@@ -8,7 +8,7 @@ export const watchExpired: Rule = {
     "The API server keeps only a few minutes of history. A watch or a paged list asked to continue from an older point and got 410 Gone, so the client lists again and carries on. This is routine, and matters only if it never stops.",
   signs: {
     specific: [
-      /too (old|large) resource version/,
+      "too old resource version",
       /resource ?version (\S+ ){0,4}(is )?too old/,
       "continue parameter is too old",
       "required revision has been compacted",

@@ -1,6 +1,6 @@
 import type { Reading } from "../reading";
 import type { Span } from "../rule";
-import { wellKnownKind } from "./kinds";
+import { kindFor, wellKnownKind } from "./kinds";
 import { absentTarget, isObject, type Target } from "./target";
 
 /** The wordings of "it is not there". Which cause they mean depends on what is absent, and on the call. */
@@ -32,7 +32,7 @@ const WRITE =
 const OTHER_CALL =
   /(?<![\w/.-])(?:get(?:ting)?|fetch(?:ing)?|read(?:ing)?|load(?:ing)?|look(?:ing)? ?up|find(?:ing)?|retriev(?:e|ing)|resolv(?:e|ing)|query|list(?:ing)?|creat(?:e|ing)|post|referenced?|mount(?:ing)?|pull(?:ing)?|download(?:ing)?|observe)(?![\w/-])|(?<=operation error [\w ]{1,30}: |#|rm\.sdk)(?:get|describe|list|create|run|head)/g;
 /** Phrases in which a verb of writing names no write. Config Connector calls every apply an update. */
-const NOT_A_WRITE = /update call failed|(?:replica|stateful|daemon|record|scale|machine) set|set ?up/g;
+const NOT_A_WRITE = /update call failed|(?:replica|stateful|daemon|record|scale|machine) set|set ?up|"\{.*\}"/g;
 
 function lastIndexOf(pattern: RegExp, text: string): number {
   return [...text.matchAll(pattern)].at(-1)?.index ?? -1;
@@ -47,7 +47,7 @@ export function isWrite({ lower, request }: Reading, span: Span): boolean {
 }
 
 /** What objects refer to. A write that fails over one of these usually lacks it, unless the text says it was the target. */
-const REFERENCED = /^(?:Namespace|ServiceAccount|Secret|ConfigMap|\w+Class|\w*Issuer|\w*Role|ProviderConfig)$/;
+const REFERENCED = /^(?:Namespace|Service|ServiceAccount|Secret|ConfigMap|\w+Class|\w*Issuer|\w*Role|ProviderConfig)$/;
 
 const RELATIVE = /\breferenc|\bdepend|\bparent\b|\bowner\b/;
 
@@ -56,6 +56,15 @@ function isUncachedCall({ type, group = "" }: Target, before: string): boolean {
   const custom = /^[a-z\d]+s$/.test(type) && group.includes(".") && !wellKnownKind(type);
   return custom && lastIndexOf(OTHER_CALL, before) < 0;
 }
+
+/** Whether a verb is applied to the target's own type, as in `updating the secret` or `error syncing job`. */
+function isNamedAfter(verbs: RegExp, { type }: Target, before: string): boolean {
+  const kind = kindFor(type).toLowerCase();
+  return [...before.matchAll(verbs)].some(([, words = ""]) => words.replaceAll(" ", "").includes(kind));
+}
+
+const WRITING = /(?:(?:updat|delet|remov|patch)\w*|finalizers? (?:from|on))(?= ((?:\w+ ?){1,3}))/g;
+const RECONCILING = /(?:sync(?:ing)?|unable to fetch)(?= (\w+))/g;
 
 /** Whether the absent thing is the reconciled object or the target of a write, and not something that either needs. */
 export function isTargetGone(reading: Reading, span: Span): boolean {
@@ -66,12 +75,17 @@ export function isTargetGone(reading: Reading, span: Span): boolean {
   // Where the log gives no kind, a parent with the object's name would pass for the object.
   if (target && isObject(target, object)) return object?.kind !== undefined || !RELATIVE.test(lower);
   if (/no longer exist|no object with key|(?:has|have) been deleted|\bin work ?queue/.test(lower)) return true;
-  if (target && isUncachedCall(target, lower.slice(0, span.start))) return true;
-  if (!isWrite(reading, span))
-    return !target && /(?:^|: )(?:object|resource) not found/.test(lower) && !reading.provider;
-  const kind = target && wellKnownKind(target.type);
-  if (!kind || !REFERENCED.test(kind)) return !RELATIVE.test(lower);
-  return new RegExp(`(?:(?:updat|delet|remov|patch)\\w*|finalizers? (?:from|on)) (?:\\w+ ){0,2}${kind}`, "i").test(
-    lower,
-  );
+  if (RELATIVE.test(lower)) return false;
+  if (!target)
+    return isWrite(reading, span) || (/(?:^|: )(?:object|resource) not found/.test(lower) && !reading.provider);
+
+  const before = lower.slice(0, span.start);
+  if (isUncachedCall(target, before)) return true;
+  if (REFERENCED.test(kindFor(target.type))) {
+    return (
+      isWrite(reading, span) && (isNamedAfter(WRITING, target, before) || /error when (?:patch|delet)/.test(before))
+    );
+  }
+  if (!object && isNamedAfter(RECONCILING, target, before)) return true;
+  return isWrite(reading, span) || isNamedAfter(WRITING, target, before);
 }
