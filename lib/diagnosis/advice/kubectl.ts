@@ -75,6 +75,10 @@ export function controllerLogs(record: IncidentRecord, ...flags: string[]): Comm
   return onObject(["logs"], pod, [...(isName(container) ? ["-c", container] : []), "--tail=200", ...flags]);
 }
 
+export function previousLogs(pod: Ref | undefined): Command | undefined {
+  return onObject(["logs"], pod, ["--previous", "--tail=200"]);
+}
+
 export function annotate(ref: Ref | undefined, key: string, value: string): Command | undefined {
   return onObject(["annotate"], ref, [`${key}=${value}`, "--overwrite"]);
 }
@@ -99,7 +103,7 @@ export function create(kind: "serviceaccount" | "namespace", { namespace, name }
   return isName(name) ? inNamespace(namespace, ["create", kind, name]) : undefined;
 }
 
-export function rollout(action: "restart" | "history", workload: Ref | undefined): Command | undefined {
+export function rollout(action: "history", workload: Ref | undefined): Command | undefined {
   const rolls = ["Deployment", "StatefulSet", "DaemonSet"].includes(workload?.kind ?? "");
   return rolls ? onObject(["rollout", action], workload, []) : undefined;
 }

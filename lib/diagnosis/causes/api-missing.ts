@@ -11,9 +11,9 @@ import { conditionOf, textAt } from "../objects/fields";
 import { objectNotes, takeNotes } from "../objects/notes";
 import { subjectOf } from "../objects/subject";
 import { listOf, quoted, sentences, unique } from "../prose";
-import { fields, flag, list, type Of, text } from "../shape";
+import { fields, list, type Of, text } from "../shape";
 
-const evidence = fields({}, { apiService: objectNotes, backend, otherVersions: list(text), wasUnavailable: flag });
+const evidence = fields({}, { apiService: objectNotes, backend, otherVersions: list(text) });
 type Evidence = Of<typeof evidence>;
 
 const API_SERVICE = { group: "apiregistration.k8s.io", kind: "APIService" };
@@ -33,6 +33,13 @@ function apiOf({ facts, culprit }: IncidentRecord): { group?: string; version?: 
   return { group, version, kind: facts.targetKind ?? facts.targetResource?.split("/")[0] };
 }
 
+/** An aggregated API that was never registered gets a 404; one that is registered and down gets anything else. */
+function isRegisteredAndDown({ facts, summary }: IncidentRecord): boolean {
+  return (
+    facts.variant === "aggregated" && !/could not find the requested|no known available|no matches for/.test(summary)
+  );
+}
+
 async function checkUnavailable(apiService: KubeObject, { cluster }: Inquiry): Promise<Findings<Evidence>> {
   const { reason = "", message = "" } = conditionOf(apiService, "Available") ?? {};
   const service = serviceIn(apiService, "spec.service");
@@ -44,13 +51,13 @@ async function checkUnavailable(apiService: KubeObject, { cluster }: Inquiry): P
   return {
     cause: "blocking",
     checks: [check, ...(behind?.checks ?? [])],
-    evidence: { apiService: await takeNotes(apiService, cluster), backend: behind?.backend, wasUnavailable: true },
+    evidence: { apiService: await takeNotes(apiService, cluster), backend: behind?.backend },
     waitsFor: [refOf(apiService), ...(behind?.waitsFor ?? [])],
   };
 }
 
 async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidence>> {
-  const { record, cluster, earlier } = inquiry;
+  const { record, cluster } = inquiry;
   const { group, version, kind } = apiOf(record);
   if (group === undefined && !kind) return { cause: "unknown", checks: [] };
 
@@ -63,13 +70,12 @@ async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidenc
   if (down) return checkUnavailable(down, inquiry);
 
   const api = [group, version].filter(Boolean).join("/");
-  if (record.facts.variant === "aggregated" || earlier?.wasUnavailable) {
+  if (isRegisteredAndDown(record)) {
     const title = `The APIService for ${api} is unavailable`;
     if (registry.state !== "found") return { cause: "unknown", checks: [unknown(title, whyUnread(registry))] };
     const detail =
       registered.length > 0 ? "It is available now." : "None is registered now, so discovery no longer waits for it.";
-    if (registered.length > 0 || record.facts.variant === "aggregated")
-      return { cause: "gone", checks: [ruledOut(title, detail)] };
+    return { cause: "gone", checks: [ruledOut(title, detail)] };
   }
 
   const title = `The cluster does not serve ${kind && api ? `${kind} in ${api}` : (kind ?? api)}`;
@@ -126,7 +132,7 @@ export const apiMissing = withEvidence(evidence, {
         ),
       ];
     }
-    if (record.facts.variant === "aggregated") {
+    if (isRegisteredAndDown(record)) {
       return [
         safe({
           title: `Repair the server behind ${api}`,
@@ -148,7 +154,7 @@ export const apiMissing = withEvidence(evidence, {
         detail: sentences(
           moved
             ? `The cluster serves ${kind} there.`
-            : `The cluster does not serve ${api}${kind ? ` with ${kind}` : ""}. If it never did, install ${installer ?? "its CustomResourceDefinition"} before what uses it.`,
+            : `The cluster does not serve ${api}. If it never did, install ${installer ?? "its CustomResourceDefinition"} before what uses it.`,
           "If an upgrade removed the version, move the manifests and the controller to one that is served. Never delete a CustomResourceDefinition to install it afresh: that deletes all of its objects.",
         ),
         commands: [group ? apiResources(group) : getAll(API_SERVICE)],

@@ -1,3 +1,4 @@
+import { groupOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { formatDuration, type Millis, parseDuration } from "@/lib/model/time";
 import { abandonFirst, configConnectorSubjects } from "../advice/config-connector";
@@ -69,7 +70,7 @@ async function checkCloudLease({ record, cluster, now, lead }: Inquiry): Promise
     const twin =
       lead &&
       (await cluster.get({
-        group: lead.apiVersion.split("/")[0],
+        group: groupOf(lead.apiVersion),
         kind: lead.kind,
         namespace: holderNamespace,
         name: lead.metadata.name,
@@ -132,7 +133,8 @@ function adviseOnCloudLease(found: Case<Evidence>): (Draft | false)[] {
 function adviseOnLock(found: Case<Evidence>): Draft {
   const { record, subjects } = found;
   if (record.facts.variant === "helm") {
-    const release = subjects[0]?.ref;
+    const { targetNamespace: namespace, targetName: name } = record.facts;
+    const release = name ? { namespace, name } : subjects[0]?.ref;
     return safe({
       title: "See whether the Helm operation is still running",
       detail:

@@ -1,8 +1,9 @@
 import { type KubeObject, refOf } from "@/lib/model/cluster";
-import { describeRef } from "@/lib/model/ref";
+import type { IncidentRecord } from "@/lib/model/incident";
+import { describeRef, type Ref } from "@/lib/model/ref";
 import { formatDuration, MINUTE } from "@/lib/model/time";
 import { forAuthor, safe } from "../advice/draft";
-import { controllerLogs, controllerPod, describe, rollout } from "../advice/kubectl";
+import { controllerLogs, controllerPod, describe, previousLogs, rollout } from "../advice/kubectl";
 import { type Findings, type Inquiry, withEvidence } from "../advisor";
 import { confirmed, ruledOut, unknown } from "../checks";
 import { topmostOwner } from "../live/owners";
@@ -16,17 +17,31 @@ type Evidence = Of<typeof evidence>;
 /** A container in a crash loop is ready for moments, so it has to stay up for this long. */
 const STEADY = MINUTE;
 
+/** A kubelet's back-off event is about the pod that crashes, where a log line comes from it. */
+function crashingPod(record: IncidentRecord): (Ref & { kind: string }) | undefined {
+  const pod = record.resources.findLast(({ ref }) => ref.kind === "Pod")?.ref;
+  return pod && isCrashLoop(record) ? { ...pod, kind: "Pod" } : controllerPod(record);
+}
+
+function isCrashLoop({ facts }: IncidentRecord): boolean {
+  return facts.variant === "crash-loop";
+}
+
 function statusIn(pod: KubeObject, { record }: Inquiry): unknown {
   const statuses = listAt(pod, "status.containerStatuses");
   const name = record.origins.findLast((origin) => origin.pod === pod.metadata.name)?.container;
-  return statuses.find((status) => textAt(status, "name") === name) ?? statuses[0];
+  return (
+    statuses.find((status) => textAt(status, "name") === name) ??
+    statuses.toSorted((a, b) => (numberAt(b, "restartCount") ?? 0) - (numberAt(a, "restartCount") ?? 0))[0]
+  );
 }
 
 async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidence>> {
   const { record, cluster, now, earlier } = inquiry;
-  const podRef = controllerPod(record);
+  const podRef = crashingPod(record);
+  const exits = record.stopsController || isCrashLoop(record);
   if (!podRef) return { cause: "unknown", checks: [] };
-  const title = "The controller keeps crashing";
+  const title = "The container keeps crashing";
   const lookup = await cluster.get(podRef);
   if (lookup.state === "unreadable") return { cause: "unknown", checks: [unknown(title, lookup.reason)] };
   if (lookup.state === "absent") {
@@ -40,7 +55,7 @@ async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidenc
     const check = replaced
       ? ruledOut(title, "The pod that crashed has been replaced by one that is ready.")
       : unknown(title, `${describeRef(podRef)} no longer exists.`);
-    return { cause: replaced && record.stopsController ? "gone" : "unknown", checks: [check], evidence: earlier };
+    return { cause: replaced && exits ? "gone" : "unknown", checks: [check], evidence: earlier };
   }
 
   const status = statusIn(lookup.value, inquiry);
@@ -54,7 +69,7 @@ async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidenc
   if (exit && uptime < STEADY) {
     const detail = `${describeRef(podRef)} has had ${countOf(restarts, "restart")}, and last exited with code ${numberAt(exit, "exitCode")} (${textAt(exit, "reason") ?? "no reason given"}).`;
     return {
-      cause: record.stopsController ? "blocking" : "unknown",
+      cause: exits ? "blocking" : "unknown",
       checks: [confirmed(title, detail)],
       evidence: proof,
     };
@@ -64,7 +79,7 @@ async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidenc
     `${describeRef(podRef)} has been running for ${formatDuration(uptime)}, after ${countOf(restarts, "restart")}.`,
   );
   // A panic that is recovered restarts nothing, and its bug is still there.
-  return { cause: record.stopsController && exit ? "gone" : "unknown", checks: [check], evidence: proof };
+  return { cause: exits && exit ? "gone" : "unknown", checks: [check], evidence: proof };
 }
 
 export const panic = withEvidence(evidence, {
@@ -73,25 +88,28 @@ export const panic = withEvidence(evidence, {
   advise: ({ record, evidence: live }) => [
     live?.outOfMemory &&
       safe({
-        title: "Raise the controller's memory limit",
+        title: "Raise the container's memory limit",
         detail:
           "It was killed for exceeding it. A controller's cache grows with the objects that it watches, and peaks at start-up.",
-        commands: [describe(controllerPod(record))],
+        commands: [describe(crashingPod(record))],
       }),
     safe({
-      title: "Upgrade the controller, or go back to the version that worked",
+      title: isCrashLoop(record)
+        ? "Read why the container exits"
+        : "Upgrade the controller, or go back to the version that worked",
       detail: sentences(
-        record.facts.variant === "crash-loop"
-          ? "The end of the previous container's log says why it exits."
+        isCrashLoop(record)
+          ? "The end of the previous container's log says why. If it began with a rollout, go back to the revision before."
           : "This is a bug in the controller, and its stack trace is what a report needs.",
-        "If one object sets it off, take back that object's last change. Do not delete the object: its cleanup may destroy real resources, or crash too.",
+        !isCrashLoop(record) &&
+          "If one object sets it off, take back that object's last change. Do not delete the object: its cleanup may destroy real resources, or crash too.",
       ),
       commands: [
-        controllerLogs(record, ...(record.stopsController ? ["--previous"] : [])),
+        controllerLogs(record, ...(record.stopsController ? ["--previous"] : [])) ?? previousLogs(crashingPod(record)),
         rollout("history", live?.workload),
       ],
     }),
-    record.facts.variant !== "crash-loop" &&
+    !isCrashLoop(record) &&
       forAuthor({
         title: `Fix the crash${record.facts.location ? ` at ${record.facts.location}` : ""}`,
         detail:

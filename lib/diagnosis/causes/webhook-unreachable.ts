@@ -1,4 +1,4 @@
-import { groupOf, type KubeObject, refOf } from "@/lib/model/cluster";
+import { type KubeObject, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { describeRef } from "@/lib/model/ref";
 import { type Draft, safe } from "../advice/draft";
@@ -9,7 +9,7 @@ import { ADMISSION, findWebhook, leavesOutAll } from "../live/admission";
 import { found } from "../live/bounded-reader";
 import { checkCaBundle } from "../live/certificates";
 import { backend, checkBackend, isDown, restoreBackend, serviceAt, serviceIn } from "../live/services";
-import { at, textAt, writtenAt } from "../objects/fields";
+import { at, numberAt, textAt, writtenAt } from "../objects/fields";
 import { managerOf } from "../objects/managed-by";
 import { sentences, timestamp } from "../prose";
 import { fields, flag, type Of, ref, text } from "../shape";
@@ -24,10 +24,14 @@ function nameOf({ facts, culprit }: IncidentRecord): string {
   return facts.webhook ?? culprit?.name ?? "";
 }
 
-/** A conversion webhook is named by its kind, as `group/version, Kind=Name`, and configured in the definition. */
+function isConversion({ chain }: IncidentRecord): boolean {
+  return chain.some((link) => link.includes("conversion webhook"));
+}
+
+/** A conversion webhook has no name of its own, and is configured in its kind's definition. */
 async function findConversion({ record, cluster }: Inquiry): Promise<KubeObject | undefined> {
-  const [, apiVersion, kind] = /conversion webhook for (\S+), Kind=(\w+)/.exec(record.chain.join(": ")) ?? [];
-  const type = apiVersion && kind ? found(await cluster.resolve({ group: groupOf(apiVersion), kind })) : undefined;
+  const { targetGroup: group, targetKind: kind } = record.facts;
+  const type = kind && isConversion(record) ? found(await cluster.resolve({ group, kind })) : undefined;
   return (
     type &&
     found(
@@ -45,7 +49,7 @@ function answeredSince({ record, sightings }: Inquiry): Observation | undefined 
   const passed = sightings.find(({ resource, lookup, health }) => {
     const object = found(lookup);
     const admitted =
-      health && health.state !== "failing" && health.state !== "silent" && !/\b0 of 0\b/.test(health.detail);
+      (health?.state === "converged" || health?.state === "starting") && numberAt(object, "spec.replicas") !== 0;
     return object && admitted && resource.lastSeen !== null && writtenAt(object, "status") > (record.lastSeen ?? 0);
   });
   return (
@@ -109,8 +113,8 @@ async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidenc
 
   const title = `Requests depend on the webhook ${nameOf(record)}`;
   const lifted = (detail: string): Findings<Evidence> => ({ cause: "gone", checks: [ruledOut(title, detail)] });
-  const isConversion = record.chain.some((link) => link.includes("conversion webhook"));
-  const webhook = isConversion
+
+  const webhook = isConversion(record)
     ? ({ state: "unreadable", reason: "Its CustomResourceDefinition could not be read." } as const)
     : await findWebhook(nameOf(record), cluster);
   if (webhook.state === "absent") return lifted("No webhook configuration has it now.");

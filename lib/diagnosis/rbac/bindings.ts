@@ -21,6 +21,8 @@ export type BindingEvidence = Of<typeof bindingEvidence>;
 
 const MAX_NAMESPACES = 3;
 const MAX_SUSPECTS = 4;
+/** These grant much to many, so that one covers a denial says nothing, and binding it would be no minimal fix. */
+const NOT_A_CONTROLLERS_ROLE = /^(cluster-admin$|admin$|edit$|view$|system:|retrace-)/;
 
 function roleOf(binding: KubeObject): Ref & { kind: string } {
   const kind = textAt(binding, "roleRef.kind") ?? "ClusterRole";
@@ -76,22 +78,29 @@ async function findMisbinding(
       ? name !== account.name && (isUnbound || likelyMeant(name, [account.name]) !== undefined)
       : name === account.name && name !== "default";
   const suspects = bindings
-    .filter(({ metadata }) => !metadata.name.startsWith("system:") && !metadata.name.startsWith("retrace-"))
+    .filter((binding) => !NOT_A_CONTROLLERS_ROLE.test(roleOf(binding).name))
     .flatMap((binding) =>
       accountsOf(binding)
         .filter(isLookAlike)
         .map((other) => ({ binding, other })),
     )
     .sort((a, b) => Number(b.other.name === account.name) - Number(a.other.name === account.name));
+  const matches: NonNullable<BindingEvidence["misbound"]>[] = [];
   for (const { binding, other } of suspects.slice(0, MAX_SUSPECTS)) {
     const role = found(await cluster.get(roleOf(binding)));
     if (!role || !denied.every((grant) => allows(binding, role, grant))) continue;
     const accountExists = (await cluster.get(other)).state !== "absent";
     const related = other.name === account.name || account.name === "default";
     if (accountExists && !(isUnbound && related)) continue;
-    return { binding: refOf(binding), role: refOf(role), account: other, accountExists, managedBy: managerOf(binding) };
+    matches.push({
+      binding: refOf(binding),
+      role: refOf(role),
+      account: other,
+      accountExists,
+      managedBy: managerOf(binding),
+    });
   }
-  return undefined;
+  return matches.find(({ accountExists }) => !accountExists) ?? matches[0];
 }
 
 async function describeBinding(binding: KubeObject, cluster: ClusterReader): Promise<string> {
