@@ -5,10 +5,12 @@ import type { Match } from "./signs";
 /** How firmly an entry's form, as opposed to its words, says that something failed. */
 export type Alarm = "error" | "error-field" | "warning" | "plain" | "calm";
 
+const NO_ERROR = /^(?:none|nil|null|false|ok|success|0|\[\]|\{\}|%!\w\(<nil>\))$/i;
+
 export function alarmOf({ witness, level, error, reason }: Entry): Alarm {
   if (level === "error" || level === "fatal") return "error";
   if (level === "warning" && (witness !== "log" || reason !== undefined)) return "error";
-  if (error !== undefined) return "error-field";
+  if (error !== undefined && !NO_ERROR.test(error)) return "error-field";
   return level === "warning" ? "warning" : level === null ? "plain" : "calm";
 }
 
@@ -18,7 +20,9 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 const NOTICE = anyOf(
   /waited (?:for \S+ due to client-side throttling|before sending request)|throttling request took/,
   /^(?:warning: )?would violate podsecurity|prefer a domain-qualified finalizer/,
-  /^\S+ \w+warning: /,
+  /^\S+ \w+warning: |^timed out \(false\)/,
+  // The Operator SDK looks for Prometheus at every start, and ingress-nginx at ingresses of every class.
+  /no servicemonitor registered with the api|^ignoring ingress because of error while validating ingress class/,
   // The cluster autoscaler tries each pod on each node group, and reports what does not fit.
   /can't be scheduled on \S+ predicate|^failed to find place for |node \S+ cannot be removed: /,
   /^(?:warning: )?\S+ \S+ is deprecated in v\d|^flag --\S+ has been deprecated/,
@@ -34,6 +38,7 @@ const HANDLED = anyOf(
   /(?:not found|n[o']t (?:yet )?exists?|no longer exists?|missing|(?:not|n't|unable to) find|no \w+ found)\b.{0,120}?\b(?:(?:re-?)?creat(?:ing|e (?:it|one|a|new))|will (?:be )?(?:re-?)?(?:creat|made|generat|install|add|use)|generating|ignor(?:e|ing)|skip|assum|nothing to|using (?:the )?default|defaulting|falling back|(?:must|may|might|probably|likely|already) (?:be |have been |was )?(?:deleted|removed)|disabl)/,
   /(?:creating|skipping|ignoring)\b.{0,120}\b(?:as|because|since) .{0,80}(?:not found|not exist|already|missing)/,
   /already (?:exists?|present|owned)\b.{0,80}?\b(?:skip|nothing to|updating|ignor|no (?:need|action|change)|not creating|reusing|using|will (?:be )?(?:update|not)|continu|adopt|patching|checking)/,
+  /(?:is|are|been) deprecated|^unknown field "[^"]+"$|(?:managed|owned) by .{0,80}(?:skipping|ignoring)/,
   /^skip(?:ping)?\b.{0,80}already exists|if (?:it )?(?:does )?not (?:already )?exist|checking (?:if|whether)/,
 );
 
@@ -42,7 +47,7 @@ const OBSERVATION = /^[^:]*(?:already exists|not found|(?:could ?n[o']t|cannot|c
 
 /** Counts of zero, empty values and settings, which use the words of failure to report none. */
 const NO_FAILURE =
-  /\b(?:0|no|zero|without(?: any)?|on|ignore|max) (?:errors?|fail\w+)|\b(?:errors?|err|fail\w+)["']? ?[:=] ?(?:0\b|<nil>|nil|null|none|false|never|\[\]|""|\{\})|\bfailure[ _-]?(?:policy|domain|threshold)|\berror (?:handl|polic|rate|page|log|report|budget)|\b(?:if|when|unless) (?:\w+ ){0,3}fails?/g;
+  /\b(?:0|no|zero|without(?: any)?|on|ignore|max) (?:errors?|fail\w+)|\b(?:errors?|err|fail\w+)["']? ?[:=] ?(?:\d{1,2}(?:$|[,;)\]]| \w+[:=])|0\b|<nil>|nil|null|none|false|never|\[\]|""|\{\})|\bfailure[ _-]?(?:policy|domain|threshold)|\berror (?:handl|polic|rate|page|log|report|budget)|\b(?:if|when|unless) (?:\w+ ){0,3}fails?/g;
 
 const word = (alternatives: string): RegExp => new RegExp(`(?<![\\w./=-])(?:${alternatives})(?![\\w/=-])`);
 
@@ -80,7 +85,10 @@ export function isFailure(reading: Reading, alarm: Alarm, sign: Match | undefine
   if (alarm === "error-field") return true;
   const words = lower.replace(NO_FAILURE, "");
   if (alarm === "calm" && OBSERVATION.test(lower)) return admitted(lower);
-  if (sign?.strength === "specific") return true;
+  if (sign?.strength === "specific") {
+    const wrapped = lower.lastIndexOf(": ", sign.start) >= 0;
+    if (alarm !== "calm" || wrapped || sign.rule.understated) return true;
+  }
   if (sign && sign.strength !== "faint") return alarm === "warning" || COMPLAINT.test(words);
   return ADMISSION.test(words) || (alarm !== "calm" && LOUDER_ADMISSION.test(words));
 }

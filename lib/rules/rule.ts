@@ -22,7 +22,7 @@ export type Strength = (typeof STRENGTHS)[number];
 export interface Signs {
   /** Decides whatever it wraps, as a webhook's refusal does. Among these the outermost wins. */
   overriding?: Sign[];
-  /** Only ever printed for this cause, so it shows a failure at any log level. */
+  /** Only ever printed for this cause. */
   specific?: Sign[];
   /** Points to this cause in a text that is known to report a failure. */
   general?: Sign[];
@@ -68,6 +68,8 @@ export interface Rule {
   explanation: string;
   notThis?: string;
   signs: Signs;
+  /** Controllers state this cause in routine lines, with no word of failure and no wrapped error. */
+  understated?: boolean;
   /** Event and condition reasons that imply this cause when the message shows no sign. */
   reasons?: RegExp;
   describe(claim: Claim): Details;

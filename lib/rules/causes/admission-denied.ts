@@ -52,7 +52,7 @@ export const admissionDenied: Rule = {
     general: [
       /(denied|blocked|rejected) by .{0,40}(admission|webhook|gatekeeper|kyverno)/,
       "disallowed by cluster policy",
-      /" is forbidden: (?!user|unknown|forbidden|cannot|caller)\w/,
+      /" is forbidden: (?!user|unknown|forbidden|cannot|caller)(.{0,200} is forbidden|\w)/,
       "rejected the request because it violates",
       /\[denied by [\w-]+\]/,
     ],

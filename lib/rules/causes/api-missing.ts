@@ -22,6 +22,7 @@ export const apiMissing: Rule = {
   explanation:
     "The controller asked for a kind or an API version that this cluster does not offer. Its CustomResourceDefinition is not installed, the version was removed in an upgrade, or the group belongs to an aggregated API server, such as metrics-server, that is down. A dead aggregated API also stalls namespace deletion and garbage collection.",
   notThis: "A missing object of a kind that is served is dependency-missing.",
+  understated: true,
   signs: {
     specific: [
       /no matches for (kind|\S+, (resource|kind)=)/,

@@ -15,7 +15,7 @@ export const conflict: Rule = {
       "please apply your changes to the latest version",
       "must be specified for an update",
       /resourceversion in (the )?precondition/,
-      /concurrent (policy change|modification|update|operation|request)/,
+      /concurrent (policy change|modification|update|operation)/,
       /concurrent(modification|update|access)(?!exception\b(?!: \w))/,
       "anotheroperationinprogress",
       /another (operation|modification|update) (on .{0,80}|\(\w+\) )?is (already )?in progress/,

@@ -11,6 +11,7 @@ export const deletionBlocked: Rule = {
   title: "A deletion cannot finish",
   explanation:
     "An object is removed only when every finalizer on it has been cleared by its controller, and a cloud resource only when nothing uses or protects it. One of those is still in the way. Find out why before forcing it: removing a finalizer skips the clean-up that it stands for.",
+  understated: true,
   signs: {
     specific: [
       "finalizers remaining",

@@ -38,6 +38,7 @@ export const dependencyMissing: Rule = {
   explanation:
     "This object names another one, such as a Secret, a service account, a class or a cloud resource, and that one is absent or not ready yet. The controller waits and retries. Create the other object, or correct the name or namespace in the reference.",
   notThis: "When the absent object is the one being written, the cause is not-found-on-update.",
+  understated: true,
   signs: {
     specific: [
       ...unless(isTargetGone, ...ABSENCE.specific),
@@ -81,6 +82,7 @@ export const dependencyMissing: Rule = {
       "no metrics returned",
       "did not receive metrics",
       "no object matching key",
+      /database system is (starting up|not yet accepting)/,
     ],
     status: unless(isTargetGone, ...ABSENCE.status),
     faint: ["no such file or directory", /waiting for \S+ .{0,80}to (be|become) /, "not yet available"],

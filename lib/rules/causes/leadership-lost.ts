@@ -8,6 +8,7 @@ export const leadershipLost: Rule = {
   explanation:
     "Replicas of a controller elect one leader, which must renew a Lease every few seconds. This replica did not renew in time, so it stopped working and usually exited. The common reasons are a slow API server, a starved pod, or another replica taking the Lease.",
   notThis: "A single failed call to the Lease has the cause of that call.",
+  understated: true,
   signs: {
     overriding: [
       /failed to renew (leader )?lease/,

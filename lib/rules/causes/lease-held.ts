@@ -21,6 +21,7 @@ export const leaseHeld: Rule = {
   explanation:
     "A lease or lock lets only one party work on something at a time, and another party has it. That is normal for a standby replica or while an operation runs. It needs attention when the holder has died, or when two owners claim the same thing.",
   notThis: "A lease call that was denied or timed out has that cause instead.",
+  understated: true,
   signs: {
     overriding: ["is under lease by", "another operation (install/upgrade/rollback) is in progress"],
     specific: [
@@ -30,7 +31,7 @@ export const leaseHeld: Rule = {
       /lease(alreadypresent|idmissing)/,
       "there is currently a lease on",
       "there is already a lease",
-      "has not yet expired",
+      "and has not yet expired",
       /failed to acquire lease [\w-]+\/[\w.-]+$/,
       "not the leader. waiting",
       /held by (another|a different|other) /,

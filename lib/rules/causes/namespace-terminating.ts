@@ -11,6 +11,7 @@ export const namespaceTerminating: Rule = {
   title: "The namespace is being deleted",
   explanation:
     "Nothing new can be created in a namespace that is being deleted, and controllers keep trying until their own objects are removed too. This ends by itself within seconds, unless a finalizer or an unavailable API keeps the namespace from going.",
+  understated: true,
   signs: {
     overriding: ["unable to create new content in namespace"],
     specific: [

@@ -15,6 +15,7 @@ export const panic: Rule = {
   explanation:
     "The controller hit a bug in its own code, such as a nil pointer or an uncaught exception. One unusual object often triggers it, and then it recurs on every attempt or restart. The lasting fix is a corrected controller; the stack shows where.",
   notThis: "A panic that only reports an API error has that error's cause.",
+  understated: true,
   signs: {
     specific: [
       /runtime error: (invalid memory|index out|slice bounds|integer divide|hash of|comparing|makeslice)/,

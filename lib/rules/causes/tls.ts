@@ -20,7 +20,7 @@ export const tls: Rule = {
   signs: {
     specific: [
       /x509: [a-z]/,
-      /\btls: (?!use of closed)[a-z]/,
+      /\btls: (failed|bad |first record|handshake|unknown|unrecognized|unsupported|protocol|no |oversized|internal|expired|certificate|private key|client |server )/,
       "certificate signed by unknown authority",
       /certificate[ _]verify[ _]failed/,
       "pkix path ",

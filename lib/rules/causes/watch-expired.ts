@@ -6,6 +6,7 @@ export const watchExpired: Rule = {
   title: "A watch fell too far behind",
   explanation:
     "The API server keeps only a few minutes of history. A watch or a paged list asked to continue from an older point and got 410 Gone, so the client lists again and carries on. This is routine, and matters only if it never stops.",
+  understated: true,
   signs: {
     specific: [
       "too old resource version",

@@ -8,15 +8,15 @@ export const ABSENCE = {
   specific: [
     /[\w.]["'] not found/,
     /the requested url \S{1,600} was not found/,
-    /[a-z]notfound(exception|fault)?\b(?! ?=)/,
+    /[a-z]notfound(exception|fault|error)?[:"']/,
     /[a-z]\.notfound: /,
     /nosuch(bucket|key|entity|hostedzone|distribution)/,
     /nonexistent[a-z]/,
-    /[a-z]doesnotexist/,
+    /[a-z]doesnotexist(exception)?:/,
   ],
   general: [
     "not found",
-    /notfound\b/,
+    /notfound(exception)?\b/,
     "not_found",
     "not be found",
     /does ?n[o']?t exist/,
