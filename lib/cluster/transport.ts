@@ -9,6 +9,7 @@ import { VERSION } from "@/lib/model/version";
 import { jittered, pause } from "./backoff";
 import { type Credential, Credentials } from "./credentials";
 import type { Target } from "./kubeconfig";
+import { pace } from "./pace";
 import type { ApiPath } from "./paths";
 import { isLoopback } from "./proxy";
 import { networkFailure, RequestError, refusal, unauthenticated } from "./request-error";
@@ -68,14 +69,15 @@ export class Transport {
     return (await this.fetchJson<{ status: T }>({ path: `/apis/${apiVersion}/${plural}`, body })).status;
   }
 
-  /** Resolves at a clean end, and rejects on a refusal, a cut or an abort. The socket is never paused. */
+  /** Resolves at a clean end, and rejects on a refusal, a cut or an abort. It never waits for its handlers. */
   async stream(
     path: ApiPath,
     handlers: { opened?(status: number): void; data(chunk: Buffer): void },
-    options: ReadOptions,
+    options: ReadOptions & { paced?: boolean },
   ): Promise<void> {
     const response = await this.send({ ...options, path });
     handlers.opened?.(response.statusCode ?? 0);
+    if (options.paced) pace(response);
     await this.consume(response, handlers.data);
   }
 

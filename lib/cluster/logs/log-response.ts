@@ -7,9 +7,11 @@ import { type Micros, timeOf } from "./timestamp";
 const MAX_LINE_BYTES = 1024 * 1024;
 /** Past this the request is dropped, and made again from the cursor once the queue has been read. */
 const MAX_QUEUED_BYTES = 8 * 1024 * 1024;
+/** Lines cost several times less in batches than a few at a time. */
+const BATCH_WINDOW = 20;
 
 /**
- * One answer of the pod log API. Lines queue until they are asked for, and the socket is never paused:
+ * One answer of the pod log API. Lines queue until they are asked for, and the socket never waits for that:
  * a kubelet that has to wait for its reader skips whole files.
  */
 export class LogResponse {
@@ -21,7 +23,9 @@ export class LogResponse {
   private readonly request: AbortController;
   private readonly splitter = new LineSplitter(MAX_LINE_BYTES);
   private queue: string[] = [];
+  private readonly chunks: Buffer[] = [];
   private queuedBytes = 0;
+  private splitDue?: NodeJS.Timeout;
   private wake?: () => void;
 
   constructor(transport: Transport, path: ApiPath, options: { signal: AbortSignal; idleTimeout?: number }) {
@@ -29,9 +33,16 @@ export class LogResponse {
     const { signal } = this.request;
     this.opened = new Promise((resolve, reject) => {
       transport
-        .stream(path, { opened: () => resolve(), data: (chunk) => this.receive(chunk) }, { ...options, signal })
+        .stream(
+          path,
+          { opened: () => resolve(), data: (chunk) => this.receive(chunk) },
+          { ...options, signal, paced: true },
+        )
         .then(
-          () => this.finish({ end: "clean", remainder: this.splitter.takeRemainder() }),
+          () => {
+            this.split();
+            this.finish({ end: "clean", remainder: this.splitter.takeRemainder() });
+          },
           (error: unknown) => {
             reject(error);
             this.finish(signal.aborted ? { end: "dropped" } : { end: "cut", error });
@@ -76,13 +87,20 @@ export class LogResponse {
     if (this.outcome) return;
     this.receivedBytes += chunk.length;
     this.queuedBytes += chunk.length;
-    for (const line of this.splitter.push(chunk)) this.queue.push(line);
-    if (this.queue.length === 0) return;
+    this.chunks.push(chunk);
     if (this.queuedBytes > MAX_QUEUED_BYTES) this.drop();
-    this.wake?.();
+    else this.splitDue ??= setTimeout(() => this.split(), BATCH_WINDOW);
+  }
+
+  private split(): void {
+    clearTimeout(this.splitDue);
+    this.splitDue = undefined;
+    for (const chunk of this.chunks.splice(0)) for (const line of this.splitter.push(chunk)) this.queue.push(line);
+    if (this.queue.length > 0) this.wake?.();
   }
 
   private finish(outcome: LogResponse["outcome"]): void {
+    this.split();
     this.outcome ??= outcome;
     this.request.abort();
     this.wake?.();

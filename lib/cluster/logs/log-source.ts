@@ -21,6 +21,7 @@ export interface GapMemory {
 /** What the sources page and the timelines are told about one container's log. */
 export class LogSource {
   private readonly source: Source;
+  private readonly createdAt = Date.now();
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -52,6 +53,7 @@ export class LogSource {
   countLines(count: number, lastLineAt: Millis): void {
     this.source.lines = (this.source.lines ?? 0) + count;
     this.source.lastLineAt = lastLineAt;
+    if (lastLineAt >= this.createdAt) this.source.lagSeconds = Math.max(0, Date.now() - lastLineAt) / SECOND;
     this.timer ??= setTimeout(() => this.report(), REPORT_INTERVAL).unref();
   }
 
