@@ -9,7 +9,7 @@ import { advisorFor } from "./causes";
 import { toCheck, unknown } from "./checks";
 import { nextRetry } from "./live/backoff";
 import { boundedReader, found } from "./live/bounded-reader";
-import { awaitedBy, providedBy } from "./live/links";
+import { awaitedBy, beingCreated, providedBy } from "./live/links";
 import { type Judgement, judge, type Standing } from "./live/standing";
 import { type Sighting, survey } from "./live/survey";
 import { checkConvergence, isFailing, isSettled, REPORTING_DELAY, verdictOf } from "./live/verdict";
@@ -140,7 +140,7 @@ async function runRound(record: IncidentRecord, reader: ClusterReader, now: Mill
           )
         : undefined,
     waitsFor: linked(awaitedBy, findings?.waitsFor),
-    provides: linked(providedBy),
+    provides: linked(providedBy, beingCreated(record)),
   };
 }
 

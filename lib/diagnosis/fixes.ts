@@ -2,6 +2,7 @@ import type { Fix } from "@/lib/model/diagnosis";
 import type { IncidentRecord, Severity, Status } from "@/lib/model/incident";
 import { type Draft, safe } from "./advice/draft";
 import { nudge } from "./advice/nudge";
+import { protectPendingDeletes } from "./advice/pending-deletes";
 import { render } from "./advice/shell";
 import type { Case } from "./advisor";
 import { advisorFor } from "./causes";
@@ -97,5 +98,6 @@ export function fixesFor(
     drafts = [NOTHING_UNLESS_IT_PERSISTS, ...drafts.filter(({ risk }) => risk === "safe")];
   else if (options.status === "recovered") drafts = [NOTHING_LEFT, ...forAuthors];
   else if (options.status === "waiting") drafts = [retryNow(found), ...forAuthors];
-  return drafts.map((draft) => toFix(draft, found, options.context));
+  const protection = options.severity !== "noise" && protectPendingDeletes(found);
+  return [...(protection ? [protection] : []), ...drafts].map((draft) => toFix(draft, found, options.context));
 }

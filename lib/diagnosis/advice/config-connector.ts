@@ -11,16 +11,15 @@ export function configConnectorSubjects({ record, subjects }: Case): Subject[] {
 }
 
 /** Comes before all else about a failing Config Connector object, because deleting it is what people try next. */
-export function abandonFirst(found: Case): Draft {
-  const subjects = configConnectorSubjects(found);
+export function abandonFirst(found: Case): Draft | false {
+  const subjects = configConnectorSubjects(found).filter(({ notes }) => !notes?.terminating);
+  if (subjects.length === 0) return false;
   const certain = subjects.filter(({ ref, guessed, notes }) => notes || (ref.namespace && !guessed));
   return safe({
     title: "First protect the cloud resource: set deletion-policy to abandon",
     detail: sentences(
       `Do not delete ${namesOf(subjects)} in order to re-create it. Config Connector then destroys the cloud resource and its data, even if every update has failed.`,
       'Only "cnrm.cloud.google.com/deletion-policy: abandon" on the very object prevents that: the annotation on an older copy, or on the namespace, does not count.',
-      subjects.some(({ notes }) => notes?.terminating) &&
-        "A delete is already pending, and goes ahead as soon as this error clears.",
     ),
     commands: certain.flatMap((subject) => safeguardFor(subject, found.record)?.steps ?? []),
     managedBy: subjects[0]?.notes?.managedBy,

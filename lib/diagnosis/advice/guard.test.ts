@@ -197,6 +197,17 @@ describe("a Config Connector object", () => {
     ).toEqual([]);
   });
 
+  it("is protected before anything else when its delete is pending, even a nudge", async () => {
+    const [[object]] = OBJECTS;
+    const record = incidentOf(failure("Delete call failed: googleapi: Error 403: Permission denied", refOf(object)));
+    record.diagnosis = await diagnose(record, clusterOf([object]), FAILED_AT);
+    for (const status of ["failing", "waiting"]) {
+      expect(fixesFor(record, { ...FAILING, status })[0].commands[0]).toContain(
+        "sqlinstance.sql.cnrm.cloud.google.com/db cnrm.cloud.google.com/deletion-policy=abandon",
+      );
+    }
+  });
+
   it("is abandoned before a team's own delete runs", () => {
     const fix = { title: "Start afresh", detail: "", risk: "safe", commands: ["kubectl delete repo images"] };
     const [guarded] = fixesFor({ ...update, cause: "ours", teamAdvice: { title: "Ours", fix } }, FAILING);

@@ -1,8 +1,8 @@
-import { describeRef } from "@/lib/model/ref";
-import { abandonFirst, configConnectorSubjects } from "../advice/config-connector";
+import { describeRef, refKey, sameObject } from "@/lib/model/ref";
 import { type Draft, forAuthor, safe } from "../advice/draft";
 import { destructive } from "../advice/guard";
 import { lookAround, namesOf } from "../advice/inspect";
+import { protectPendingDeletes } from "../advice/pending-deletes";
 import { type Case, withEvidence } from "../advisor";
 import { checkFinalizers, type Holder, holder } from "../live/finalizers";
 import { checkDeletionPolicy } from "../objects/deletion-policy";
@@ -28,9 +28,13 @@ function adviseOnHolders(holders: Holder[], found: Case): (Draft | false)[] {
   const stuck = holders.filter(({ finalizer }) => !GUARDS.has(finalizer));
   const finalizers = listOf(unique(stuck.map(({ finalizer }) => finalizer)));
   const objects = listOf(unique(stuck.map(({ notes }) => describeRef(notes.ref))));
-  const cloud = { ...found, subjects: stuck.map(({ notes }) => subjectOf(notes)) };
+  // The incident's own resources get this fix whatever the cause.
+  const contents = unique(
+    stuck.map(({ notes }) => subjectOf(notes)),
+    ({ ref }) => refKey(ref),
+  ).filter(({ ref }) => !found.subjects.some((subject) => sameObject(subject.ref, ref)));
   return [
-    configConnectorSubjects(cloud).length > 0 && abandonFirst(cloud),
+    protectPendingDeletes({ ...found, subjects: contents }),
     guards.length > 0 &&
       safe({
         title: `Release what still uses ${listOf(unique(guards.map(({ notes }) => describeRef(notes.ref))))}`,
@@ -98,9 +102,7 @@ export const deletionBlocked = withEvidence(fields({ holders: list(holder) }, {}
   },
 
   advise: (found) => [
-    ...(found.evidence?.holders.length
-      ? adviseOnHolders(found.evidence.holders, found)
-      : [configConnectorSubjects(found).length > 0 && abandonFirst(found), adviseFromText(found)]),
+    ...(found.evidence?.holders.length ? adviseOnHolders(found.evidence.holders, found) : [adviseFromText(found)]),
     forAuthor({
       title: "Let the cleanup always finish",
       detail:

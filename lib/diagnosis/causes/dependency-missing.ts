@@ -1,6 +1,7 @@
 import { groupOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { describeRef, type Ref } from "@/lib/model/ref";
+import { abandonFirst } from "../advice/config-connector";
 import { caution, type Draft, safe } from "../advice/draft";
 import { lookAround, namesOf, otherSide } from "../advice/inspect";
 import { create, describe, get, getAll, patch } from "../advice/kubectl";
@@ -212,6 +213,7 @@ export const dependencyMissing = withEvidence(evidence, {
         detail: `Something that ${namesOf(found.subjects)} refers to is absent or not ready. Check its name, and the namespace, account or region that it is looked for in.`,
         commands: lookAround(found),
       }),
+      abandonFirst(found),
     ];
   },
 });

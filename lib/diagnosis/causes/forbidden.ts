@@ -48,9 +48,11 @@ function checkAccess(subject: string, { allowed, denied, unanswered }: Review): 
   );
 }
 
-function stateOf(subject: string, { denied, unanswered }: Review): CauseState {
+function stateOf(subject: string, { allowed, denied, unanswered }: Review): CauseState {
   if (denied.length > 0) return serviceAccountOf(subject) ? "blocking" : "present";
-  return unanswered ? "unknown" : "gone";
+  if (unanswered) return "unknown";
+  // A refused event is dropped and never retried, and its object fails or not for reasons of its own.
+  return allowed.every(({ resource }) => resource === "events") ? "over" : "gone";
 }
 
 function grantFix(subject: string, grants: Grant[], left: Permission[], { record }: Case): Draft {
@@ -71,7 +73,7 @@ function grantFix(subject: string, grants: Grant[], left: Permission[], { record
         `It leaves out ${listOf(left.map(describeGrant))}, for which the error gives no exact rule or API group.`,
     ),
     manifest: grantManifest(subject, grants),
-    // A dropped event is never sent again, so there is nothing to retry.
+
     thenRetry: !record.stopsController && grants.some(({ resource }) => resource !== "events"),
   });
 }
@@ -211,7 +213,7 @@ export const forbidden = withEvidence(evidence, {
     if (grants.length < permissions.length) outcome.unanswered ??= "The API group of a denied resource is not known.";
     const cause = stateOf(subject, outcome);
     const bindings =
-      cause === "gone"
+      cause === "gone" || cause === "over"
         ? undefined
         : await checkBindings(subject, outcome.denied.length > 0 ? outcome.denied : grants, cluster);
     return {

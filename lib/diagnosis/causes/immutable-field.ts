@@ -1,5 +1,5 @@
 import { describeRef } from "@/lib/model/ref";
-import { abandonFirst, configConnectorSubjects } from "../advice/config-connector";
+import { abandonFirst } from "../advice/config-connector";
 import { forAuthor, safe } from "../advice/draft";
 import { destructive } from "../advice/guard";
 import { show } from "../advice/kubectl";
@@ -35,7 +35,7 @@ export const immutableField = withEvidence(fields({}, { target: objectNotes }), 
         commands: [show(target?.ref)],
         managedBy: subjects[0]?.notes?.managedBy,
       }),
-      configConnectorSubjects(found).length > 0 && abandonFirst(found),
+      abandonFirst(found),
       target &&
         ORPHANABLE.test(target.ref.kind ?? "") &&
         destructive(

@@ -142,7 +142,7 @@ async function whichNotFound(inquiry: Inquiry): Promise<Findings<Evidence>> {
   return { cause: "unknown", checks: [ruledOut(`${name} was deleted`, detail)] };
 }
 
-function adviseOnConfigConnector(found: Case): Draft[] {
+function adviseOnConfigConnector(found: Case): (Draft | false)[] {
   const { record } = found;
   const subjects = configConnectorSubjects(found);
   const annotations = { "cnrm.cloud.google.com/deletion-policy": "abandon", [LEASING_POLICY]: "none" };

@@ -1,4 +1,5 @@
 import { type KubeObject, refOf } from "@/lib/model/cluster";
+import type { IncidentRecord } from "@/lib/model/incident";
 import type { Ref } from "@/lib/model/ref";
 import { conditionOf, textAt } from "../objects/fields";
 import { claimsOf } from "./owners";
@@ -20,6 +21,16 @@ export function providedBy(object: KubeObject): Ref[] {
   const name = paths.map((path) => textAt(object, path)).find(Boolean);
   const namespace = textAt(object, `${CONNECTION_SECRET}.namespace`) ?? object.metadata.namespace;
   return name ? [{ kind: "Secret", namespace, name }] : [];
+}
+
+/** The objects that the failing calls were creating. */
+export function beingCreated({ cause, chain, resources }: IncidentRecord): Ref[] {
+  const wanted = cause === "dependency-missing" || cause === "already-exists";
+  if (wanted || !chain.some((link) => /\bcreat(e|ing)\b/i.test(link))) return [];
+  return resources.flatMap(({ facts: { targetKind: kind, targetNamespace: namespace, targetName: name } }) =>
+    // A pod's name is made up for each attempt.
+    kind && name && kind !== "Pod" ? [{ kind, namespace, name }] : [],
+  );
 }
 
 /** What a failing object needs and its error does not name: the scheduler never says which claim is unbound. */

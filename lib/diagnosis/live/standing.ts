@@ -5,6 +5,7 @@ import { type Millis, SECOND } from "@/lib/model/time";
 import { conditionsOf, textAt, timeAt, writtenAt } from "../objects/fields";
 import type { Proof } from "../proof";
 import { quoted } from "../prose";
+import { retryDue } from "./backoff";
 import { found } from "./bounded-reader";
 import { isSameError } from "./same-error";
 import type { Sighting } from "./survey";
@@ -71,9 +72,11 @@ async function otherTrouble(
   const { record, earlier, causeGone, cluster, now } = round;
   const failedAt = resource.lastSeen ?? now;
   const statusWrittenAt = writtenAt(object, "status");
+  // Twice the expected gap: by then the controller has tried again, and would have repeated this error.
+  const overdueAt = 2 * retryDue(record, resource) - failedAt + STARTUP;
   const errorHasLeft =
     Boolean(earlier.showedError?.includes(resource.key) || resource.tally.condition) ||
-    (causeGone && statusWrittenAt > failedAt + SAME_ATTEMPT);
+    (causeGone && (statusWrittenAt > failedAt + SAME_ATTEMPT || now > overdueAt));
   if (health?.state === "starting") {
     return (causeGone || errorHasLeft) && now - statusWrittenAt > STARTUP ? health.detail : undefined;
   }
