@@ -52,8 +52,8 @@ export function getRaw(path: "/readyz?verbose"): Command {
   return { program: "kubectl", args: ["get", "--raw", path] };
 }
 
-export function apiResources(group: string): Command | undefined {
-  return isName(group) ? inNamespace(undefined, ["api-resources", `--api-group=${group}`]) : undefined;
+export function apiResources(group: string | undefined): Command {
+  return { program: "kubectl", args: ["api-resources", ...(isName(group) ? [`--api-group=${group}`] : [])] };
 }
 
 export function canI(user: string, verb: string, type: string, namespace?: string): Command | undefined {

@@ -23,7 +23,7 @@ function nudgeTarget({ ref, owner }: Subject): Ref {
 function nudgeOne(subject: Subject, record: IncidentRecord): Nudge {
   const ref = nudgeTarget(subject);
   // Each failure gives a new value, and an annotation that does not change wakes nothing.
-  const value = timestamp(record.lastSeen ?? 0);
+  const value = record.lastSeen === null ? String(record.count) : timestamp(record.lastSeen);
   const by = (key: string, explanation: string, to: string = value): Nudge => ({
     command: subject.guessed && !subject.notes ? undefined : annotate(ref, key, to),
     explanation,

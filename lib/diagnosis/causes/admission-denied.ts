@@ -97,7 +97,7 @@ function satisfy(found: Case<Evidence>): Draft {
     variant === "limit-range"
       ? "the LimitRange"
       : variant === "scc"
-        ? "a SecurityContextConstraint"
+        ? "the cluster's pod security policy"
         : (policy ?? webhook ?? record.culprit?.name ?? "the policy");
   const rule = live?.rule ?? (policy ? { ...POLICY, name: policy } : undefined);
   const ranges =

@@ -144,20 +144,19 @@ export const apiMissing = withEvidence(evidence, {
         }),
       ];
     }
+    const wanted = [kind, group !== undefined && api].filter(Boolean).join(" in ") || "the missing API";
     const installer = INSTALLED_BY.get(group ?? "");
     const moved = listOf(live?.otherVersions ?? []);
     return [
       safe({
-        title: moved
-          ? `Use ${moved} instead of ${api}`
-          : `Install ${installer ?? `what serves ${kind ? `${kind} in ${api}` : api}`}`,
+        title: moved ? `Use ${moved} instead of ${api}` : `Install ${installer ?? `what serves ${wanted}`}`,
         detail: sentences(
           moved
             ? `The cluster serves ${kind} there.`
-            : `The cluster does not serve ${api}. If it never did, install ${installer ?? "its CustomResourceDefinition"} before what uses it.`,
+            : `The cluster does not serve ${wanted}. If it never did, install ${installer ?? "its CustomResourceDefinition"} before what uses it.`,
           "If an upgrade removed the version, move the manifests and the controller to one that is served. Never delete a CustomResourceDefinition to install it afresh: that deletes all of its objects.",
         ),
-        commands: [group ? apiResources(group) : getAll(API_SERVICE)],
+        commands: [apiResources(group)],
       }),
       !group?.endsWith("metrics.k8s.io") &&
         forAuthor({

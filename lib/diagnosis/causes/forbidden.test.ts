@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { parseAllDocuments } from "yaml";
 import { fixesFor } from "../fixes";
-import { failure, incidentOf } from "../fixtures/incidents";
+import { failure, fixesOf, incidentOf } from "../fixtures/incidents";
 
 const subject = "system:serviceaccount:ops:scaler";
 const base = incidentOf(
@@ -65,6 +65,13 @@ it.each([
   { verb: "get", resource: "pods", subject: "system:node:a" },
 ])("writes no manifest for %j", (permission) => {
   expect(fixes(permission).filter(({ manifest }) => manifest)).toEqual([]);
+});
+
+it("grants what a refused Role would hand out only in that Role's namespace", () => {
+  const error = `roles.rbac.authorization.k8s.io "editor" is forbidden: user "${subject}" (groups=[]) is attempting to grant RBAC permissions not currently held:\n{APIGroups:[""], Resources:["pods/exec"], Verbs:["create"]}`;
+  const [fix] = fixesOf(incidentOf(failure(error, { kind: "Tenant", namespace: "shop", name: "a" })));
+  expect(fix.risk).toBe("caution");
+  expect(parseAllDocuments(fix.manifest)[0].toJS()).toMatchObject({ kind: "Role", metadata: { namespace: "shop" } });
 });
 
 it("gives the author kubebuilder markers", () => {

@@ -1,8 +1,9 @@
 import type { Permission } from "@/lib/model/finding";
+import type { IncidentRecord } from "@/lib/model/incident";
 import { describeRef, qualifiedName } from "@/lib/model/ref";
 import { caution, type Draft, forAuthor, safe } from "../advice/draft";
 import { lookAround } from "../advice/inspect";
-import { addAt, canI, show } from "../advice/kubectl";
+import { addAt, canI, getAll } from "../advice/kubectl";
 import { type Case, type CauseState, withEvidence } from "../advisor";
 import { confirmed, type Observation, ruledOut, unknown } from "../checks";
 import { pluralOf } from "../objects/built-in";
@@ -34,6 +35,21 @@ function nameOf(subject: string): string {
   return account ? describeRef(account) : subject;
 }
 
+/** The rights that a refused Role would hand out are needed only in that Role's namespace, which the error omits. */
+function permissionsOf({ permissions, facts, chain, resources }: IncidentRecord): Permission[] {
+  if (facts.variant !== "escalation" || !/(?<!cluster)role(binding)?s\.rbac/.test(chain.join(" "))) return permissions;
+  const namespace = facts.targetNamespace ?? resources[0]?.ref.namespace;
+  return namespace
+    ? permissions.map((permission) => ({ ...permission, namespace: permission.namespace ?? namespace }))
+    : [];
+}
+
+function summarise(grants: Grant[]): string {
+  const verbsOn = (type: string): string[] =>
+    unique(grants.filter((grant) => typeOf(grant) === type).map(({ verb }) => verb));
+  return listOf(unique(grants.map(typeOf)).map((type) => `${listOf(verbsOn(type), 8)} ${type}`));
+}
+
 function checkAccess(subject: string, { allowed, denied, unanswered }: Review): Observation {
   const title = `${nameOf(subject)} is denied`;
   const now = allowed.length > 0 && `It may now ${listOf(allowed.map(describeGrant))}.`;
@@ -60,7 +76,7 @@ function grantFix(subject: string, grants: Grant[], left: Permission[], { record
   const isDefault = serviceAccountOf(subject)?.name === "default";
   const namespaces = unique(grants.map(({ namespace }) => namespace));
   return (dangers.length > 0 || isDefault || record.facts.variant === "escalation" ? caution : safe)({
-    title: `Let ${nameOf(subject)} ${listOf(unique(grants.map((grant) => `${grant.verb} ${typeOf(grant)}`)))}`,
+    title: `Let ${nameOf(subject)} ${summarise(grants)}`,
     detail: sentences(
       `The manifest grants only what was denied, ${namespaces.includes(undefined) ? "across the cluster" : `in ${listOf(namespaces.map(String))}`}, and changes no existing role.`,
       grants.some(({ verb }) => verb === "watch") && "List and watch come together, because an informer needs both.",
@@ -138,7 +154,10 @@ function withoutGrant(found: Case, permissions: Permission[]): Draft {
   const otherwise =
     "The error does not give an exact rule. Find the verb, resource and API group, and grant only those; cluster-admin would hide this error and allow everything else.";
   return safe({
-    title: "Find the missing permission, and grant only that",
+    title:
+      variant === "owner-reference"
+        ? "Let the controller update the owner's finalizers"
+        : "Find the missing permission, and grant only that",
     detail: details[variant ?? ""] ?? otherwise,
     commands,
   });
@@ -163,7 +182,7 @@ function markers({ record, subjects }: Case, grants: Grant[]): Draft | false {
 
 function advise(found: Case<Of<typeof evidence>>): (Draft | false | undefined)[] {
   const { record, evidence: live } = found;
-  const permissions = live?.inferred ? [live.inferred] : record.permissions;
+  const permissions = live?.inferred ? [live.inferred] : permissionsOf(record);
   const subject = permissions[0]?.subject;
   const resolved = permissions
     .filter((one) => one.subject === subject)
@@ -188,7 +207,11 @@ function advise(found: Case<Of<typeof evidence>>): (Draft | false | undefined)[]
         title: "Check what the account may do now",
         detail:
           "If the controller ships a role with these rights already, its binding may name the wrong account or namespace. Asking as another account needs the right to impersonate it.",
-        commands: [first && canI(subject, first.verb, typeOf(first), first.namespace), show(serviceAccountOf(subject))],
+        commands: [
+          first && canI(subject, first.verb, typeOf(first), first.namespace),
+          getAll({ kind: "clusterrolebindings" }, "-o", "wide"),
+          getAll({ kind: "rolebindings" }, "-A", "-o", "wide"),
+        ],
       }),
     !ownRole?.ref.name.startsWith("system:") && markers(found, all),
   ];
@@ -199,7 +222,7 @@ export const forbidden = withEvidence(evidence, {
     const { record, cluster } = inquiry;
     const needsInference = record.facts.variant === "owner-reference" && record.permissions.length === 0;
     const inferred = needsInference ? await finalizersPermission(inquiry) : undefined;
-    const permissions = inferred ? [inferred] : record.permissions;
+    const permissions = inferred ? [inferred] : permissionsOf(record);
     const subject = permissions[0]?.subject;
     const groups = await discoverGroups(inquiry);
     const grants = permissions.flatMap((one) => withGroup(one, groups) ?? []);

@@ -29,7 +29,7 @@ export const immutableField = withEvidence(fields({}, { target: objectNotes }), 
     const target: Subject | undefined = evidence?.target ? subjectOf(evidence.target) : ref && { ref, guessed };
     return [
       safe({
-        title: `Put ${record.facts.field ?? "the field"} back as it was`,
+        title: `Take back the change to ${record.facts.field ?? "the immutable field"}`,
         detail:
           "It is fixed when the object is created, and until the change is taken back no other change applies either. If you need the new value, create a second object under a new name and move over. Deleting this one also deletes what it owns, and for a volume or a cloud resource, the data.",
         commands: [show(target?.ref)],

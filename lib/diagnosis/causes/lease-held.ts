@@ -22,7 +22,7 @@ type Evidence = Of<typeof evidence>;
 const NAMESPACE_IDS = { kind: "ConfigMap", namespace: "cnrm-system", name: "namespace-id" };
 
 function holderOf({ facts, culprit }: IncidentRecord): string {
-  return facts.holder ?? culprit?.name ?? "another holder";
+  return facts.holder ?? (culprit?.type === "CloudLease" ? culprit.name : "the holder");
 }
 
 function expiryOf({ expiresAt, lastSeen, facts }: IncidentRecord): Millis | undefined {
@@ -175,7 +175,7 @@ export const leaseHeld = withEvidence(evidence, {
         title: "Check that the Lease's holder is alive",
         detail:
           "One replica leads and the others wait, which is normal. Read the Lease twice, some seconds apart: only if renewTime stands still is the holder dead, and nothing being reconciled.",
-        commands: [get(lease, "-o", "jsonpath={.spec}")],
+        commands: [get(lease, "-o", "jsonpath={.spec}") ?? getAll({ kind: "leases" }, "-A")],
       }),
     ];
   },

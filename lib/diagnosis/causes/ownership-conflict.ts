@@ -7,7 +7,7 @@ import { confirmed, ruledOut, unknown } from "../checks";
 import { describeWriter, readTarget, writersOf } from "../live/writers";
 import { managerOf } from "../objects/managed-by";
 import { targetOf } from "../objects/subject";
-import { sentences } from "../prose";
+import { listOf, sentences } from "../prose";
 
 async function investigate(inquiry: Inquiry): Promise<Findings> {
   const { record, cluster } = inquiry;
@@ -51,9 +51,9 @@ export const ownershipConflict: Advisor = {
 
   advise({ record }) {
     const { variant, manager, field } = record.facts;
-    const target = targetOf(record);
-    const name = target ? describeRef(target) : "the object";
-    const commands = [show(target, "--show-managed-fields")];
+    const target = record.facts.targetName ? targetOf(record) : undefined;
+    const name = target ? describeRef(target) : "the contested object";
+    const commands = [show(targetOf(record), "--show-managed-fields")];
     const keep =
       "Do not delete the object to get past this: for a CustomResourceDefinition, that deletes every object of its kind.";
     if (variant === "helm") {
@@ -77,7 +77,7 @@ export const ownershipConflict: Advisor = {
     }
     return [
       safe({
-        title: `Let only one manager set ${field ?? "the contested fields"}`,
+        title: `Let only one manager set ${listOf(field?.split(",") ?? ["the contested fields"])}`,
         detail: `${manager ? `"${manager}"` : "Another field manager"} set a different value. Take the field out of one side's manifest. If that manager was a one-off edit, apply once with --force-conflicts; against one that is still active, forcing only starts a fight.`,
         commands,
       }),

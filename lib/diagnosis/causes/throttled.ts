@@ -7,7 +7,7 @@ const NO_RESTART = "Do not restart the controller or add workers: both send more
 
 export const throttled: Advisor = {
   advise({ record }) {
-    const isOwnLimit = record.facts.variant === "client";
+    const isOwnLimit = record.facts.variant === "client" && !record.facts.provider;
     const isOutside = record.facts.provider !== undefined;
     return [
       isOwnLimit

@@ -9,7 +9,7 @@ export const timeout = withEvidence(endpointEvidence, {
   advise: (found) => [
     restoreEndpoint(found),
     safe({
-      title: `Find out why ${otherSide(found.record, "what the controller waits for")} is slow`,
+      title: `Find out why ${otherSide(found.record, "the call")} takes so long`,
       detail:
         "The outer parts of the error name the call or the wait that ran out. Look at that dependency's health and load, and at the controller's own CPU limit. A longer deadline helps only if the work is slow but does finish.",
       commands: lookAround(found),
