@@ -58,6 +58,7 @@ export class TextFile implements LineSink {
   private section: Section | undefined;
   private skipped = 0;
   private readAnything = false;
+  private indentedByTab = false;
   private firstOverLimit: string | undefined;
 
   private readonly output: Output = {
@@ -98,7 +99,7 @@ export class TextFile implements LineSink {
     }
     this.endSection();
     if (isDecoration) return;
-    this.lines++;
+    if (this.lines++ === 0) this.indentedByTab = line[0] === "\t";
     const marker = text[0] === "=" ? DUMP_MARKER.exec(text.slice(0, 1000))?.groups : undefined;
     if (marker?.pod) {
       this.endLog();
@@ -109,7 +110,7 @@ export class TextFile implements LineSink {
     }
     // klog indents the lines of a value with a tab, and they stay with their entry.
     this.section =
-      line[0] === "\t" && this.readAnything
+      line[0] === "\t" && !this.indentedByTab
         ? undefined
         : SECTIONS.find(({ start }) => start.test(text))?.open(this.output, indentOf(line));
     if (!this.section?.take(line)) this.logLine(line);

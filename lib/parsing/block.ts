@@ -44,7 +44,12 @@ function isOpen({ depth, quoted }: Nesting): boolean {
   return depth > 0 || quoted;
 }
 
-function startMore({ text, grammar }: Line): More {
+/** Where a terminal wrapped a line just after a space, that space is part of the text. */
+function withEndSpace(text: string, raw: string): string {
+  return raw.endsWith(" ") && !raw.endsWith("  ") && !text.endsWith("=<") ? `${text} ` : text;
+}
+
+function startMore({ text, raw, grammar }: Line): More {
   const nesting = startNesting();
   const bracketAtEnd = /[{[]$/.test(text.slice(-1));
   // klog's prose may have stray quotes.
@@ -52,7 +57,7 @@ function startMore({ text, grammar }: Line): More {
   if (structured || bracketAtEnd) scanNesting(nesting, text);
   return {
     lines: [],
-    head: [text],
+    head: [withEndSpace(text, raw)],
     tail: [],
     length: text.length,
     nesting: isOpen(nesting) ? nesting : undefined,
@@ -134,7 +139,7 @@ function append(block: Block, line: Line, text: string): void {
     more.nesting = undefined;
   }
   if (more.tail.length === 0 && (more.until || more.nesting)) {
-    more.head.push(text);
+    more.head.push(withEndSpace(text, line.raw));
     if (more.nesting) scanNesting(more.nesting, text);
     if (more.nesting && !isOpen(more.nesting)) more.nesting = undefined;
   } else {

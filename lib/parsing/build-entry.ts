@@ -4,11 +4,11 @@ import { openEnvelope } from "./envelopes";
 import { grammarOf } from "./grammars";
 import type { Grammar, Parsed } from "./grammars/grammar";
 import { json } from "./grammars/json";
+import { parsePlain } from "./grammars/plain";
 import { identify } from "./identity/identify";
 import { workloadOf } from "./identity/names";
 import { enter, type Line, readLine } from "./line";
 import { parseRecord } from "./nesting";
-import { splitTrailingPairs } from "./pairs";
 import { UNMISTAKABLE_HEADER } from "./prefixes/other-tool";
 import { type Calendar, resolveTime } from "./timestamps";
 
@@ -23,16 +23,17 @@ export function detach(text: string): string {
 /** Undoes the wrapping of a terminal, which cuts at one width, or of an editor, which cuts at a space. */
 function joinHead(lines: string[]): string {
   const [first = "", second = ""] = lines;
-  if (first.length < MIN_WRAP_WIDTH || first.endsWith("=<") || /^\s/.test(second)) return lines.join("\n");
+  if (first.length < MIN_WRAP_WIDTH || first.endsWith("=<") || /^(?:\t| {2})/.test(second)) return lines.join("\n");
+  // The first line is shorter by its prefixes. With no others to compare, terminals tend to have round widths.
   const widths = lines.slice(1, -1).map((line) => line.length);
   const cut =
-    widths.length > 1 ? widths.every((width) => width === widths[0]) : lines.some((line) => line.length % 20 === 0);
+    widths.length > 1 ? widths.every((width) => width === widths[0]) : first.length % 20 === 0 || first.endsWith(" ");
   return lines.join(cut ? "" : " ");
 }
 
 function parseWith(grammar: Grammar | undefined, text: string): Parsed {
   const header = grammar?.header.exec(text);
-  return grammar && header ? grammar.parse(text, header) : { message: text, fields: splitTrailingPairs(text).fields };
+  return grammar && header ? grammar.parse(text, header) : parsePlain(text);
 }
 
 /** The line inside this one: an envelope that its first key did not give away, or klog passed on through logrus. */
@@ -52,7 +53,9 @@ function innerLine(line: Line, text: string, parsed: Parsed): Line | undefined {
 function rawOf({ first, more }: Block): string {
   if (!more || more.lines.length === 0) return detach(first.raw.trim());
   const margin = first.raw.slice(0, first.raw.length - first.raw.trimStart().length);
-  const lines = [first, ...more.lines].map(({ raw }) => (raw.startsWith(margin) ? raw.slice(margin.length) : raw));
+  const lines = [first, ...more.lines].map(({ raw }) =>
+    raw.slice(raw.startsWith(margin) ? margin.length : 0).trimEnd(),
+  );
   return lines.filter(Boolean).join("\n");
 }
 

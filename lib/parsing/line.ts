@@ -43,9 +43,9 @@ export function withoutColour(text: string): string {
 }
 
 function setText(line: Line, text: string): void {
-  const first = text.charCodeAt(0);
-  line.text = first > 0x20 && first < 0x7f ? text : text.trimStart();
-  line.indent = line.text.length === text.length ? "" : text.slice(0, text.length - line.text.length);
+  const start = text.trimStart();
+  line.indent = start.length === text.length ? "" : text.slice(0, text.length - start.length);
+  line.text = start.trimEnd();
   line.grammar = grammarOf(line.text);
 }
 
@@ -65,7 +65,7 @@ export function enter(line: Line, { text, stamp, origin, stream, partial }: Cont
 }
 
 function enterEnvelope(line: Line): boolean {
-  const record = mayBeEnvelope(line.text) ? parseRecord(line.text.trimEnd()) : undefined;
+  const record = mayBeEnvelope(line.text) ? parseRecord(line.text) : undefined;
   const contents = record && openEnvelope(record);
   if (contents) enter(line, { ...contents, text: withoutColour(contents.text).replace(/\r?\n$/, "") });
   return contents !== undefined;
@@ -86,7 +86,9 @@ function enterPrefix(line: Line, seen: Set<string>): boolean {
   for (const { pattern, ambiguous } of PREFIXES) {
     const match = pattern.exec(line.text);
     if (!match) continue;
-    const text = line.text.slice(match[0].length);
+    // Spaces at the end of a fragment are part of the line.
+    const rest = line.text.slice(match[0].length);
+    const text = match.groups?.partial ? rest + line.raw.slice(line.raw.trimEnd().length) : rest;
     if (ambiguous && !confirm(match[0].trimEnd(), text, seen)) continue;
     const groups = match.groups ?? {};
     const labels = groups.labels

@@ -7,7 +7,7 @@ const QUOTE = String.raw`\\{0,15}["']`;
 const ASSIGNMENT = new RegExp(`(?:${KEY_ENDING})(${QUOTE})?(=|: ?| = )(${QUOTE})?`, "gi");
 /** The value of an environment variable, as Go, JSON, Python and YAML print a pod's spec. */
 const VARIABLE = new RegExp(
-  String.raw`[nN]ame(?:${QUOTE})?: ?(?:${QUOTE})?[\w.-]{1,200}(?:${QUOTE})?(?:,\s{0,40}| |(?:\n|\\{1,8}n)[ \t]{1,40})(?:${QUOTE})?[vV]alue(?:${QUOTE})?: ?(${QUOTE})?`,
+  String.raw`[nN]ame(?:${QUOTE})?: ?(?:${QUOTE})?[\w.-]{1,200}(?:${QUOTE})?(?:,\s{0,40}| (?=[vV]alue:\S)|(?:\n|\\{1,8}n)[ \t]{1,40})(?:${QUOTE})?[vV]alue(?:${QUOTE})?: ?(${QUOTE})?`,
   "g",
 );
 const BARE_VALUE = /[^\s"'\\,;&})\]]*/y;
@@ -68,7 +68,7 @@ function maskKeyedValues(text: string): string {
   return maskAfter(text, ASSIGNMENT, (match, start) => {
     const [all, keyQuote = "", separator = "", quote = ""] = match;
     const lead = text.slice(Math.max(0, match.index - 60), match.index);
-    const stem = /[\w.-]*$/.exec(lead)?.[0] ?? "";
+    const stem = /(?:\\[nt])?([\w.-]*)$/.exec(lead)?.[1] ?? "";
     const key = stem + all.slice(0, all.length - keyQuote.length - separator.length - quote.length);
     const beforeKey = lead.slice(0, lead.length - stem.length);
     // In "failed to get token: timeout" and `secret "db-password": not found` the colon wraps an error.

@@ -4,7 +4,7 @@ import { MAX_JSON_DEPTH } from "./limits";
 import { isCredential, MASK, redactAssignments } from "./redact-values";
 
 interface Shape {
-  /** Cheap to look for, and in any case. */
+  /** In every match. Together, the hints let clean text through after one pass. */
   hint: string;
   pattern: RegExp;
   replacement: string;
@@ -24,14 +24,14 @@ const SHAPES: Shape[] = [
   { hint: "LS0tLS1CRUdJTi", pattern: /LS0tLS1CRUdJTi[A-Za-z0-9+/=]+/g, replacement: MASK },
   { hint: "eyJ", pattern: /(?<![\w-]{2}(?<!\\[nrt]))eyJ[\w-]{8,}\.[\w-]{4,}(?:\.[\w-]*)?/g, replacement: MASK },
   {
-    hint: "authorization",
+    hint: "uthoriz|UTHORIZ",
     pattern:
       /(authorization[\\"']{0,9}[:=] ?[\\"'[]{0,9}(?:(?:bearer|basic|token|negotiate) |(?=[\w+/=.~-]{0,40}\d)))[\w+/=.~-]{6,}/gi,
     replacement: `$1${MASK}`,
   },
   // "bearer token is invalid" is prose.
   {
-    hint: "bearer ",
+    hint: "earer |EARER ",
     pattern: /(bearer )(?=[\w+/=.~-]{0,40}[\d_.-]\w|\w{20})[\w+/=.~-]{8,}/gi,
     replacement: `$1${MASK}`,
   },
@@ -48,24 +48,34 @@ const SHAPES: Shape[] = [
   },
   { hint: "hooks\\.slack", pattern: /(hooks\.slack\.com\/services\/)[\w/]+/g, replacement: `$1${MASK}` },
   {
-    hint: "sig=|signature=",
+    hint: "sig=|ignature=",
     pattern: /((?:[?&]|\\u0026)(?:sig|signature|X-(?:Amz|Goog)-Signature)=)[\w%+/=-]+/gi,
     replacement: `$1${MASK}`,
   },
 ];
 
-const HINT = new RegExp([...new Set(SHAPES.map(({ hint }) => hint))].join("|"), "i");
-/** The body of a PEM block, seen one line at a time. A hex digest of the same length has no capitals. */
-const PEM_LINE = new RegExp(
-  `(^|\\s)(?=${BASE64}{0,63}[A-Z])(?=${BASE64}{0,63}[a-z])(?=${BASE64}{0,63}\\d)${BASE64}{64}$`,
-);
+const HINT = new RegExp([...new Set(SHAPES.map(({ hint }) => hint))].join("|"));
+/** A line of a PEM block seen alone: 64 characters, or fewer and padded. A hex digest has no capitals. */
+const PEM_LINE = new RegExp(`(?<=^|\\s)(?=\\S*[A-Z])(?=\\S*[a-z])(?=\\S*\\d)(?:${BASE64}{64}|${BASE64}{14,63}==?)$`);
 
 /** Masks credentials. Clean text is returned as it is, and names of objects, Secrets included, are never touched. */
 export function redact(text: string): string {
   let masked = text;
   if (HINT.test(masked)) for (const { pattern, replacement } of SHAPES) masked = masked.replace(pattern, replacement);
-  if (masked.length >= 64 && PEM_LINE.test(masked.slice(-65))) masked = `${masked.slice(0, -64)}${MASK}`;
+  const pemLine = masked.length < 16 ? null : PEM_LINE.exec(masked.slice(-66));
+  if (pemLine) masked = `${masked.slice(0, -pemLine[0].length)}${MASK}`;
   return redactAssignments(masked);
+}
+
+/** Each line of a PEM block may have a prefix, which would end the block for `redact`. */
+function redactRaw(raw: string): string {
+  let inBlock = false;
+  const lines = raw.split("\n").map((line) => {
+    const isBody = inBlock && !line.includes("-----END");
+    inBlock = isBody || /-----BEGIN [A-Z0-9 ]{1,40}-----/.test(line.slice(-60));
+    return isBody ? `${line.slice(0, line.lastIndexOf(" ") + 1)}${MASK}` : line;
+  });
+  return redact(lines.join("\n"));
 }
 
 function redactValue(value: unknown, depth: number): unknown {
@@ -89,7 +99,7 @@ function redactFields(fields: Record<string, unknown>, depth: number): Record<st
 
 /** Masks everything but `surroundings`, which may still be filling. */
 export function redactEntry(entry: Entry): Entry {
-  const raw = entry.raw.includes("\n") ? redact(entry.raw).split("\n").map(redact).join("\n") : redact(entry.raw);
+  const raw = entry.raw.includes("\n") ? redactRaw(entry.raw) : redact(entry.raw);
   // All that is read from a one-line entry is in its raw text.
   if (raw === entry.raw && entry.witness === "log" && !raw.includes("\n")) return entry;
   return {

@@ -14,7 +14,7 @@ const LINES_OF_ATTEMPT = 20;
 const MAX_CONTEXT_LINE = 4096;
 
 function keep(raw: string): string {
-  return detach(raw.length > MAX_CONTEXT_LINE ? `${raw.slice(0, MAX_CONTEXT_LINE)}…` : raw).trimStart();
+  return detach(raw.length > MAX_CONTEXT_LINE ? `${raw.slice(0, MAX_CONTEXT_LINE)}…` : raw).trim();
 }
 
 /** The lines of one writer: the entry that it is in the middle of, and what it wrote last. */

@@ -30,6 +30,11 @@ export function indentOf(line: string): number {
 
 /** Text that turned out not to be an object is read as log lines, unless it may be a piece of a Secret. */
 export function replay(text: string, output: Output): void {
-  if (/\bkind"?: ?"?Secret(?:List)?\b|^ *"?(?:data|stringData)"?:(?: ?\{)? *$/m.test(text)) return;
+  if (
+    /\bkind"?: ?"?Secret(?:List)?\b|"apiVersion": ?"v1", ?"(?:data|stringData)"|^ *"?(?:data|stringData)"?:(?: ?\{)? *$/m.test(
+      text,
+    )
+  )
+    return;
   for (const line of text.split("\n")) if (line.trim()) output.logLine(line);
 }

@@ -4,7 +4,7 @@ import { levelOf } from "../levels";
 import type { Grammar } from "./grammar";
 
 const GAP = String.raw`\s{1,200}`;
-const AGE = String.raw`(?:(?:\d{1,4}[smhdy]){1,3}|<unknown>|<invalid>|\d{4}-\d\d-\d\dT[\d:.]{8,18}Z)`;
+const AGE = String.raw`(?:(?:\d{1,4}[smhdy]){1,3}|<unknown>|<invalid>)`;
 const SEEN = String.raw`${AGE}(?: \(x\d{1,9} over ${AGE}\))?`;
 const TYPE = String.raw`(?<type>Normal|Warning)${GAP}(?<reason>[\w.:/-]{1,128})${GAP}`;
 const NAMESPACE = `(?:(?<namespace>[a-z0-9-]{1,63})${GAP})?`;

@@ -7,6 +7,7 @@ import { eventRow } from "./event-row";
 import { exception } from "./exception";
 import { flux } from "./flux";
 import type { Grammar } from "./grammar";
+
 import { java } from "./java";
 import { json } from "./json";
 import { klog } from "./klog";

@@ -6,7 +6,7 @@ const LAYOUTS = [
   String.raw`(${LEVEL}) {1,2}(?:${THREAD} )?([A-Z]\w{0,80}:\d{1,5}) - `,
   String.raw`(${LEVEL}) {1,2}\[([\w.$]{1,200})\] \([^)]{1,100}\) `,
   String.raw`(${LEVEL}) {1,2}(?:\d{1,7} --- )?(?:${THREAD} ){1,2}([\w$]{1,60}\.[\w.$]{1,200}) {0,40}[:-] `,
-  String.raw`${THREAD} (${LEVEL}) {1,2}([\w.$]{1,200}) {1,40}(?:- )?`,
+  String.raw`(?!\[(?:\d|pod/))${THREAD} (${LEVEL}) {1,2}([\w$]{1,60}\.[\w.$]{1,200}|[A-Z]\w{1,80}) {1,40}- `,
 ];
 
 /** The default layouts of Strimzi's Log4j, Quarkus, Spring Boot and Logback. */

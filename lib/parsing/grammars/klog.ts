@@ -7,7 +7,7 @@ import { withStandardKeys } from "./standard-keys";
 const KLOGR = /^(?:(\S{1,200}?):? {1,2})? ?(?="(?:msg|level|caller|error)"=)/;
 const PAIR_OR_END = /\s*$|\s+"?[\w./ -]{1,100}"?=/y;
 
-function parseBody(body: string, parsed: Parsed): Parsed {
+export function parseKlogBody(body: string, parsed: Parsed): Parsed {
   const klogr = KLOGR.exec(body);
   if (klogr) return withStandardKeys({ ...parsed, logger: klogr[1] }, readPairs(body, klogr[0].length).fields);
   if (body[0] === '"') {
@@ -34,7 +34,7 @@ export const klog: Grammar = {
   structured: true,
   parse(text, header) {
     const caller = header[3] ?? header[4];
-    return parseBody(text.slice(header[0].length), {
+    return parseKlogBody(text.slice(header[0].length), {
       message: "",
       level: levelOf(header[1]),
       stamp: header[2],

@@ -5,7 +5,7 @@ import type { Grammar } from "./grammar";
 export const kopf: Grammar = {
   id: "kopf",
   header: new RegExp(
-    String.raw`^([\w.]{1,100}) {1,30}\[(${LEVEL}) {0,5}\] ?(?:\[(?:([a-z0-9-]{1,63})/)?([a-z0-9][a-z0-9.-]{0,252})\] )?`,
+    String.raw`^(\w{1,60}\.[\w.]{1,100}|[A-Z]\w{1,60}|root|__\w{1,30}) {1,30}\[(${LEVEL}) {0,5}\] ?(?:\[(?:([a-z0-9-]{1,63})/)?([a-z0-9][a-z0-9.-]{0,252})\] )?`,
   ),
   parse(text, [header, logger, level, namespace, name]) {
     const object = name ? { ...(namespace && { namespace }), name } : undefined;

@@ -1,9 +1,17 @@
 import type { Entry } from "@/lib/model/entry";
+import type { Ref } from "@/lib/model/ref";
 import { type CoreController, coreControllerOf } from "./controller-manager";
-import { objectFromAnyKey, objectFromKeys, textAt } from "./keys";
+import { objectFromAnyKey, objectFromKeys, objectOfKind, textAt } from "./keys";
+import { knownKind } from "./kinds";
 import { readLoggedEvent } from "./logged-events";
+import { makeRef } from "./names";
 import { objectFromNotation } from "./notations";
-import { objectFromProse } from "./prose";
+import { fromApiPath, type Kind, objectFromProse } from "./prose";
+
+interface Found {
+  object?: Ref;
+  guessed?: boolean;
+}
 
 /** Identity is said early. Beyond this are dumps and bodies, which name other things. */
 const PROSE_LENGTH = 1500;
@@ -18,28 +26,46 @@ function controllerFromLogger(logger: string | undefined): string | undefined {
   return name && !LIBRARY_LOGGER.test(name) ? /^[\w-]{1,100}/.exec(name)?.[0] : undefined;
 }
 
-function findObject(entry: Entry, core: CoreController | undefined, logger: string | undefined): void {
-  const { fields, message, error, continuation } = entry;
-  const keyed = objectFromKeys(fields, entry.raw);
-  // Kubebuilder's scaffold names the logger after the kind.
-  const kind = core?.reconciles ?? { kind: /\bcontrollers?\.([A-Z]\w+)/.exec(logger ?? "")?.[1], group: undefined };
-  if (keyed) {
-    entry.object =
-      keyed.kind || !kind.kind ? keyed : { ...keyed, kind: kind.kind, ...(kind.group && { group: kind.group }) };
-    return;
-  }
-  const text = `${message.slice(0, PROSE_LENGTH)}: ${error?.slice(0, PROSE_LENGTH) ?? ""}`;
-  if (ABOUT_NO_OBJECT.test(text)) return;
-  entry.object = objectFromNotation(
-    `${textAt(fields, "span", "object.ref") ? `object.ref=${textAt(fields, "span", "object.ref")}` : ""} ${text}`,
-  );
-  if (entry.object) return;
-  entry.object =
+/** The kind that a controller is named after: `helmrelease`, `ingress-controller`, or cert-manager's plurals. */
+function kindOfController(controller: string | undefined): Kind | undefined {
+  const certManager = /^(?:(orders)$|(certificates|certificaterequests)-)/.exec(controller ?? "");
+  if (certManager?.[1]) return { kind: "Order", group: "acme.cert-manager.io" };
+  return knownKind(certManager?.[2] ?? controller?.replace(/[-_]controller$/, "") ?? "");
+}
+
+function withKind(ref: Ref, kind: Kind | undefined): Ref {
+  return ref.kind || !kind ? ref : makeRef(ref.name, ref.namespace, kind.kind, kind.group);
+}
+
+function objectFromText({ fields, message, error, continuation }: Entry, core: CoreController | undefined): Found {
+  const said = message === "Unhandled Error" ? "" : `${message.slice(0, PROSE_LENGTH)}: `;
+  const text = said + (error?.slice(0, PROSE_LENGTH) ?? "");
+  if (ABOUT_NO_OBJECT.test(text)) return {};
+  const span = textAt(fields, "span", "object.ref", "item", "resource")?.slice(0, PROSE_LENGTH);
+  const written = objectFromNotation(span ? `object.ref=${span} ${text}` : text);
+  if (written) return { object: written };
+  const object =
     objectFromAnyKey(fields) ??
-    objectFromProse(message === "Unhandled Error" ? text.slice(message.length + 2) : text, core?.reconciles) ??
-    (continuation ? objectFromProse(withoutFrames(continuation)) : undefined);
+    fromApiPath(textAt(fields, "selflink", "selfLink")?.slice(0, PROSE_LENGTH) ?? "") ??
+    objectFromProse(text, core?.reconciles) ??
+    (continuation ? objectFromProse(`${text.slice(0, 200)}\n${withoutFrames(continuation)}`) : undefined);
   // kube-controller-manager always names its work queue's key first.
-  if (entry.object && !(core?.reconciles && entry.object.kind === core.reconciles.kind)) entry.objectGuessed = true;
+  return { object, guessed: !core?.reconciles || object?.kind !== core.reconciles.kind };
+}
+
+function findObject(entry: Entry, core: CoreController | undefined, logger: string | undefined): Found {
+  // Kubebuilder's scaffold names the logger after the kind.
+  const scaffolded = logger && /\bcontrollers?[./]([A-Z]\w{1,62})/.exec(logger)?.[1];
+  const keyed =
+    (scaffolded ? objectOfKind(entry.fields, scaffolded) : undefined) ?? objectFromKeys(entry.fields, entry.raw);
+  if (!keyed) return objectFromText(entry, core);
+  if (keyed.kind) return { object: keyed };
+  return {
+    object: withKind(
+      keyed,
+      core?.reconciles ?? (scaffolded ? { kind: scaffolded } : kindOfController(entry.controller)),
+    ),
+  };
 }
 
 function withoutFrames(continuation: string): string {
@@ -52,16 +78,20 @@ function withoutFrames(continuation: string): string {
 /** Fills in who logged the entry, about which object, in which attempt. What the grammar found is kept. */
 export function identify(entry: Entry, logger: string | undefined): void {
   const { fields } = entry;
-  const named = textAt(fields, "controller", "controllerName", "knative.dev/controller");
+  const named = textAt(fields, "controller", "controllerName");
   const core = named ? undefined : coreControllerOf(entry.caller, logger);
-  readLoggedEvent(entry);
-  if (!entry.object) findObject(entry, core, logger);
   entry.attemptId = textAt(fields, "reconcileID", "reconcileId", "reconcile_id", "knative.dev/traceid");
   entry.controller ??=
     named ??
     core?.name ??
     controllerFromLogger(logger) ??
-    textAt(fields, "reconciler kind", "controllerKind")?.toLowerCase() ??
-    textAt(fields, "component") ??
-    entry.origin?.workload;
+    textAt(fields, "reconciler kind", "controllerKind", "knative.dev/kind")?.split(".").at(-1)?.toLowerCase() ??
+    textAt(fields, "component");
+  readLoggedEvent(entry);
+  if (!entry.object) {
+    const { object, guessed } = findObject(entry, core, logger);
+    entry.object = object;
+    if (object && guessed) entry.objectGuessed = true;
+  }
+  entry.controller ??= entry.origin?.workload;
 }

@@ -15,7 +15,9 @@ export function textAt(fields: Fields, ...keys: string[]): string | undefined {
 
 function kindIn(fields: Fields): string | undefined {
   const kind = textAt(fields, "kind", "Kind", "resourceKind", "resource.kind");
-  return kind && /^[A-Z]\w{0,62}$/.test(kind) ? kind : kind && spokenKind(kind)?.kind;
+  // KEDA's scalers call it `type`, which elsewhere is anything at all.
+  if (!kind) return /^Scaled(?:Object|Job)$/.exec(textAt(fields, "type") ?? "")?.[0];
+  return /^[A-Z]\w{0,62}$/.test(kind) ? kind : spokenKind(kind)?.kind;
 }
 
 function fromRecord(record: Fields): Ref | undefined {
@@ -157,7 +159,7 @@ function fromKindKey(fields: Fields): Ref | undefined {
   let secondary: Ref | undefined;
   for (const key in fields) {
     const word = key.replace(/[._-]?(?:[nN]ame|[kK]ey)$/, "");
-    const known = spokenKind(word);
+    const known = spokenKind(word.replace(/^k8s/, ""));
     const ref = known || /^[A-Z][a-z]|^[A-Z]+[a-z]/.test(key) ? (refAt(fields, word) ?? refAt(fields, key)) : undefined;
     if (!ref || known?.kind === "Namespace" || (word.endsWith("s") && !known?.kind.endsWith("s"))) continue;
     if (!known && !ref.namespace && !isRecord(fields[key])) continue;
@@ -168,6 +170,13 @@ function fromKindKey(fields: Fields): Ref | undefined {
     if (known.clusterScoped && known.kind !== "StorageClass") secondary ??= found;
   }
   return secondary;
+}
+
+/** The key that is named after the logger's own kind, as `awsMachine` is in Cluster API's `controllers/AWSMachine`. */
+export function objectOfKind(fields: Fields, kind: string): Ref | undefined {
+  const key = Object.keys(fields).find((key) => key.toLowerCase() === kind.toLowerCase());
+  const ref = key ? refAt(fields, key) : undefined;
+  return ref && filled(ref, fields, kind);
 }
 
 const CONVENTIONS = [

@@ -47,6 +47,7 @@ const ABBREVIATIONS: Record<string, string> = {
   csr: "certificatesigningrequest",
   csv: "clusterserviceversion",
   vmi: "virtualmachineinstance",
+  backuplocation: "backupstoragelocation",
 };
 
 function pluralOf(singular: string): string {
@@ -71,13 +72,13 @@ export function knownKind(word: string): KnownKind | undefined {
 /** The same, for a log's key or the word before a name, where people also abbreviate. */
 export function spokenKind(word: string): KnownKind | undefined {
   const plain = word.toLowerCase().replace(/[-_ ]/g, "");
-  return KINDS.get(Object.hasOwn(ABBREVIATIONS, plain) ? (ABBREVIATIONS[plain] ?? plain) : plain);
+  return KINDS.get(plain) ?? KINDS.get(ABBREVIATIONS[plain] ?? "");
 }
 
 /** Adds a kind as kubectl prints it: `Pod`, `replicaset` or `deployment.apps`. */
 export function refOfKind(word: string, { namespace, name }: Ref): Ref {
   const [kind = word, ...group] = word.split(".");
   const known = knownKind(kind);
-  const scope = known?.clusterScoped ? undefined : namespace;
+  const scope = known?.clusterScoped && group.length === 0 ? undefined : namespace;
   return makeRef(name, scope, known?.kind ?? kind, group.join(".") || known?.group);
 }

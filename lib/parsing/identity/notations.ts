@@ -1,22 +1,68 @@
 import type { Ref } from "@/lib/model/ref";
-import { makeRef, NAME, NAMESPACE, splitNameDotNamespace } from "./names";
+import { refOfKind } from "./kinds";
+import { groupOf, makeRef, NAME, NAMESPACE, splitNameDotNamespace } from "./names";
 
-const STRIMZI = new RegExp(String.raw`\b([A-Z]\w{1,62})\((${NAMESPACE})/(${NAME})\)`);
-const JAVA_SDK = /(?:Resource|CustomResource)ID\{name='([^']{1,253})', namespace='([^']{0,63})'/;
-const KUBE_RS = /(?:object\.ref=|object )([A-Z]\w{1,62})\.v\w{1,20}\.([a-z0-9.-]{0,253})\/([a-z0-9.-]{1,320})/;
-const KUBELET = new RegExp(String.raw`(${NAME})_(${NAMESPACE}) ?\([0-9a-f-]{32,36}\)`);
+interface Notation {
+  /** In every match, and far cheaper to look for. */
+  hint: string;
+  /** With the groups `name`, and perhaps `namespace`, `kind`, and `group` or `apiVersion`. */
+  pattern: RegExp;
+  kind?: string;
+}
+
+const KIND = String.raw`(?<kind>[A-Z]\w{1,62})`;
+const QUALIFIED = `(?<namespace>${NAMESPACE})/(?<name>${NAME})`;
+const UID = "[0-9a-f-]{32,36}";
+
+function notation(hint: string, source: string, kind?: string): Notation {
+  return { hint, pattern: new RegExp(source), kind };
+}
+
+const NOTATIONS = [
+  // Strimzi, and the snapshot controller with square brackets
+  notation("/", String.raw`\b${KIND}[([]${QUALIFIED}[)\]]`),
+  // The Java Operator SDK
+  notation(
+    "ResourceID{",
+    String.raw`ResourceID\{name='(?<name>[^']{1,253})', namespace='(?:null|(?<namespace>[^']{0,63}))'`,
+  ),
+  // kube-rs, displayed and in debug form
+  notation(
+    "object",
+    String.raw`object(?:\.ref=| )${KIND}\.v\w{1,20}\.(?<group>[a-z0-9.-]{0,253})/(?<dotted>[a-z0-9.-]{1,320})`,
+  ),
+  notation(
+    "ObjectRef {",
+    String.raw`ObjectRef \{ (?:dyntype: [^}]{0,400}?kind: "${KIND}"[^}]{0,100}\}, |dyntype: \(\), |kind: "\w{1,63}", )?name: "(?<name>${NAME})", namespace: (?:Some\("(?<namespace>${NAMESPACE})")?`,
+  ),
+  // The kubelet
+  notation("_", String.raw`(?<![a-z0-9.-])(?<name>${NAME})_(?<namespace>${NAMESPACE}) ?\(${UID}\)`, "Pod"),
+  // Volume provisioners
+  notation("provision-", String.raw`"provision-${QUALIFIED}\[`, "PersistentVolumeClaim"),
+  // The garbage collector, today and before 1.24
+  notation(
+    ", uid: ",
+    String.raw`\[(?<apiVersion>[\w./-]{1,253})/${KIND}, namespace: (?<namespace>${NAMESPACE})?, name: (?<name>${NAME}), uid: `,
+  ),
+  notation(
+    "garbagecollector.objectReference",
+    String.raw`OwnerReference\{APIVersion:"(?<apiVersion>[^"]{1,253})", Kind:"${KIND}", Name:"(?<name>${NAME})"[^}]{0,300}\}, Namespace:"(?<namespace>${NAMESPACE})?`,
+  ),
+  // Flux 1
+  notation(
+    ":",
+    String.raw`(?<![\w:.-])(?<namespace>${NAMESPACE}):(?<kind>helmrelease|deployment|statefulset|daemonset|cronjob)/(?<name>${NAME})`,
+  ),
+];
 
 /** The object, where a framework has written it into the text in its own unmistakable way. */
 export function objectFromNotation(text: string): Ref | undefined {
-  const strimzi = STRIMZI.exec(text);
-  if (strimzi?.[3]) return makeRef(strimzi[3], strimzi[2], strimzi[1]);
-  const java = JAVA_SDK.exec(text);
-  if (java?.[1]) return makeRef(java[1], java[2] === "null" ? undefined : java[2]);
-  const rust = KUBE_RS.exec(text);
-  if (rust?.[3]) {
-    const { name, namespace } = splitNameDotNamespace(rust[3]);
-    return makeRef(name, namespace, rust[1], rust[2]);
+  for (const { hint, pattern, kind: fixedKind } of NOTATIONS) {
+    const groups = text.includes(hint) ? pattern.exec(text)?.groups : undefined;
+    if (!groups) continue;
+    const { kind = fixedKind, group = groupOf(groups.apiVersion), dotted } = groups;
+    const ref = dotted ? splitNameDotNamespace(dotted) : makeRef(groups.name ?? "", groups.namespace);
+    return kind ? refOfKind(group ? `${kind}.${group}` : kind, ref) : ref;
   }
-  const pod = /[0-9a-f]{12}\)/.test(text) ? KUBELET.exec(text) : null;
-  return pod?.[1] ? makeRef(pod[1], pod[2], "Pod") : undefined;
+  return undefined;
 }

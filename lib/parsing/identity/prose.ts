@@ -19,15 +19,24 @@ const WORKED_ON =
 const MISSING = /^\\{0,7}["']?:? (?:is |was )?(?:not found|not ready|does not exist|doesn't exist)/;
 const DEPENDENCIES = new Set(["Secret", "ConfigMap", "ServiceAccount", "StorageClass"]);
 const CAPITALISED_PROSE =
-  /^(?:Error|Failed|Sync|Syncing|Reconcile|Reconciling|Reconciler|Reconciliation|Processing|Dropping|Requeuing|Updating|Creating|Deleting|Object|Resource|Key|Item|For|In|On|Of|The|Get|Put|Post|Patch|Delete|Warning|Skipping|Name|Unable|Cannot|Could|[A-Z][a-z]+(?:ed|ing))$/;
+  /^(?:Error|Failed|Sync|Syncing|Reconcile|Reconciling|Reconciler|Reconciliation|Processing|Dropping|Requeuing|Updating|Creating|Deleting|Object|Resource|Key|Item|For|In|On|Of|The|Get|Put|Post|Patch|Delete|Warning|Skipping|Name|Unable|Cannot|Could|Some|No|With|From|To|Update|Create|Apply|Status|Retry|Requeue|Provision|Handle|Process|Namespace|[A-Z][a-z]+(?:ed|ing))$/;
 
-type Kind = Pick<KnownKind, "kind" | "group">;
+const COMMON_WORD = /^(?:content|resources?|objects?|found|exists?|status|failed|created|is|not|for|list|spec|key)$/;
+const UID = /^[0-9a-f]{8}-[0-9a-f-]{27}$/;
+
+export type Kind = Pick<KnownKind, "kind" | "group">;
 
 /** The kind that the words before a name give: `StatefulSet`, `replica set`, `pvc`, or any word in CamelCase. */
 function kindBefore(previous: string | undefined, word: string): Kind | undefined {
   const known = (previous ? spokenKind(previous + word) : undefined) ?? spokenKind(word);
   if (known) return known;
   if (word === "lock" && previous === "resource") return knownKind("Lease");
+  if (word === "scheduling") return knownKind("Pod");
+  if (word === "resource" || word === "object") return previous ? kindBefore(undefined, previous) : undefined;
+  if (
+    /(?:Controller|Operator|Reconciler|Handler|Error|Exception|Worker)$|^[A-Z][a-z]+(?:Failed|Update|Create)/.test(word)
+  )
+    return undefined;
   return /^[A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*$/.test(word) && !CAPITALISED_PROSE.test(word)
     ? { kind: word }
     : undefined;
@@ -63,7 +72,7 @@ const IN_NAMESPACE = new RegExp(
 
 function fromNameInNamespace(text: string): Ref | undefined {
   const [, previous, word = "", name, namespace] = (/ (?:namespace|ns)\b/.test(text) && IN_NAMESPACE.exec(text)) || [];
-  const kind = name && !knownKind(name) ? kindBefore(previous, word) : undefined;
+  const kind = name && !knownKind(name) && !COMMON_WORD.test(name) ? kindBefore(previous, word) : undefined;
   return name && kind && !DEPENDENCIES.has(kind.kind) ? makeRef(name, namespace, kind.kind, kind.group) : undefined;
 }
 
@@ -71,7 +80,7 @@ const API_PATH = new RegExp(
   String.raw`/(?:api|apis/([a-z0-9.-]{1,253}))/v\w{1,20}/(?:namespaces/(${NAMESPACE})/)?([a-z0-9]{1,63})/(${NAME})(?![\w.-]*\w)(/\w{1,63})?`,
 );
 
-function fromApiPath(text: string): Ref | undefined {
+export function fromApiPath(text: string): Ref | undefined {
   const [, group, namespace, plural = "", name, rest] = API_PATH.exec(text) ?? [];
   const known = knownKind(plural);
   const isList = plural === "namespaces" && rest !== undefined && !/^\/(?:status|finalize)$/.test(rest);
@@ -83,7 +92,7 @@ function fromApiPath(text: string): Ref | undefined {
 }
 
 const SYNCED_NAME = new RegExp(
-  String.raw`\b(?:[Ss]ync|[Ss]yncing|[Rr]econcile|[Rr]econciling|[Pp]rocessing|[Dd]eletion of|^The) (?:(?:([A-Za-z]{1,40}) )?([A-Za-z]{2,63}) )?(?:${QUOTE}/?(${NAME})${QUOTE}|(${NAME})(?= failed|[:,] ))`,
+  String.raw`\b(?:[Ss]ync|[Ss]yncing|[Rr]econcile|[Rr]econciling|[Pp]rocessing|[Dd]eletion of|^The|in(?= StatefulSet )|[Ee]rror (?:updating|deleting|patching)|to (?:update|delete|patch)) (?:(?:([A-Za-z]{1,40}) )?([A-Za-z]{2,63}) )?(?:${QUOTE}/?(${NAME})${QUOTE}|(${NAME})(?= failed|[:,] ))`,
 );
 
 /** A name with no namespace counts only as the thing that was being worked on. */
@@ -92,9 +101,31 @@ function fromSyncedName(text: string, reconciled: Kind | undefined): Ref | undef
   const kind = (word ? kindBefore(previous, word) : undefined) ?? reconciled;
   const name =
     quoted ??
-    (word && kind && bare && !spokenKind(word + bare) && (reconciled || /[\d-]/.test(bare)) ? bare : undefined);
-  return name ? makeRef(name, undefined, kind?.kind, kind?.group) : undefined;
+    (word && kind && bare && !spokenKind(word + bare) && (reconciled || word === "StatefulSet" || /[\d-]/.test(bare))
+      ? bare
+      : undefined);
+  return name && !UID.test(name) && !(DEPENDENCIES.has(kind?.kind ?? "") && text.includes("not found"))
+    ? makeRef(name, undefined, kind?.kind, kind?.group)
+    : undefined;
 }
+
+const LABELLED = new RegExp(
+  String.raw`\b[nN]ame[:=] ?(?:${QUOTE}|\[)?(${NAME})(?:${QUOTE}|\])?,? [nN]amespace[:=] ?(?:${QUOTE}|\[)?(${NAMESPACE})|\b[nN]amespace(?:[:=] ?| \[)(?:${QUOTE})?(${NAMESPACE})(?:${QUOTE}|\])?,? [nN]ame(?:[:=] ?| \[)(?:${QUOTE})?(${NAME})`,
+);
+
+/** `Name: "web", Namespace: "shop"`, in either order, as kubectl and many format strings have it. */
+function fromLabelled(text: string): Ref | undefined {
+  const match = text.includes("amespace") ? LABELLED.exec(text) : null;
+  const name = match?.[1] ?? match?.[4];
+  if (!match || !name) return undefined;
+  const type = /(?:([a-z0-9.-]{1,253})\/)?v\d\w{0,20}, Kind=(\w{1,63})/.exec(text.slice(0, match.index));
+  return makeRef(name, match[2] ?? match[3], type?.[2], type?.[1]);
+}
+
+const STORAGE_KEY = new RegExp(`Key: /(?:[a-z0-9.-]{1,253}/){1,2}([a-z0-9]{1,63})/(${NAMESPACE})/(${NAME}),`);
+const GONE = new RegExp(
+  String.raw`(?:no longer exists|not found for key): ([a-zA-Z0-9]{1,63})(?:\.([a-z0-9.-]{1,253}))? ${QUOTE}(${NAME})${QUOTE} not found`,
+);
 
 const WRITTEN = new RegExp(
   String.raw`cannot be fulfilled on ([a-z0-9]{1,63})(?:\.([a-z0-9.-]{1,253}))? ${QUOTE}(${NAME})${QUOTE}|\b([A-Z]\w{1,62})(?:\.([a-z0-9.-]{1,253}))? ${QUOTE}(${NAME})${QUOTE} is invalid`,
@@ -102,15 +133,19 @@ const WRITTEN = new RegExp(
 
 /** The object that the API server refused to change. It may be a child, so this comes last. */
 function fromRefusedWrite(text: string): Ref | undefined {
-  const match = WRITTEN.exec(text);
+  const match = WRITTEN.exec(text) ?? GONE.exec(text);
   const name = match?.[3] ?? match?.[6];
-  if (!match || !name) return undefined;
-  return makeRef(name, undefined, match[4] ?? knownKind(match[1] ?? "")?.kind, match[2] ?? match[5]);
+  if (!match || !name || /^(?:secrets|Secret)$/.test(match[1] ?? match[4] ?? "")) return undefined;
+  // A failed precondition gives etcd's key, which has the namespace.
+  const key = STORAGE_KEY.exec(text);
+  const namespace = key?.[3] === name && !knownKind(key[2] ?? "") ? key[2] : undefined;
+  return makeRef(name, namespace, match[4] ?? knownKind(match[1] ?? "")?.kind, match[2] ?? match[5]);
 }
 
 /** A guess at the reconciled object from the shape of the text. `reconciled` is the kind that the writer works on. */
 export function objectFromProse(text: string, reconciled?: Kind): Ref | undefined {
-  const named = (text.includes("/") ? fromSlashes(text, reconciled) : undefined) ?? fromNameInNamespace(text);
+  const named =
+    (text.includes("/") ? fromSlashes(text, reconciled) : undefined) ?? fromNameInNamespace(text) ?? fromLabelled(text);
   if (named) return named;
   const synced = fromSyncedName(text, reconciled);
   if (reconciled) return synced;

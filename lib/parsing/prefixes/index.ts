@@ -19,7 +19,7 @@ export const PREFIXES: Prefix[] = [
   logcli,
   kail,
   piped,
-  stern,
   sternAllNamespaces,
+  stern,
   otherTool,
 ];

@@ -15,6 +15,6 @@ export const UNMISTAKABLE_HEADER = new RegExp(`^(?:${UNMISTAKABLE})`);
 /** Anything at all before such a header: a container's name, a file's name from grep, a frame from k9s. */
 export const otherTool: Prefix = {
   id: "other-tool",
-  pattern: new RegExp(String.raw`^(?:[^"\n]{0,200}?[\s:\]|│>\x60*'])(?=${UNMISTAKABLE})`),
-  samples: [],
+  pattern: new RegExp(String.raw`^(?:[^"\n]{0,200}?(?:[\s:\]|│>\x60*']|[AP]M))(?=${UNMISTAKABLE})`),
+  samples: [{ text: "manager.log:41:" }, { text: "1/25/2026 12:17:17 PM" }, { text: " planner " }],
 };

@@ -1,0 +1,187 @@
+import { randomBytes } from "node:crypto";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { Readable } from "node:stream";
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { LimitError, UserError } from "@/lib/model/errors";
+import { read, readInput, tarOf, zipOf } from "./fixtures/read";
+import { MAX_LINE_LENGTH } from "./limits";
+import { readInputs } from "./read-inputs";
+
+const fixture = (name) => readFileSync(join(import.meta.dirname, "fixtures", name), "utf8");
+const LOG = fixture("manager.log");
+const BINARY = Buffer.from(Array.from({ length: 4000 }, (_, index) => (index * 7919) % 251));
+const SEED = 20260101;
+
+const SAVED = {
+  CRLF: (text) => text.replaceAll("\n", "\r\n"),
+  "CR alone": (text) => text.replaceAll("\n", "\r"),
+  "a byte order mark": (text) => `\uFEFF${text}`,
+  "UTF-16 from PowerShell": (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le"),
+  "big-endian UTF-16 with no mark": (text) => Buffer.from(text, "utf16le").swap16(),
+  colours: (text) => text.replace(/.+/g, "\u001b[0;31m$&\u001b[0m"),
+  indentation: (text) => text.replace(/.+/g, "    $&"),
+  "indentation by a tab": (text) => text.replace(/.+/g, "\t$&"),
+  "trailing spaces": (text) => text.replace(/.+/g, "$&  "),
+  "blank lines": (text) => `\n\n${text.replaceAll("\n", "\n\n")}`,
+  "no final newline": (text) => text.trimEnd(),
+  prompts: (text) => `ana@laptop:~/error-pages$ kubectl logs kiln | grep error\n${text}ana@laptop:~/error-pages$ `,
+  "PowerShell's prompt": (text) => `PS C:\\Users\\ana> kubectl logs kiln\n${text}`,
+  "a code fence": (text) => `\`\`\`console\n$ kubectl logs kiln\n${text}\`\`\`\n`,
+  gzip: (text) => gzipSync(text),
+  "tar.gz": async (text) => gzipSync(await tarOf({ "a/file": text })),
+  "gzip in zip": (text) => zipOf({ "a/": "", "a/file.gz": gzipSync(text) }),
+};
+
+const comparable = ({ entries, lines, latestTime, warnings }) => ({ entries, lines, latestTime, warnings });
+
+test("a log gives its entries, and klog takes its year from a later line", async () => {
+  const { entries, lines, latestTime } = await read(LOG);
+  expect(entries).toMatchObject([
+    { message: "Firing failed", time: Date.parse("2024-01-01T00:00:01Z") },
+    { message: "Reconciler error", continuation: "main.fire\n\t/src/fire.go:9" },
+    { message: "still no fuel" },
+  ]);
+  expect({ lines, latestTime }).toEqual({ lines: 10, latestTime: Date.parse("2024-01-01T00:00:09Z") });
+});
+
+describe.each(["manager.log", "describe.txt"])("%s gives the clean file's result", (name) => {
+  test.each(Object.entries(SAVED))("with %s", async (_how, save) => {
+    expect(comparable(await read(await save(fixture(name))))).toEqual(comparable(await read(fixture(name))));
+  });
+});
+
+test("a cut into chunks never changes the result", async () => {
+  const text = `${LOG.repeat(20)}${fixture("describe.txt")}[{"textPayload":"error é \\" }"},\n{"textPayload":"error"}]\n`;
+  for (const bytes of [Buffer.from(text), Buffer.from(text, "utf16le").swap16(), gzipSync(text)]) {
+    const whole = await read(bytes);
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.nat(bytes.length), { maxLength: 200, size: "max" }), async (cuts) => {
+        const chunks = [0, ...cuts.sort((a, b) => a - b)].map((start, index) => bytes.subarray(start, cuts[index]));
+        expect(await read(...chunks)).toEqual(whole);
+      }),
+      { seed: SEED, numRuns: 12 },
+    );
+  }
+});
+
+test("damaged input is read or refused, and never crashes", async () => {
+  const object = 'kind: Pod\nmetadata:\n  name: a\nstatus:\n  conditions:\n  - type: Ready\n    status: "False"\n';
+  const files = [LOG, fixture("describe.txt"), object, gzipSync(LOG), zipOf({ a: LOG }), await tarOf({ a: LOG })];
+  const edits = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { maxLength: 6 });
+  await fc.assert(
+    fc.asyncProperty(fc.constantFrom(...files), edits, fc.nat(3000), async (file, changes, length) => {
+      const bytes = Buffer.from(file);
+      for (const [at, byte] of changes) bytes[at % bytes.length] = byte;
+      await read(bytes.subarray(0, length)).catch((error) => expect(error).toBeInstanceOf(UserError));
+    }),
+    { seed: SEED, numRuns: 300 },
+  );
+});
+
+describe("folders and archives", () => {
+  const DUMP = {
+    "namespaces/ceramics/pods/kiln-0/manager/manager/logs/current.log": LOG,
+    "shop/till-5c7d9b6f4-x2k8p/logs.txt": "==== START logs for container c of pod shop/till-0 ====\npanic: no\n",
+    "core.bin": BINARY,
+    "event-filter.html": "<p>error</p>",
+  };
+
+  function expectDump({ entries, warnings }) {
+    expect(entries.map(({ origin }) => origin).slice(2)).toEqual([
+      { namespace: "ceramics", pod: "kiln-0", container: "manager", workload: "kiln" },
+      { namespace: "shop", pod: "till-0", container: "c", workload: "till" },
+    ]);
+    expect(warnings).toEqual([expect.stringMatching(/core\.bin: it is a binary file/)]);
+  }
+
+  test("a folder names each log's pod, skips what is not text, and does not loop", async () => {
+    const folder = mkdtempSync(join(tmpdir(), "retrace-test-"));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    for (const [path, contents] of Object.entries(DUMP)) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), contents);
+    }
+    symlinkSync(folder, join(folder, "loop"));
+    expectDump(await readInput({ path: folder }));
+  });
+
+  test("so does a tar", async () => expectDump(await read(await tarOf(DUMP))));
+  test("so does a zip", async () => expectDump(await read(zipOf(DUMP))));
+
+  test("a gzip that was cut off gives its first lines and a warning", async () => {
+    const lines = Array.from({ length: 3000 }, () => `error: ${randomBytes(16).toString("hex")}\n`);
+    const { entries, warnings } = await read(gzipSync(lines.join("")).subarray(0, 40_000));
+    expect(entries.length).toBeGreaterThan(1000);
+    expect(warnings).toEqual([expect.stringContaining("cut off")]);
+  });
+});
+
+test("progress is reported, and reading waits for the consumer", async () => {
+  const chunk = Buffer.from(`I0101 00:00:09.000000 1 fire.go:9] ${"x".repeat(988)}\n`.repeat(512));
+  const progress = [];
+  let drains = 0;
+  await readInputs([{ name: "big", size: chunk.length * 5, stream: Readable.from(Array(5).fill(chunk)) }], {
+    wants: () => false,
+    onEntry: () => {},
+    onProgress: (step) => progress.push(step),
+    drain: async () => void drains++,
+  });
+  expect(progress.map(({ bytes, totalBytes, lines }) => [bytes / totalBytes, lines])).toEqual([
+    [0.4, 1024],
+    [0.8, 2048],
+    [1, 2560],
+  ]);
+  expect(drains).toBe(5);
+});
+
+describe("refusals name their cause", () => {
+  const endless = (chunk) =>
+    Readable.from(
+      (function* () {
+        for (;;) yield chunk;
+      })(),
+    );
+  const zipped = (times) => (times === 0 ? LOG : gzipSync(zipped(times - 1)));
+
+  test.each([
+    ["a missing file", () => readInput({ path: "/no/such.log" }), UserError, /no such file/],
+    ["a binary file", () => read(BINARY), UserError, /binary file/],
+    [
+      "an endless binary stream",
+      () => readInput({ name: "zero", stream: endless(Buffer.alloc(65_536)) }),
+      UserError,
+      /binary/,
+    ],
+    ["zstd", () => read(Buffer.from("28b52ffd00", "hex")), UserError, /zstd/],
+    ["one long line", () => read("x".repeat(MAX_LINE_LENGTH + 1)), LimitError, /limit of 4 MiB/],
+    [
+      "an endless line",
+      () => readInput({ name: "x", stream: endless(Buffer.alloc(2 ** 20, "x")) }),
+      LimitError,
+      /4 MiB/,
+    ],
+    ["deep JSON", () => read("[".repeat(100_000)), LimitError, /100 levels/],
+    ["deep archives", () => read(zipped(6)), LimitError, /5 archives/],
+    [
+      "a bomb",
+      () => readInput({ name: "bomb", stream: endless(gzipSync(`${" ".repeat(2 ** 20)}\n`.repeat(8))) }),
+      LimitError,
+      /500 times/,
+    ],
+  ])("%s", async (_what, attempt, type, message) => {
+    const error = await attempt().catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(type);
+    expect(error.message).toMatch(message);
+  });
+
+  test("but one bad line never costs the rest", async () => {
+    const bad = ["x".repeat(MAX_LINE_LENGTH + 1), "[".repeat(5000), "\0\u0001".repeat(500)];
+    const { entries, warnings } = await read(`${bad.reverse().join(`\n${LOG}`)}\n${LOG}`);
+    expect(entries).toHaveLength(9);
+    expect(warnings).toEqual([expect.stringContaining("100 levels"), expect.stringContaining("4 MiB")]);
+  });
+});

@@ -1,0 +1,92 @@
+import { describe, expect, test } from "vitest";
+import { read } from "./fixtures/read";
+import { redact, redactEntry } from "./redact";
+
+// Put together here, so that scanners find no credential in the source.
+const SECRET = ["Zq7", "xK29mWp4", "Lr8Tn3Vb"].join("");
+const PEM_LINE = SECRET.repeat(4).slice(0, 64);
+const pem = (newline) =>
+  ["-----BEGIN RSA PRIVATE KEY-----", PEM_LINE, `${SECRET}==`, "-----END RSA PRIVATE KEY-----"].join(newline);
+const escaped = (text) => JSON.stringify(text).slice(1, -1);
+
+const LEAKS = [
+  `Authorization: Bearer ${SECRET}`,
+  `{"Authorization":["Basic ${SECRET}"]}`,
+  `sent bearer ${SECRET} upstream`,
+  `token eyJhbGciOiJub25lIn0.${SECRET}.${SECRET} expired`,
+  `key AKIA${SECRET.toUpperCase().slice(0, 16)} was refused`,
+  `AIza${SECRET}${SECRET.slice(0, 16)}`,
+  `ghp_${SECRET}${SECRET}`,
+  `postgres://admin:${SECRET}@db:5432/shop`,
+  `https://admin:p@ss${SECRET}@git.example.io/a.git`,
+  `admin:${SECRET}@tcp(db:3306)/shop`,
+  `https://blob.example.io/a?sv=1&sig=${SECRET}`,
+  `host=db password=${SECRET} user=admin`,
+  `--client-secret=${SECRET}`,
+  `AWS_SECRET_ACCESS_KEY=${SECRET}`,
+  `secret=${SECRET}`,
+  `{"password":"two \\"words\\" ${SECRET}"}`,
+  `{'api_key': '${SECRET}'}`,
+  `Config{User:"a", Password:"${SECRET}"}`,
+  `user: a\npassword: ${SECRET}\n`,
+  `v1.EnvVar{Name:"DSN", Value:"${SECRET}", ValueFrom:(*v1.EnvVarSource)(nil)}`,
+  `EnvVar{Name:DSN,Value:a b ${SECRET},ValueFrom:nil,}`,
+  `{"env":[{"name":"DSN","value":"${SECRET}"}]}`,
+  `env:\n- name: DSN\n  value: ${SECRET}\n`,
+  `map[name:DSN value:${SECRET}]`,
+  pem("\n"),
+  pem("\n").slice(0, 110),
+];
+
+describe("credentials are masked", () => {
+  test.each(LEAKS)("at any depth of escaping: %j", (text) => {
+    for (const written of [text, escaped(text), escaped(escaped(text))]) {
+      const masked = redact(written);
+      expect(masked.toLowerCase()).not.toContain("xk29mwp4");
+      expect(redact(masked)).toBe(masked);
+    }
+  });
+
+  test.each(LEAKS)("in every part of an entry: %j", (text) => {
+    const lines = [
+      JSON.stringify({ level: "error", msg: text, error: text, stacktrace: text, nested: { list: [text] } }),
+      `E0101 00:00:00.000000 1 fire.go:9] "failed" err=${JSON.stringify(text)}`,
+    ];
+    const entries = read(lines.join("\n")).map((entry) => ({ ...redactEntry(entry), surroundings: undefined }));
+    expect(JSON.stringify(entries).toLowerCase()).not.toContain("xk29mwp4");
+  });
+
+  test("in a PEM block whose lines each have a prefix", () => {
+    const lines = `E0101 00:00:00.000000 1 fire.go:9] bad key: ${pem("\n")}`.split("\n");
+    const entries = read(lines.map((line) => `[pod/kiln-0/c] ${line}`).join("\n")).map(redactEntry);
+    expect(entries).toHaveLength(1);
+    expect(JSON.stringify(entries)).not.toContain(SECRET);
+    for (const line of lines) expect(redact(`[pod/kiln-0/c] ${line}`)).not.toContain(SECRET);
+  });
+
+  test("and the error after them survives", () => {
+    expect(redact(`err="login password=${SECRET} refused: timeout"`)).toBe(
+      'err="login password=[REDACTED] refused: timeout"',
+    );
+  });
+});
+
+test.each([
+  'secrets "db-password" not found',
+  'failed to get secret "registry-token": not found',
+  'secret="shop/db-password" secretName=db-token imagePullSecret=regcred',
+  '{"Secret":{"name":"tls1","namespace":"shop"},"secret":"tls1","secretKey":"password"}',
+  '{"name":"admin-password","namespace":"secret","pull-secret":"quay"}',
+  "failed to refresh token: oauth2: cannot fetch token: 400 Bad Request",
+  "the bearer token is invalid",
+  'User "system:serviceaccount:vault:token" cannot get resource "secrets"',
+  'User "system:serviceaccount:external-secret:manager" cannot list',
+  "arn:aws:secretsmanager:eu-west-1:210987654321:secret:shop/Db-AbCdEf",
+  "automountServiceAccountToken=true token=<nil>",
+  "couldn't find key password in Secret shop/db",
+  `image registry.example.io/kiln@sha256:${"ab12".repeat(16)}`,
+  "ssh://git@git.example.io:22/shop.git",
+  'metadata.name: Invalid value: "Kiln_1"',
+])("names and prose are left alone: %s", (text) => {
+  expect(redact(text)).toBe(text);
+});
