@@ -84,13 +84,13 @@ describe("a healthy cluster", () => {
     ),
     reconcileError('Failed to set statusUpdateNeeded to needed true, because nodeName="a" does not exist'),
     reconcileError("unexpected items still remain in namespace: shop for gvr: /v1, Resource=pods"),
-    reconcileError('Get "https://10.0.0.1/api": context canceled'),
     warningEvent("CgroupV1", "cgroup v1 support is in maintenance mode, please migrate to cgroup v2"),
   ])("finds harmless $raw", (entry) => {
     expect(classify(entry)).toMatchObject({ disposition: "harmless", stopsController: false });
   });
 
   it.each([
+    reconcileError("failed to renew lease shop/lock: context canceled"),
     reconcileError("EndpointSlice informer cache is out of date"),
     reconcileError(
       'Failed to watch *v1.Pod: Get "https://10.0.0.1:443/api/v1/pods": dial tcp 10.0.0.1:443: connect: connection refused',

@@ -12,7 +12,7 @@ import { KeywordIndex } from "./text/keywords";
 export type { TeamRule };
 
 /** The cache is emptied when its keys add up to this many characters. */
-const CACHE_CHARACTERS = 2_000_000;
+const CACHE_CHARACTERS = 4_000_000;
 
 export interface Classifier {
   /** A cheap test on a raw line. It is true of at least one line of every entry that `classify` finds failing. */

@@ -1,7 +1,6 @@
 import type { Disposition } from "@/lib/model/finding";
 import type { Reading } from "./reading";
-
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"));
+import { anyOf } from "./text/patterns";
 
 /** Errors that a healthy cluster prints, however often. */
 const HARMLESS = anyOf(
@@ -13,13 +12,15 @@ const HARMLESS = anyOf(
   /watch of \S+ ended with: (?:very short watch|an error on the server \("unable to decode an event)/,
   /watch ended with error.{0,200}(?:very short watch|unable to decode an event)/,
   /unable to decode an event from the watch stream|unexpected eof during watch stream/,
-  /context cancell?ed["'.)]*$/,
+  // The kubelet adds these to the event that says why a pull failed.
+  /^error: (?:errimagepull|imagepullbackoff)$/,
 );
 
-/** Races between controllers and their caches, which the next attempt wins. */
+/** Races and interruptions, which the next attempt gets past. */
 const TRANSIENT = anyOf(
   /informer cache is out of date|stale informer cache|cache is not started|not (?:yet )?synced yet/,
   /failed to sync (?:configmap|secret) cache|"kube-root-ca\.crt" not (?:found|registered)/,
+  /context cancell?ed["'.)]*$/,
   /etcdserver: leader changed|http2: (?:server sent goaway|client connection lost)/,
   /(?:readiness|liveness|startup) probe (?:failed|errored)|\d+\/\d+ nodes are available/,
 );

@@ -33,7 +33,7 @@ export function findingOf(reading: Reading, rule: Rule, sign?: Match): Finding {
   const summary = chain.innermost || (reading.reason ?? "An error with no message");
   const template = templateOf(groupingText(chain, sign) || summary, reading.object);
   const span = sign ?? { start: text.length, end: text.length };
-  const details = rule.describe({ ...reading, span, summary, template });
+  const details = rule.describe(Object.assign({ span, summary, template }, reading));
   const disposition = circumstantialDisposition(reading, rule.id) ?? details.disposition ?? "failure";
   const finding: Finding = {
     cause: rule.id,
@@ -59,7 +59,8 @@ function groupingText({ innermost, activity }: Chain, sign?: Match): string {
 /** Drops what is unknown, and bounds the rest, since all of it is stored. */
 function compact<Known extends object>(record: Known): Known {
   const kept: Record<string, string> = {};
-  for (const [key, value] of Object.entries(record)) {
+  for (const key in record) {
+    const value = record[key];
     if (typeof value === "string") kept[key] = value.length > LONGEST_FACT ? oneLine(value, LONGEST_FACT) : value;
   }
   return kept as Known;

@@ -5,8 +5,20 @@ import { providerOf } from "./facts/provider";
 import { unwrap } from "./text/unwrap";
 
 /** Keys under which structured lines put an explanation that is not their `error`. */
-const TELLING_FIELDS = ["reason", "cause", "message", "details", "exception", "panic", "stderr", "groups", "errors"];
-const STACK_FIELDS = ["stacktrace", "stack", "stack_trace", "exc_info"];
+const TELLING_FIELDS = [
+  "reason",
+  "cause",
+  "message",
+  "details",
+  "exception",
+  "exc_info",
+  "panic",
+  "stderr",
+  "groups",
+  "errors",
+];
+/** Beside an ordinary error these hold the logger's own stack, so they are read only for a panic. */
+const STACK_FIELDS = ["stacktrace", "stack", "stack_trace"];
 const LONGEST_STACK = 8000;
 /** What an HTTP client's debug output says of the request that it is about to fail on. */
 const REQUEST_LINE = /\bPATCH \S*\/apis?\/|^send: /;
@@ -43,7 +55,7 @@ export function statementOf(entry: Entry): Statement {
     message,
     error: error ?? stringsAt(fields, TELLING_FIELDS, [message, reason]),
     continuation: continuation ?? "",
-    stack: (continuation ?? stringsAt(fields, STACK_FIELDS)).slice(0, LONGEST_STACK),
+    stack: (continuation ?? (message.includes("panic") ? stringsAt(fields, STACK_FIELDS) : "")).slice(0, LONGEST_STACK),
     request: entry.raw.includes("ApiException") ? requestAbove(entry) : "",
     reason,
     object,

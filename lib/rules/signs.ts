@@ -15,10 +15,7 @@ interface RuleSign {
   when?: Condition;
 }
 
-export interface Match extends Span {
-  rule: Rule;
-  strength: Strength;
-}
+export type Match = Span & Omit<RuleSign, "wording">;
 
 export const SIGNS: RuleSign[] = RULES.flatMap((rule) =>
   STRENGTHS.flatMap((strength) =>
@@ -51,15 +48,21 @@ export function decidingSign(reading: Reading): Match | undefined {
   index ??= new KeywordIndex(SIGNS.flatMap((sign) => keywordsOf(sign).map((word): [string, RuleSign] => [word, sign])));
   const candidates = [...index.valuesIn(reading.lower), ...(reading.status ? STATUS_SIGNS : [])];
   for (const strength of STRENGTHS) {
-    const found = candidates
-      .filter((sign) => sign.strength === strength)
-      .flatMap((sign) => spansOf(sign, reading).map((span) => ({ sign, span })))
-      .sort(({ span: a }, { span: b }) => (strength === "overriding" ? 0 : b.end - a.end) || a.start - b.start)
-      .find(({ sign, span }) => sign.when?.(reading, span) ?? true);
-    if (found) return { rule: found.sign.rule, strength, start: found.span.start, end: found.span.end };
+    const matches: Match[] = [];
+    for (const sign of candidates) {
+      if (sign.strength !== strength) continue;
+      for (const { start, end } of spansOf(sign, reading))
+        matches.push({ rule: sign.rule, strength, when: sign.when, start, end });
+    }
+    matches.sort(strength === "overriding" ? outermostFirst : innermostFirst);
+    const deciding = matches.find((match) => match.when?.(reading, match) ?? true);
+    if (deciding) return deciding;
   }
   return undefined;
 }
+
+const outermostFirst = (a: Span, b: Span): number => a.start - b.start;
+const innermostFirst = (a: Span, b: Span): number => b.end - a.end || a.start - b.start;
 
 function spansOf({ wording, strength }: RuleSign, { lower, status }: Reading): Span[] {
   if (typeof wording === "number") return status?.code === wording ? [status] : [];

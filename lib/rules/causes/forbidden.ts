@@ -59,7 +59,8 @@ export const forbidden: Rule = {
     const [first] = permissions;
     const variant = firstMatching(lower, VARIANTS) ?? (first ? "rbac" : "unspecified");
     const called = targetOf(claim);
-    const blind = variant === "rbac" && permissions.some(({ verb }) => verb === "watch");
+    const blind =
+      variant === "rbac" && permissions.some(({ verb }) => verb === "watch") && !lower.includes("falling back");
     return {
       facts: {
         variant,

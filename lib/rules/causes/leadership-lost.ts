@@ -32,7 +32,8 @@ export const leadershipLost: Rule = {
     facts: { holder: capture(claim.text, /(\S{1,253}) stopped leading/, /leading for identity: ([\w-]+)/) },
     culprit: leaseOf(claim),
     template: "leader election lost",
-    stopsController: true,
+    // A replica that is being replaced records the same event on its way out, so the event alone proves no outage.
+    stopsController: claim.reason !== "LeaderElection",
   }),
   headline: (incident) =>
     incident.culprit

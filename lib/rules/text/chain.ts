@@ -4,8 +4,9 @@ import type { Span } from "../rule";
 const LONGEST_LINK = 400;
 const MOST_WRAPPERS = 12;
 
+/** Go's colon, a line break, and the joints of Kubernetes' controllers, Karpenter, gRPC and the AWS SDK. */
 const SEPARATOR =
-  /(?: failed with| failed error| err| error)?(?: ?: |:?\n| (?<=failed with ))|, (?=api error )|(?<=RequestID: [\w-]{1,64}), | desc = | due to (?!error)/g;
+  /: |:?\n| failed with (?:: )?| desc = | due to (?!error)|, (?:(?=api error )|(?<=RequestID: [\w-]{1,64}, )|(?<=(?:^|[:,] )[a-z]{2,20}ing [a-z ]{1,40}, )(?!requeu|retry|will ))/g;
 /** How a library's error begins. What follows belongs to it, colons and all. */
 const ERROR_HEAD =
   / is (?:invalid|forbidden)$|^Operation cannot be fulfilled|^(?:Get|Put|Post|Patch|Delete|Head) "?https?:|^(?:dial|read|write) (?:tcp|udp|unix)|^(?:googleapi|x509|tls|etcdserver|oauth2|net\/http|http2|json|yaml)$|^admission webhook|^failed calling webhook|api error \S+$|^[\w.]+[a-z](?:Exception|Error|Exceeded|Denied)$/;
@@ -15,7 +16,7 @@ const BOILERPLATE =
 const AFTERWORD =
   /^(?:status code|request ?id|host ?id|errorcode|code|reason|detail|http response|details|\W*$)|^[{}[\]"']/i;
 
-const TRACKING = /\sstatus code: \d{3}, request id:[^\n]*$|, detail: ?$/;
+const TRACKING = /\sstatus code: \d{3}, request id:[^\n]*$|, (?:detail: ?|requeuing)$/;
 
 /** A JSON, Python, Java or Rust rendering of a Status's or an SDK error's message. */
 const BODY_MESSAGE =
@@ -72,7 +73,9 @@ function linksOf(text: string): Link[] {
   let start = 0;
   for (const separator of text.matchAll(SEPARATOR)) {
     const end = separator.index + separator[0].length;
-    const link = text.slice(start, end).replace(/(?: desc = | due to |[ :,\n]{1,4})$/, "");
+    const link = text
+      .slice(start, separator[0].includes("failed") ? separator.index + " failed".length : separator.index)
+      .trimEnd();
     if (link) links.push({ text: link, start });
     start = end;
   }
@@ -97,7 +100,7 @@ function tidy(links: Link[]): string[] {
 
 /** Shortens from the middle, because an error's last words are often its point. */
 export function oneLine(text: string, limit: number = LONGEST_LINK): string {
-  const line = text.replace(/\s+/g, " ").trim();
+  const line = text.replace(/\s{2,}|[^\S ]/g, " ").trim();
   if (line.length <= limit) return line;
   const tail = Math.floor(limit / 3);
   return `${line.slice(0, limit - tail - 3)} … ${line.slice(-tail)}`;

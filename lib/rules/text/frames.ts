@@ -1,14 +1,12 @@
-const FRAME = new RegExp(
-  [
-    /^\s*at [\w$<./[(].*[^{]$/, // Java, .NET, Node, Rust
-    /^\s*\.\.\. \d+ (?:more|common frames)/,
-    /^\s*\S+\.(?:go|s):\d+(?: \+0x[\da-f]+)?(?: fp=.*)?\s*$/,
-    /^\s*(?:created by )?[\w./%@-]+\.(?:\(\*?[\w[\].]+\)\.)?[\w.[\]-]+(?:\((?:[{.?]|0x|\)).*)?(?: in goroutine \d+)?\s*$/,
-    /^\s*(?:goroutine \d+ \[|panic\(|\[signal |stack backtrace:|\d+: +(?:0x|[\w<]+::|rust_))/,
-    /^\s*(?:Traceback \(most recent|During handling of the above|The above exception was|[~^]+\s*$)/,
-  ]
-    .map((pattern) => pattern.source)
-    .join("|"),
+import { anyOf } from "./patterns";
+
+const FRAME = anyOf(
+  /^\s*at [\w$<./[(].*[^{]$/, // Java, .NET, Node, Rust
+  /^\s*\.\.\. \d+ (?:more|common frames)/,
+  /^\s*\S+\.(?:go|s):\d+(?: \+0x[\da-f]+)?(?: fp=.*)?\s*$/,
+  /^\s*(?:created by )?[\w./%@-]+\.(?:\(\*?[\w[\].]+\)\.)?[\w.[\]-]+(?:\((?:[{.?]|0x|\)).*)?(?: in goroutine \d+)?\s*$/,
+  /^\s*(?:goroutine \d+ \[|panic\(|\[signal |stack backtrace:|\d+: +(?:0x|[\w<]+::|rust_))/,
+  /^\s*(?:Traceback \(most recent|During handling of the above|The above exception was|[~^]+\s*$)/,
 );
 const EXCEPTION_NAME = /(?:Exception|Error)\s*$/;
 const PYTHON_FRAME = /^\s*File "[^"]+", line \d+/;

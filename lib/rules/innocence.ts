@@ -1,0 +1,59 @@
+import { anyOf, followedBy } from "./text/patterns";
+
+/** Not failures at any level: libraries print these, some of them to standard error. */
+export const NOTICE = anyOf(
+  /waited (?:for \S+ due to client-side throttling|before sending request)|throttling request took/,
+  /^(?:attempting to acquire leader|successfully (?:acquired|renewed)) lease/,
+  /^(?:warning: )?would violate podsecurity|prefer a domain-qualified finalizer/,
+  /^(?:warning: )?\S+ \S+ is deprecated in v\d|^flag --\S+ has been deprecated/,
+  /log\.setlogger\(\.\.\.\) was never called|neither --kubeconfig nor --master/,
+  /^(?:error: )?logging before flag\.parse: i\d/,
+  // Python's warnings, and its HTTP client's wire trace. The exception that follows the trace is the failure.
+  /^\S+ \w+warning: |^(?:send: b?['"]|reply: ['"]http)/,
+  // The Operator SDK looks for Prometheus at every start, and ingress-nginx at ingresses of every class.
+  /no servicemonitor registered with the api|^ignoring ingress because of error while validating ingress class/,
+  // The cluster autoscaler tries each pod on each node group, and reports what does not fit.
+  /can't be scheduled on \S+ predicate|^failed to find place for |node \S+ cannot be removed: /,
+);
+
+const ABSENT = /not found|n[o']t (?:yet )?exists?|no longer exists?|missing|(?:not|n't|unable to) find|no \w+ found/;
+const MAKES_DO = anyOf(
+  /(?:re-?)?creat(?:ing|e (?:it|one|a|new))|generating/,
+  /will (?:be )?(?:re-?)?(?:creat|made|generat|install|add|use)/,
+  /ignor(?:e|ing)|skip|assum|nothing to|disabl/,
+  /using (?:the )?default|defaulting|falling back/,
+  /(?:must|may|might|probably|likely|already) (?:be |have been |was )?(?:deleted|removed)/,
+);
+const CARRIES_ON = anyOf(
+  /skip|nothing to|ignor|no (?:need|action|change)|not creating|continu/,
+  /updating|patching|checking|(?:re)?using|adopt|will (?:be )?(?:update|not)/,
+);
+
+/** The controller expected this, and says what it does about it. */
+export const HANDLED = anyOf(
+  followedBy(ABSENT, MAKES_DO),
+  followedBy(/already (?:exists?|present|owned)/, CARRIES_ON),
+  followedBy(/(?:managed|owned) by/, /skipping|ignoring/),
+  followedBy(/creating|skipping|ignoring/, /(?:as|because|since) .{0,80}(?:not found|not exist|already|missing)/),
+  /^skip(?:ping)?\b.{0,80}already exists|if (?:it )?(?:does )?not (?:already )?exist|checking (?:if|whether)/,
+  /(?:is|are|been) deprecated|^unknown field "[^"]+"$/,
+);
+
+/** A controller that looks before it acts remarks on what it finds, and wraps no error in doing so. */
+export const OBSERVATION = /^[^:]*(?:already exists|not found|(?:could ?n[o']t|cannot|can't|unable to) find)[^:]*$/;
+
+const NOT_A_COMPLAINT = new RegExp(
+  anyOf(
+    /\b(?:0|no|zero|without(?: any)?|on|ignore|max) (?:errors?|fail\w+)/,
+    /\b(?:errors?|err|fail\w+)["']? ?[:=] ?(?:0\b|<nil>|nil|null|none|false|never|\[\]|""|\{\})/,
+    /\b(?:errors|failed|failures): ?\d{1,2}(?:$|[,;)\]]| \w+[:=])/,
+    /\bfailure[ _-]?(?:policy|domain|threshold)|\berror (?:handl|polic|rate|page|log|report|budget)/,
+    /\b(?:if|when|unless) (?:\w+ ){0,3}fails?|\btimed out \(false\)/,
+  ),
+  "g",
+);
+
+/** Drops tallies, empty values and settings, which use the words of failure without reporting one. */
+export function withoutFalseAlarms(lower: string): string {
+  return lower.replace(NOT_A_COMPLAINT, "");
+}
