@@ -6,6 +6,7 @@ import { CLUSTER_ROLE_BINDINGS, CLUSTER_ROLES, LEASES, PODS, ROLE_BINDINGS, ROLE
 import { Cap } from "./cap";
 import type { Connection } from "./connection";
 import { Census, type Controller } from "./controllers/census";
+import type { Container } from "./controllers/pod";
 import { ControllerReporter } from "./controllers/reporter";
 import { isProxyContainer } from "./controllers/well-known";
 import { Followers, type WantedLog } from "./logs/followers";
@@ -121,13 +122,14 @@ async function takeCensus(
 function logsOf({ pods, selected }: Controller, since: Millis): WantedLog[] {
   return pods.flatMap((pod) =>
     pod.containers
-      .filter(({ name, init, restarts, state, exit, lastExit, finished }) => {
-        // Until its kubelet reports a run, a pod's name may still serve the log of the pod that it replaces.
-        if (state === "waiting" && !lastExit) return false;
-        if (finished && (exit?.finishedAt ?? 0) < since) return false;
-        if (init && restarts === 0 && !exit?.code) return false;
-        return selected || !isProxyContainer(name);
-      })
-      .map((container) => ({ pod, container })),
+      .filter(({ name }) => selected || !isProxyContainer(name))
+      .map((container) => ({ pod, container, worthStarting: isWorthStarting(container, since) })),
   );
+}
+
+function isWorthStarting({ init, restarts, state, exit, lastExit, finished }: Container, since: Millis): boolean {
+  // Until its kubelet reports a run, a pod's name may still serve the log of the pod that it replaces.
+  if (state === "waiting" && !lastExit) return false;
+  if (finished && (exit?.finishedAt ?? 0) < since) return false;
+  return !init || restarts > 0 || Boolean(exit?.code);
 }

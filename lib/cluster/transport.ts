@@ -51,6 +51,7 @@ export class Transport {
   private readonly server: URL;
   private readonly closing = new AbortController();
   private readonly open = new Map<ClientRequest, Life>();
+  private lastCutAt: Millis = 0;
   private route?: { cert?: string; ready: Promise<Route> };
 
   constructor(private readonly target: Target) {
@@ -81,10 +82,17 @@ export class Transport {
     await this.consume(response, handlers.data);
   }
 
+  /** One socket has proved dead, so streams that are just as silent are made to reconnect. Seldom, to spare a slow server. */
+  cutSilentSince(time: Millis): void {
+    if (Date.now() - this.lastCutAt < MINUTE) return;
+    this.lastCutAt = Date.now();
+    for (const { heardAt, response } of this.open.values()) if (heardAt <= time) response?.destroy(timedOut());
+  }
+
   close(): void {
     this.closing.abort();
     for (const outgoing of this.open.keys()) outgoing.destroy();
-    this.dropRoute();
+    this.route?.ready.then(({ agent }) => agent.destroy()).catch(() => undefined);
   }
 
   private async fetchJson<T>(call: Call): Promise<T> {
@@ -131,11 +139,6 @@ export class Transport {
     } catch (error) {
       throw networkFailure(this.target, error);
     }
-  }
-
-  private cutSilentSince(time: Millis): void {
-    for (const [outgoing, { heardAt, response }] of this.open)
-      if (heardAt <= time) (response ?? outgoing).destroy(timedOut());
   }
 
   /** Resolves to a word, and does not reject, when the fault may lie with a socket from the pool. */
@@ -227,10 +230,6 @@ export class Transport {
       this.route = route;
     }
     return this.route.ready;
-  }
-
-  private dropRoute(): void {
-    this.route?.ready.then(({ agent }) => agent.destroy()).catch(() => undefined);
   }
 }
 

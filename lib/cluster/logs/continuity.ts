@@ -8,7 +8,7 @@ const START_UP = 3 * SECOND;
 export const GAP_REASONS = {
   disjoint: "The log was rotated, or its container restarted, while Retrace could not read it.",
   behind: "Retrace fell behind while the log was rotated, so the kubelet may have skipped a file.",
-  gone: "The pod was deleted while Retrace could not read its log.",
+  gone: "The container's log was deleted while Retrace could not read it.",
 };
 
 /**
@@ -18,11 +18,13 @@ export const GAP_REASONS = {
 export class Continuity {
   /** When a run was last known to be over and read to its end. */
   private completeAt?: Millis;
+  private begunAt: Millis = 0;
   private unbroken = false;
   private followsLastRun = false;
 
   /** A request has been answered. */
   begin(now: Millis): void {
+    this.begunAt = now;
     this.unbroken = this.isComplete(now);
     this.followsLastRun = false;
   }
@@ -48,7 +50,8 @@ export class Continuity {
 
   /** For a file that begins at `first`, or is still empty then. `starts` are times at which its run may have begun. */
   isSeamless(first: Millis, starts: (Millis | undefined)[]): boolean {
-    const atStart = starts.some((start) => start !== undefined && first >= start && first - start < START_UP);
+    const isYoung = (start: Millis): boolean => first - start < START_UP || Math.abs(this.begunAt - start) < START_UP;
+    const atStart = starts.some((start) => start !== undefined && first >= start && isYoung(start));
     return this.unbroken || (this.followsLastRun && atStart);
   }
 }

@@ -90,10 +90,10 @@ export class Follower {
     const ending = await (follow ? this.keepReading(reading) : this.readOnce(reading));
     // At shutdown, lines that the feed still holds belong to the next start.
     if (follow && this.context.signal.aborted) return;
-    if (ending === "gone" || (!ending && this.deletion)) {
-      reading.noteGone();
-      this.source.setState("ended", "The pod was deleted.");
-    } else if (ending) this.source.setState("ended", follow ? "The container has finished." : undefined);
+    const deleted = ending === "gone" || (!ending && this.deletion !== undefined);
+    if (deleted || ending === "waiting") reading.noteGone();
+    if (deleted) this.source.setState("ended", "The pod was deleted.");
+    else if (ending) this.source.setState("ended", follow ? "The container has finished." : undefined);
     feed.close();
   }
 
@@ -111,7 +111,7 @@ export class Follower {
 
   private async keepReading(reading: LogReading): Promise<Ending | undefined> {
     const retry = new Backoff(SECOND / 4, 3 * SECOND);
-    const refused = new Backoff(5 * SECOND, 2 * MINUTE);
+    const unhurried = new Backoff(5 * SECOND, 30 * SECOND);
     let failingSince: Millis | undefined;
     let finalReads = 0;
     while (await this.whenUnsaturated()) {
@@ -123,6 +123,7 @@ export class Follower {
           failingSince = undefined;
           this.source.setState("streaming");
         });
+        failingSince = undefined;
         if (ending === "gone") return ending;
         // The second read confirms last words that have no newline.
         if (ending !== "interrupted" && finished && ++finalReads === 2) return ending;
@@ -134,11 +135,9 @@ export class Follower {
         this.reportFailure(error, "retrying");
       }
       if (Date.now() - startedAt > 5 * SECOND || revision !== this.revision) retry.reset();
-      const unhurried = statusOf(failure) === 403 || Date.now() - (failingSince ?? Infinity) > LONG_OUTAGE;
-      if (!failure) refused.reset();
-      const wait = unhurried
-        ? Math.min(refused.next(failure), statusOf(failure) === 403 ? Infinity : 20 * SECOND)
-        : retry.next(failure);
+      if (!failure) unhurried.reset();
+      const hopeless = statusOf(failure) === 403 || Date.now() - (failingSince ?? Infinity) > LONG_OUTAGE;
+      const wait = (hopeless ? unhurried : retry).next(failure);
       await (statusOf(failure) === 429 ? pause(wait, this.stopping.signal) : this.nap(wait));
     }
     return undefined;

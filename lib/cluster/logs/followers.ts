@@ -12,12 +12,20 @@ import { toMillis } from "./timestamp";
 export interface WantedLog {
   pod: Pod;
   container: Container;
+  /** False keeps a follower going, but starts none. */
+  worthStarting: boolean;
+}
+
+interface Entry {
+  follower: Follower;
+  pod: Pick<Pod, "uid" | "createdAt">;
+  ended: boolean;
 }
 
 /** One follower for each wanted container. */
 export class Followers {
   /** A follower that has ended stays here while its container is wanted, so that it is not started again. */
-  private readonly followers = new Map<string, { follower: Follower; uid: string; endedAt?: number }>();
+  private readonly followers = new Map<string, Entry>();
   private readonly running = new Set<Promise<void>>();
   private accounted = false;
 
@@ -26,17 +34,19 @@ export class Followers {
   /** Earlier logs get streams first when there are too many. */
   reconcile(wanted: WantedLog[], podExists: (uid: string) => boolean): void {
     const keys = new Set<string>();
-    for (const { pod, container } of wanted) {
+    for (const { pod, container, worthStarting } of wanted) {
       const key = `${pod.uid}/${container.name}`;
+      const entry = this.followers.get(key);
+      if (!entry && !worthStarting) continue;
       keys.add(key);
-      const follower = this.followers.get(key)?.follower;
-      if (follower) follower.update(container);
-      else this.start(key, pod, container);
+      // A static pod's mirror can be deleted, which ends its follower, and then come back.
+      if (!entry || (entry.ended && entry.pod.createdAt !== pod.createdAt)) this.start(key, pod, container);
+      else entry.follower.update(container);
     }
-    for (const [key, { follower, uid, endedAt }] of this.followers) {
+    for (const [key, { follower, pod, ended }] of this.followers) {
       if (keys.has(key)) continue;
-      if (endedAt !== undefined) this.followers.delete(key);
-      else if (podExists(uid)) follower.stop();
+      if (ended) this.followers.delete(key);
+      else if (podExists(pod.uid)) follower.stop();
       else follower.podDeleted();
     }
     if (this.accounted) return;
@@ -58,13 +68,13 @@ export class Followers {
     };
     const isNew = pod.createdAt >= Math.max(this.context.roster.collectingSince, this.context.since);
     const follower = new Follower(this.context, log, { uid: pod.uid, owedFrom: isNew ? pod.createdAt : undefined });
-    const entry: { follower: Follower; uid: string; endedAt?: number } = { follower, uid: pod.uid };
+    const entry = { follower, pod, ended: false };
     this.followers.set(key, entry);
     this.context.roster.add(log);
     follower.update(container);
     this.track(
       follower.run().then(() => {
-        entry.endedAt = Date.now();
+        entry.ended = true;
         if (this.context.signal.aborted || !this.context.follow) return;
         this.context.roster.remove(key);
         this.retire(key, follower.source);

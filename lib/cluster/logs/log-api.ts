@@ -1,4 +1,4 @@
-import { SECOND } from "@/lib/model/time";
+import { type Millis, SECOND } from "@/lib/model/time";
 import { PODS } from "../built-in-resources";
 import { type Pod, summarisePod } from "../controllers/pod";
 import { listPages } from "../list";
@@ -41,6 +41,11 @@ export class LogApi {
     const options = { signal: this.signal, answerTimeout: PROBE_TIMEOUT, idleTimeout: PROBE_TIMEOUT };
     await this.transport.stream(this.path({ tailLines: 1, limitBytes: 64 }), { data }, options);
     return timeOf(head);
+  }
+
+  /** The stream has stalled, perhaps along with every other. */
+  reportStall(silentSince: Millis): void {
+    this.transport.cutSilentSince(silentSince);
   }
 
   /** The pod that has this name now. It is listed, because following logs does not otherwise need `get` on pods. */

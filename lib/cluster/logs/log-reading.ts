@@ -1,6 +1,6 @@
 import type { LogFeed } from "@/lib/model/intake";
 import { type Millis, SECOND } from "@/lib/model/time";
-import type { Container, Pod } from "../controllers/pod";
+import type { Container } from "../controllers/pod";
 import { RequestError, statusOf } from "../request-error";
 import { childController } from "../signals";
 import { Continuity, GAP_REASONS } from "./continuity";
@@ -34,6 +34,7 @@ export class LogReading {
   private cursor?: Cursor;
   private owedFrom?: Millis;
   private status?: Container;
+  private beganEmpty = false;
   private lastRemainder = "";
   private readonly continuity = new Continuity();
   private readonly probe: StallProbe;
@@ -57,18 +58,18 @@ export class LogReading {
     const response = this.api.read(this.options.follow ? "follow" : "current", this.from);
     const guard = childController(this.options.signal);
     try {
-      const refusal = await refusalOf(response);
-      if (refusal === 404) return "gone";
+      const refused = await isRefused(response);
       this.continuity.begin(Date.now());
-      if (!(await this.isSamePod())) return "gone";
-      if (!refusal && !response.outcome) streaming();
+      if (await this.isGone(refused)) return "gone";
+      if (!refused && !response.outcome) streaming();
 
       const first = await response.firstTime(FIRST_LINE_PATIENCE);
+      this.beganEmpty = first === undefined;
       if (first === undefined || first > (this.cursor?.newest ?? 0)) {
         const ending = await this.readPrevious(response);
         if (ending) return ending;
       }
-      if (refusal) {
+      if (refused) {
         this.continuity.ended(false, Date.now());
         return "waiting";
       }
@@ -76,7 +77,7 @@ export class LogReading {
       const hadLines = await this.drain(response, false);
       if (response.outcome?.end !== "clean") return "interrupted";
       if (!hadLines && this.options.follow) this.judgeEmptyFile();
-      this.continuity.ended(hadLines, Date.now());
+      this.continuity.ended(hadLines || (!this.cursor && !response.outcome.remainder), Date.now());
       return "exited";
     } finally {
       guard.abort();
@@ -84,7 +85,7 @@ export class LogReading {
     }
   }
 
-  /** The pod is gone, and with it whatever was not read. */
+  /** The log is gone, and with it whatever was not read. */
   noteGone(): void {
     if (!this.continuity.isComplete(Date.now())) this.addGap(Date.now(), GAP_REASONS.gone);
   }
@@ -93,12 +94,16 @@ export class LogReading {
     return this.cursor ? resumeTime(this.cursor) : Math.min(this.options.since, this.owedFrom ?? Infinity) * 1000;
   }
 
-  /** Asked after an answer has begun: if the pod is the same now, it was the same then. */
-  private async isSamePod(): Promise<boolean> {
-    const pod: Pod | undefined = await this.api.currentPod();
-    if (pod && pod.uid !== this.options.podUid) return false;
-    this.status = pod?.containers.find(({ name }) => name === this.options.container) ?? this.status;
-    return true;
+  /**
+   * Asked after an answer has begun: if the pod is the same now, it was the same then. An answer from a pod that
+   * has been deleted since is still read.
+   */
+  private async isGone(refused: boolean): Promise<boolean> {
+    const pod = await this.api.currentPod();
+    if (!pod) return refused;
+    if (pod.uid !== this.options.podUid) return true;
+    this.status = pod.containers.find(({ name }) => name === this.options.container);
+    return false;
   }
 
   /** The current file does not reach back to the cursor, so the run before it may. */
@@ -106,11 +111,11 @@ export class LogReading {
     for (;;) {
       const response = this.api.read("previous", this.from);
       try {
-        if (await refusalOf(response)) {
+        if (await isRefused(response)) {
           if (!this.status?.restarts && !this.cursor) this.continuity.previousRunRead();
           return undefined;
         }
-        if (!(await this.isSamePod())) return "gone";
+        if (await this.isGone(false)) return "gone";
         const first = await response.firstTime(30 * SECOND);
         // In a crash loop, "previous" soon becomes the run that is already in hand, or a later one.
         if (first !== undefined && first >= ((await current.firstTime(0)) ?? Infinity)) return undefined;
@@ -169,6 +174,8 @@ export class LogReading {
   }
 
   private judgeSeam(first: Millis): void {
+    // A container that had said nothing yet was only quiet.
+    if (!this.cursor && this.beganEmpty) return;
     const starts = [
       this.status?.startedAt,
       this.status?.lastExit?.startedAt,
@@ -188,14 +195,14 @@ export class LogReading {
   }
 }
 
-/** 400 is a container that is not running and has no log to serve, and 404 a pod that is gone. */
-async function refusalOf(response: LogResponse): Promise<400 | 404 | undefined> {
+/** 400 is a container with no log to serve. 404 is a pod that is gone, or one that its kubelet has yet to load. */
+async function isRefused(response: LogResponse): Promise<boolean> {
   try {
     await response.opened;
-    return undefined;
+    return false;
   } catch (error) {
     const status = statusOf(error);
-    if (status === 400 || status === 404) return status;
+    if (status === 400 || status === 404) return true;
     throw error;
   }
 }

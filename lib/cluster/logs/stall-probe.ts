@@ -39,7 +39,12 @@ export class StallProbe {
       silentFor = 0;
       probedAtBytes = bytes;
       // A failed probe proves nothing: an API server that is shutting down refuses requests while its streams still flow.
-      if (await this.isStalled(response, signal).catch(() => false)) return response.drop();
+      const probedAt = Date.now();
+      if (await this.isStalled(response, signal).catch(() => false)) {
+        response.drop();
+        this.api.reportStall(probedAt);
+        return;
+      }
       silence = Math.min(silence * 2, LONGEST_SILENCE);
     }
   }
