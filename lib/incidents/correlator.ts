@@ -1,11 +1,12 @@
 import type { Entry } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
-import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
+import { qualifiedName, type Ref } from "@/lib/model/ref";
 import { MINUTE } from "@/lib/model/time";
 import { fingerprintOf, incidentId, subjectOf } from "./fingerprint";
 import { OpenIncident, type Sighting } from "./open-incident";
 import { isNoise } from "./severity";
+import { affects } from "./victims";
 
 export interface Caps {
   incidents: number;
@@ -122,10 +123,7 @@ export class Correlator {
     }
     if (!entry.restates || !object) return undefined;
     return this.incidentsOn(object).find(
-      ({ record }) =>
-        !isNoise(record) &&
-        record.diagnosis?.verdict !== "recovered" &&
-        record.resources.some(({ ref, owner }) => sameObject(ref, object) || (owner && sameObject(owner, object))),
+      ({ record }) => !isNoise(record) && record.diagnosis?.verdict !== "recovered" && affects(record, object),
     );
   }
 

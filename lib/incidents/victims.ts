@@ -1,5 +1,5 @@
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
-import { refKey } from "@/lib/model/ref";
+import { type Ref, refKey, sameObject } from "@/lib/model/ref";
 
 function seenOnlyByCondition({ tally }: ResourceRecord): boolean {
   for (const voice in tally) if (voice !== "condition") return false;
@@ -22,4 +22,9 @@ export function failureCountOf(record: IncidentRecord): number {
     victims.reduce((sum, { count }) => sum + count, 0),
     ...Object.values(attempts),
   );
+}
+
+/** Whether the object, or something that it owns, is among the incident's resources. */
+export function affects({ resources }: Pick<IncidentRecord, "resources">, object: Ref): boolean {
+  return resources.some(({ ref, owner }) => sameObject(ref, object) || (owner && sameObject(owner, object)));
 }

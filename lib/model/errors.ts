@@ -15,3 +15,15 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
+
+/** A request that cannot be served as asked. `code` is part of the public API. */
+export class RequestError extends UserError {
+  override readonly name: string = "RequestError";
+
+  constructor(
+    readonly code: "bad-request" | "unauthenticated" | "forbidden" | "not-found" | "revoked" | "busy" | "unavailable",
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,91 @@
+import { appendFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Connection } from "@/lib/cluster/connection";
+import type { Scope } from "@/lib/model/incident";
+import { MINUTE, SECOND } from "@/lib/model/time";
+import { ClusterIntake, inNamespaces } from "@/lib/pipeline/cluster-intake";
+import type { LiveView } from "@/lib/pipeline/live-view";
+import { createRecorder } from "@/lib/pipeline/recording";
+import type { Classifier } from "@/lib/rules/classifier";
+import { commitBatch } from "@/lib/storage/commit";
+import { readCheckpoint } from "@/lib/storage/incidents";
+import { clearInventory } from "@/lib/storage/inventory";
+import type { Sql } from "@/lib/storage/schema";
+import { readCluster, type Selection } from "./read-cluster";
+import { Verifier } from "./verifier";
+
+const TICK = 125;
+const EVERY = { urgentCommit: 250, verify: 500, commit: 3 * SECOND, expire: MINUTE };
+
+export interface SessionOptions extends Selection {
+  classifier: Classifier;
+  /** How long an incident is kept after its last failure. */
+  maxAge: number;
+  /** A file to write a recording to. */
+  recordTo?: string;
+  onStart(scope: Scope, live: LiveView): void;
+  onCommit(): void;
+}
+
+/**
+ * Collects one cluster from its stored cursors, until the abort or the first commit that fails. What was not committed
+ * is then dropped with the session, and the next one reads it again, so nothing is ever counted twice.
+ */
+export async function runSession(
+  connection: Connection,
+  scope: Scope,
+  sql: Sql,
+  options: SessionOptions,
+  stop: AbortSignal,
+): Promise<void> {
+  const { classifier, namespaces, recordTo } = options;
+  const { server } = connection.target;
+  const otherKey = scope.key === server ? undefined : server;
+  const intake = new ClusterIntake(
+    { scope, classifier, now: Date.now, otherKey, accepts: inNamespaces(namespaces) },
+    await readCheckpoint(sql, scope.key),
+  );
+  const { ledger } = intake;
+  const recorder = recordTo ? createRecorder(intake, (line) => appendFileSync(recordTo, line)) : undefined;
+  const verifier = new Verifier(connection.reader, (record, diagnosis) => {
+    recorder?.diagnosed(record, diagnosis);
+    ledger.applyDiagnosis(record.id, diagnosis);
+  });
+  const commit = async (): Promise<void> => {
+    await commitBatch(sql, scope, ledger.takeBatch(), Date.now());
+    options.onCommit();
+  };
+
+  await clearInventory(sql, scope.key);
+  await commit();
+  options.onStart(scope, intake.live);
+
+  const ended = new AbortController();
+  readCluster(connection, recorder?.intake ?? intake, { ...options, follow: true, signal: ended.signal }).catch(
+    (error) => ended.abort(error),
+  );
+  const isDue = createMetronome();
+  try {
+    while (!stop.aborted) {
+      await sleep(TICK);
+      ended.signal.throwIfAborted();
+      intake.tick();
+      if (isDue("verify")) verifier.tick(ledger.records());
+      if (isDue("expire")) ledger.expire(Date.now() - options.maxAge);
+      if ((ledger.pending.urgent && isDue("urgentCommit")) || isDue("commit")) await commit();
+    }
+    await commit();
+  } finally {
+    ended.abort();
+  }
+}
+
+function createMetronome(): (task: keyof typeof EVERY) => boolean {
+  const lastRun = new Map<string, number>();
+  return (task) => {
+    const now = performance.now();
+    if (now - (lastRun.get(task) ?? Number.NEGATIVE_INFINITY) < EVERY[task]) return false;
+    lastRun.set(task, now);
+    return true;
+  };
+}

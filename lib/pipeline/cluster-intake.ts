@@ -1,0 +1,153 @@
+import type { Checkpoint } from "@/lib/model/batch";
+import { BoundedMap } from "@/lib/model/bounded-map";
+import type { Entry, Origin, TimedLine } from "@/lib/model/entry";
+import type { Finding } from "@/lib/model/finding";
+import type { Intake, LogFeed } from "@/lib/model/intake";
+import type { ControllerInfo, ObjectInfo, Source } from "@/lib/model/inventory";
+import type { Json } from "@/lib/model/json";
+import type { Mark } from "@/lib/model/mark";
+import { qualifiedName } from "@/lib/model/ref";
+import { type Millis, SECOND } from "@/lib/model/time";
+import { createLogReader, type LogReader } from "@/lib/parsing/log-reader";
+import { Ledger, type LedgerOptions } from "./ledger";
+import { LiveView } from "./live-view";
+import { redactLines } from "./pending";
+
+/** A stack trace's lines arrive together, so an entry is complete after this much silence. */
+const ENTRY_SILENCE = 250;
+const RESTATEMENT_DELAY = 5 * SECOND;
+/** Failures that may wait for storage before streams are told to let go. */
+const MAX_QUEUED_FAILURES = 50_000;
+const REMEMBERED_STREAMS = 20_000;
+const LOG_PREFIX = "log/";
+
+/** The follower's position, with the lines behind it that are not yet part of a counted entry. */
+type LogCursor = { position: Json; held: [text: string, time: Millis | null][] };
+
+/** With `-n`, a cluster-wide controller's failures elsewhere are left out, unless they stop it altogether. */
+export function inNamespaces(namespaces: string[]): (entry: Entry, finding: Finding) => boolean {
+  return (entry, finding) => {
+    const namespace = (finding.object ?? entry.object)?.namespace;
+    if (namespaces.length === 0 || !namespace || finding.stopsController) return true;
+    return namespaces.includes(namespace) || namespaces.includes(entry.origin?.namespace ?? "");
+  };
+}
+
+/** Takes what is read from one cluster into its ledger. */
+export class ClusterIntake implements Intake {
+  readonly ledger: Ledger;
+  readonly live: LiveView;
+  /** Those of containers that are not being followed, in case they are again. */
+  private readonly logCursors = new BoundedMap<string, LogCursor>(REMEMBERED_STREAMS);
+  private readonly sourceStates = new Map<string, Source["state"]>();
+  /** Readers that may hold an unfinished entry: when each last got a line, and how to complete it. */
+  private readonly unfinished = new Map<LogReader, { at: Millis; finish(): void }>();
+
+  constructor(
+    private readonly options: LedgerOptions,
+    checkpoint?: Checkpoint,
+  ) {
+    this.ledger = new Ledger(options, checkpoint);
+    this.live = new LiveView(this.ledger, options.now());
+    for (const [key, cursor] of checkpoint?.cursors ?? []) {
+      if (key.startsWith(LOG_PREFIX)) this.logCursors.set(key, cursor as LogCursor);
+    }
+  }
+
+  get saturated(): boolean {
+    return this.ledger.pending.failures.length > MAX_QUEUED_FAILURES;
+  }
+
+  openLog(stream: string, origin: Origin): LogFeed {
+    const key = LOG_PREFIX + stream;
+    const stored = this.logCursors.get(key);
+    let position = (): Json => stored?.position ?? null;
+    const reader = createLogReader({
+      emit: (entry) => this.ledger.add(entry),
+      wants: this.options.classifier.wants,
+      origin,
+      now: this.options.now(),
+      surroundings: true,
+    });
+    const cursor = (): LogCursor => ({ position: position(), held: heldBy(reader) });
+    const finish = (): void => {
+      if (!this.unfinished.delete(reader)) return;
+      reader.flush();
+      this.ledger.pending.cursors.set(key, cursor);
+    };
+    const read = (lines: TimedLine[]): void => {
+      for (const { text, time } of lines) reader.push(text, time);
+      if (lines.length > 0) this.unfinished.set(reader, { at: this.options.now(), finish });
+    };
+    read(stored?.held.map(([text, time]) => ({ text, time: time ?? undefined })) ?? []);
+
+    return {
+      resumeFrom: stored?.position ?? undefined,
+      push: (lines, latest) => {
+        position = latest;
+        read(lines);
+        this.live.addLines(origin, lines);
+        this.ledger.pending.cursors.set(key, cursor);
+      },
+      close: () => {
+        finish();
+        this.logCursors.set(key, cursor());
+      },
+    };
+  }
+
+  observe(entry: Entry): void {
+    if (entry.witness === "event") this.live.addEvent(entry);
+    this.ledger.add(entry);
+  }
+
+  mark(mark: Mark): void {
+    this.ledger.pending.marks.push(mark);
+    this.ledger.pending.urgent = true;
+  }
+
+  reportSource(source: Source): void {
+    const { pending } = this.ledger;
+    pending.sources.set(source.id, source);
+    pending.urgent ||= this.sourceStates.get(source.id) !== source.state;
+    this.sourceStates.set(source.id, source.state);
+  }
+
+  removeSource(id: string): void {
+    this.ledger.pending.sources.set(id, null);
+    this.sourceStates.delete(id);
+  }
+
+  reportController(controller: ControllerInfo): void {
+    this.ledger.pending.controllers.set(qualifiedName(controller), controller);
+    this.ledger.pending.urgent = true;
+  }
+
+  removeController(namespace: string, name: string): void {
+    this.ledger.pending.controllers.set(qualifiedName({ namespace, name }), null);
+    this.live.forget(namespace, name);
+  }
+
+  reportObject(object: ObjectInfo): void {
+    this.ledger.addObject(object);
+  }
+
+  /** Completes what has waited long enough. */
+  tick(): void {
+    const now = this.options.now();
+    for (const { at, finish } of this.unfinished.values()) if (now - at >= ENTRY_SILENCE) finish();
+    this.ledger.settle(now - RESTATEMENT_DELAY);
+  }
+
+  /** Completes everything, when no more will come. */
+  finish(): void {
+    for (const { finish } of this.unfinished.values()) finish();
+    this.ledger.settle();
+    this.ledger.completeOwners();
+  }
+}
+
+function heldBy(reader: LogReader): LogCursor["held"] {
+  const held = reader.held();
+  return redactLines(held.map(({ text }) => text)).map((text, index) => [text, held[index]?.time ?? null]);
+}

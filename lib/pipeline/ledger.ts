@@ -1,0 +1,194 @@
+import { type Caps, Correlator, DEFAULT_CAPS } from "@/lib/incidents/correlator";
+import { incidentId } from "@/lib/incidents/fingerprint";
+import { announceChange } from "@/lib/incidents/lifecycle";
+import { Owners } from "@/lib/incidents/owners";
+import type { Batch, Checkpoint } from "@/lib/model/batch";
+import { BoundedMap } from "@/lib/model/bounded-map";
+import type { Diagnosis } from "@/lib/model/diagnosis";
+import type { Entry } from "@/lib/model/entry";
+import type { Finding } from "@/lib/model/finding";
+import type { IncidentRecord, Scope } from "@/lib/model/incident";
+import type { ObjectInfo } from "@/lib/model/inventory";
+import type { Millis } from "@/lib/model/time";
+import { redactEntry } from "@/lib/parsing/redact";
+import type { Classifier } from "@/lib/rules/classifier";
+import { titleOf } from "@/lib/rules/title";
+import { capSource } from "./cap-source";
+import { Pending } from "./pending";
+
+export interface LedgerOptions {
+  scope: Scope;
+  classifier: Classifier;
+  now(): Millis;
+  caps?: Caps;
+  /** Another key that the same cluster can go by; ids made with it resolve too. */
+  otherKey?: string;
+  /** Whether a failure is of interest at all. */
+  accepts?(entry: Entry, finding: Finding): boolean;
+  /** The most evidence that one batch keeps for one incident. */
+  maxEvidence?: number;
+}
+
+const SERIES_PREFIX = "series/";
+const REMEMBERED_SERIES = { cluster: 200_000, recording: 200_000, files: 4_000_000 };
+/** In a storm the lines around each failure are just more of it. */
+const SURROUNDED_PER_BATCH = 5;
+
+/** The books of one scope: entries go in, and batches of changed incidents come out. */
+export class Ledger {
+  pending = new Pending();
+  private readonly correlator: Correlator;
+  private readonly owners = new Owners();
+  private readonly seriesCounts: BoundedMap<string, number>;
+  private readonly openedAt: Millis;
+  /** Entries that restate a failure wait a little, for whatever explains it. */
+  private deferred: { entry: Entry; finding: Finding; at: Millis }[] = [];
+
+  constructor(
+    private readonly options: LedgerOptions,
+    checkpoint?: Checkpoint,
+  ) {
+    const { scope, caps = DEFAULT_CAPS } = options;
+    this.openedAt = options.now();
+    this.seriesCounts = new BoundedMap(REMEMBERED_SERIES[scope.type]);
+    this.correlator = new Correlator({
+      scopeKey: scope.key,
+      caps,
+      ownerOf: (ref) => this.owners.topmost(ref),
+      onAlias: (alias, { id }) => this.pending.aliases.set(alias, id),
+      onCap: (cap) => {
+        if (!this.pending.sources.has(`limit/${cap}`)) this.pending.sources.set(`limit/${cap}`, capSource(cap, caps));
+      },
+    });
+    if (checkpoint) this.restore(checkpoint);
+  }
+
+  records(): IncidentRecord[] {
+    return this.correlator.records();
+  }
+
+  /** Returns the incident that the entry was counted in, if it reports a new failure. */
+  add(unredacted: Entry): IncidentRecord | undefined {
+    if (this.repeatsIn(unredacted) <= 0) return undefined;
+    const entry = redactEntry(unredacted);
+    const finding = this.options.classifier.classify(entry);
+    if (!finding || this.options.accepts?.(entry, finding) === false) return undefined;
+    if (!entry.restates) return this.count(entry, finding);
+    this.deferred.push({ entry, finding, at: this.options.now() });
+    return undefined;
+  }
+
+  /** Counts the restating entries that arrived before a time. */
+  settle(arrivedBefore: Millis = Number.POSITIVE_INFINITY): void {
+    const due = this.deferred.filter(({ at }) => at < arrivedBefore);
+    this.deferred = this.deferred.slice(due.length);
+    for (const { entry, finding } of due) this.count(entry, finding);
+  }
+
+  /** The incident of a redacted entry that has been counted before. */
+  incidentOf(entry: Entry): IncidentRecord | undefined {
+    const finding = this.options.classifier.classify(entry);
+    return finding ? this.correlator.lookUp(entry, finding) : undefined;
+  }
+
+  addObject(object: ObjectInfo): void {
+    this.owners.remember(object);
+    this.pending.objects.push(object);
+  }
+
+  /** Gives resources the owners that were learned after their last failure. */
+  completeOwners(): void {
+    for (const record of this.records()) {
+      for (const resource of record.resources) {
+        const owner = resource.owner ? undefined : this.owners.topmost(resource.ref);
+        if (!owner) continue;
+        resource.owner = owner;
+        this.pending.touch(record, [resource]);
+      }
+    }
+  }
+
+  applyDiagnosis(id: string, diagnosis: Diagnosis): void {
+    const incident = this.correlator.get(id);
+    if (!incident) return;
+    if (diagnosis.verdict === "present") incident.record.storedAt = this.options.now();
+    this.pending.touch(incident.record, incident.applyDiagnosis(diagnosis));
+  }
+
+  /** Removes the incidents that last stored a failure before the cutoff. */
+  expire(cutoff: Millis): void {
+    for (const record of this.records()) {
+      if ((record.storedAt ?? cutoff) >= cutoff || this.pending.incidents.has(record)) continue;
+      this.correlator.remove(record.id);
+      this.pending.removedIncidents.push(record.id);
+    }
+  }
+
+  takeBatch(): Batch {
+    const { pending } = this;
+    const now = this.options.now();
+    const liveSince = this.options.scope.type === "cluster" ? this.openedAt : Number.POSITIVE_INFINITY;
+    for (const record of pending.incidents.keys()) {
+      record.title = titleOf(record);
+      const mark = record.lastSeen === null ? undefined : announceChange(record, now, liveSince);
+      if (mark) pending.marks.push(mark);
+    }
+    this.pending = new Pending();
+    return pending.toBatch();
+  }
+
+  private restore({ incidents, aliases, cursors, objects }: Checkpoint): void {
+    this.correlator.restore(incidents, aliases);
+    for (const object of objects) this.owners.remember(object);
+    for (const [key, count] of cursors) {
+      if (key.startsWith(SERIES_PREFIX)) this.seriesCounts.set(key.slice(SERIES_PREFIX.length), Number(count));
+    }
+  }
+
+  private repeatsIn({ series }: Entry): number {
+    return series ? series.count - (this.seriesCounts.get(seriesKey(series.id)) ?? 0) : 1;
+  }
+
+  private count(entry: Entry, finding: Finding): IncidentRecord | undefined {
+    const { pending, options } = this;
+    const repeats = this.repeatsIn(entry);
+    if (repeats <= 0) return undefined;
+    if (entry.series) {
+      const { count } = entry.series;
+      const key = seriesKey(entry.series.id);
+      this.seriesCounts.set(key, count);
+      pending.cursors.set(SERIES_PREFIX + key, () => count);
+    }
+
+    const { incident, resource, isFirst } = this.correlator.add(entry, finding, repeats);
+    const { record } = incident;
+    if (options.otherKey && record.storedAt === undefined) {
+      pending.aliases.set(incidentId(options.otherKey, record.fingerprint), record.id);
+    }
+    record.storedAt = options.now();
+    pending.touch(record, resource ? [resource] : []);
+
+    const kept = pending.evidenceCounts.get(record) ?? 0;
+    if (kept >= (options.maxEvidence ?? Number.POSITIVE_INFINITY)) return record;
+    pending.evidenceCounts.set(record, kept + 1);
+    pending.failures.push({
+      incidentId: record.id,
+      resourceKey: resource?.key ?? null,
+      exemplar: isFirst,
+      time: entry.time,
+      witness: entry.witness,
+      repeats,
+      summary: finding.summary,
+      raw: entry.raw,
+      attemptId: entry.attemptId,
+      origin: entry.origin,
+      surroundings: kept < SURROUNDED_PER_BATCH ? entry.surroundings : undefined,
+    });
+    return record;
+  }
+}
+
+/** An id can hold any text, and a key must fit an index. */
+function seriesKey(id: string): string {
+  return /^[ -~]{1,120}$/.test(id) ? id : incidentId("series", id);
+}

@@ -1,0 +1,74 @@
+import type { Batch } from "@/lib/model/batch";
+import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
+import type { ControllerInfo, ObjectInfo, Source } from "@/lib/model/inventory";
+import type { Json } from "@/lib/model/json";
+import type { Mark } from "@/lib/model/mark";
+import { redact } from "@/lib/parsing/redact";
+
+/** Evidence is cut to this; the whole line was classified. */
+const MAX_RAW_LENGTH = 32_768;
+const MAX_NEARBY_LENGTH = 2048;
+
+/** What has changed since the last commit. */
+export class Pending {
+  readonly incidents = new Map<IncidentRecord, Set<ResourceRecord>>();
+  readonly removedIncidents: string[] = [];
+  readonly aliases = new Map<string, string>();
+  readonly failures: Batch["failures"] = [];
+  readonly marks: Mark[] = [];
+  readonly objects: ObjectInfo[] = [];
+  readonly sources = new Map<string, Source | null>();
+  readonly controllers = new Map<string, ControllerInfo | null>();
+  readonly cursors = new Map<string, () => Json>();
+  /** Pieces of evidence for each incident. */
+  readonly evidenceCounts = new Map<IncidentRecord, number>();
+  /** Something that people are waiting to see, and not just progress. */
+  urgent = false;
+
+  touch(record: IncidentRecord, resources: readonly ResourceRecord[]): void {
+    const changed = this.incidents.get(record) ?? new Set();
+    this.incidents.set(record, changed);
+    for (const resource of resources) changed.add(resource);
+    this.urgent = true;
+  }
+
+  toBatch(): Batch {
+    return {
+      incidents: Array.from(this.incidents, ([record, changed]) => ({ record, changedResources: [...changed] })),
+      removedIncidents: this.removedIncidents,
+      aliases: [...this.aliases],
+      failures: this.failures.map(bounded),
+      marks: this.marks,
+      objects: this.objects,
+      sources: [...this.sources],
+      controllers: [...this.controllers],
+      cursors: Array.from(this.cursors, ([key, position]) => [key, position()]),
+    };
+  }
+}
+
+/** Keeps both ends, because the cause is at the end of a long error. */
+export function shorten(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  const half = maxLength / 2;
+  return `${text.slice(0, half)} … ${text.length - maxLength} characters left out … ${text.slice(-half)}`;
+}
+
+/** Redacted together, since a PEM block spans lines. */
+export function redactLines(lines: string[]): string[] {
+  return lines.length === 0 ? [] : redact(lines.join("\n")).split("\n");
+}
+
+function bounded(failure: Batch["failures"][number]): Batch["failures"][number] {
+  const { raw, surroundings } = failure;
+  const clean = (lines: string[]): string[] => redactLines(lines).map((line) => shorten(line, MAX_NEARBY_LENGTH));
+  return {
+    ...failure,
+    raw: shorten(raw, MAX_RAW_LENGTH),
+    surroundings: surroundings && {
+      before: clean(surroundings.before),
+      after: clean(surroundings.after),
+      attempt: clean(surroundings.attempt),
+    },
+  };
+}
