@@ -1,0 +1,45 @@
+import type { Context } from "hono";
+import type { z } from "zod";
+import type { ImportProgress, ImportResult, LiveLines } from "@/lib/model/views";
+import type { Reading } from "@/lib/queries/reading";
+
+/** What the routes need of the process around them. */
+export interface Services {
+  publicUrl: string | null;
+  /** Aborts when the server shuts down. */
+  closing: AbortSignal;
+  problems(): string[];
+  importProgress(): ImportProgress | null;
+  importUpload(name: string, body: ReadableStream<Uint8Array>, declaredBytes: number): Promise<ImportResult>;
+  /** Resolves to the recording's cluster. */
+  loadDemo(): Promise<{ key: string; name: string }>;
+  readLogs(scope: string, namespace: string, workload: string, after: number | undefined): Promise<LiveLines>;
+  readEvents(scope: string, after: number | undefined): Promise<LiveLines>;
+  removeScope(key: string): Promise<void>;
+}
+
+interface Call<Query, Body> {
+  reading: Reading;
+  services: Services;
+  /** The path's `:id`, where it has one. */
+  id: string;
+  query: Query;
+  body: Body;
+  http: Context;
+}
+
+export interface Route<Query = unknown, Body = unknown> {
+  method: "GET" | "POST" | "PUT" | "DELETE";
+  /** Below /api/v1. */
+  path: string;
+  summary: string;
+  query?: z.ZodType<Query>;
+  /** A JSON body. A route that takes raw bytes reads them itself. */
+  body?: z.ZodType<Body>;
+  /** Returns a Response, nothing for 204, or else the JSON to send. */
+  handle(call: Call<Query, Body>): Promise<unknown>;
+}
+
+export function defineRoute<Query, Body>(route: Route<Query, Body>): Route {
+  return route;
+}

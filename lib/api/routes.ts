@@ -1,0 +1,16 @@
+import type { Route } from "./route";
+import { importRoutes } from "./routes/imports";
+import { incidentRoutes } from "./routes/incidents";
+import { inventoryRoutes } from "./routes/inventory";
+import { liveRoutes } from "./routes/live";
+import { sharingRoutes } from "./routes/sharing";
+import { triageRoutes } from "./routes/triage";
+
+export const ROUTES: Route[] = [
+  ...incidentRoutes,
+  ...triageRoutes,
+  ...sharingRoutes,
+  ...inventoryRoutes,
+  ...liveRoutes,
+  ...importRoutes,
+];

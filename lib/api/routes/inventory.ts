@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { VERSION } from "@/lib/model/version";
+import type { ServerStatus } from "@/lib/model/views";
+import { listControllers, readController } from "@/lib/queries/controllers";
+import { readResourceHistory } from "@/lib/queries/resource";
+import { listClusters, listSources } from "@/lib/queries/sources";
+import { CATALOGUE } from "@/lib/rules/catalogue";
+import { resource, text } from "../parameters";
+import { defineRoute, type Route } from "../route";
+
+export const inventoryRoutes: Route[] = [
+  defineRoute({
+    method: "GET",
+    path: "/status",
+    summary: "The server's clusters and problems",
+    handle: async ({ reading, services }): Promise<ServerStatus> => ({
+      version: VERSION,
+      publicUrl: services.publicUrl,
+      viewer: reading.access.viewer,
+      // With the database down, the problems are what matters.
+      clusters: await listClusters(reading).catch(() => []),
+      problems: services.problems(),
+      importing: services.importProgress(),
+    }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/sources",
+    summary: "Each log stream and watch, with its state, last line and gaps",
+    handle: async ({ reading, services }) => ({ sources: await listSources(reading), problems: services.problems() }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/causes",
+    summary: "The catalogue of causes",
+    handle: async () => ({ causes: CATALOGUE }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/resource",
+    summary: "Everything that happened to one object",
+    query: z.object({ cluster: text.optional(), resource }),
+    handle: ({ reading, query }) => readResourceHistory(reading, query.cluster, query.resource),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/controllers",
+    summary: "List the controllers that are followed",
+    handle: async ({ reading }) => ({ controllers: await listControllers(reading) }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/controller",
+    summary: "One controller's replicas, incidents and streams",
+    query: z.object({ cluster: text.optional(), namespace: text, name: text }),
+    handle: ({ reading, query }) => readController(reading, query),
+  }),
+];

@@ -1,0 +1,98 @@
+import { streamSSE } from "hono/streaming";
+import { z } from "zod";
+import { RequestError } from "@/lib/model/errors";
+import type { IncidentRecord } from "@/lib/model/incident";
+import { SECOND } from "@/lib/model/time";
+import type { LiveLines } from "@/lib/model/views";
+import { clusterKeys } from "@/lib/queries/filter";
+import { filterAsync, type Reading } from "@/lib/queries/reading";
+import { text } from "../parameters";
+import { defineRoute, type Route } from "../route";
+
+const MAX_IDS = 100;
+/** Proxies drop a connection that stays silent. */
+const HEARTBEAT = 20 * SECOND;
+
+const place = {
+  cluster: text.optional(),
+  after: z.coerce.number().int().optional().describe("The `next` of the previous answer"),
+};
+
+/** With no cluster given, the first. */
+function scopeFor({ index: { scopes } }: Reading, cluster: string | undefined): string {
+  const keys = cluster ? clusterKeys([cluster], scopes.values()) : [...scopes.keys()];
+  const key = keys.find((candidate) => ["cluster", "recording"].includes(scopes.get(candidate)?.type ?? ""));
+  if (!key)
+    throw new RequestError("not-found", cluster ? `There is no cluster ${cluster} here.` : "No cluster is connected.");
+  return key;
+}
+
+export const liveRoutes: Route[] = [
+  defineRoute({
+    method: "GET",
+    path: "/logs",
+    summary: "The latest lines of a controller's pods",
+    query: z.object({ namespace: text, name: text, ...place }),
+    async handle({ reading, services, query: { cluster, namespace, name, after } }) {
+      const scope = scopeFor(reading, cluster);
+      if (!(await reading.access.canReadLogs(scope, { namespace, workload: name }))) {
+        throw new RequestError("forbidden", `Reading these logs takes the right to get pods/log in ${namespace}.`);
+      }
+      return services.readLogs(scope, namespace, name, after);
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/events",
+    summary: "A cluster's latest events",
+    query: z.object(place),
+    async handle({ reading, services, query: { cluster, after } }): Promise<LiveLines> {
+      const scope = scopeFor(reading, cluster);
+      const events = await services.readEvents(scope, after);
+      const lines = await filterAsync(events.lines, ({ object }) =>
+        reading.access.canRead(scope, object ?? { name: "" }),
+      );
+      return { ...events, lines };
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/stream",
+    summary: "Server-sent events: `change`, with the ids of changed incidents",
+    handle: async ({ reading: { index, access }, services, http }) =>
+      streamSSE(http, async (stream) => {
+        // A slow browser holds only the latest state, so it can never build up a backlog.
+        const changed = new Map<string, IncidentRecord>();
+        let sentSeq = index.seq;
+        let wake = (): void => {};
+        const unsubscribe = index.subscribe(({ incidents }) => {
+          for (const record of incidents) if (changed.size < MAX_IDS) changed.set(record.id, record);
+          wake();
+        });
+        const heartbeat = setInterval(() => wake(), HEARTBEAT);
+        const close = (): void => stream.abort();
+        stream.onAbort(() => wake());
+        services.closing.addEventListener("abort", close);
+        try {
+          await stream.write("retry: 1000\n: connected\n\n");
+          while (!stream.aborted) {
+            if (sentSeq === index.seq) await new Promise<void>((resolve) => (wake = resolve));
+            if (sentSeq === index.seq) {
+              await stream.write(": still here\n\n");
+              continue;
+            }
+            sentSeq = index.seq;
+            const records = [...changed.values()];
+            changed.clear();
+            const visible = await filterAsync(records, async (record) => (await access.narrow(record)) !== null);
+            const data = JSON.stringify({ seq: sentSeq, incidents: visible.map(({ id }) => id) });
+            await stream.writeSSE({ event: "change", id: String(sentSeq), data });
+          }
+        } finally {
+          unsubscribe();
+          clearInterval(heartbeat);
+          services.closing.removeEventListener("abort", close);
+        }
+      }),
+  }),
+];

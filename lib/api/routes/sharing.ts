@@ -1,0 +1,73 @@
+import { z } from "zod";
+import type { IncidentRecord } from "@/lib/model/incident";
+import type { IncidentReport } from "@/lib/model/views";
+import { readReport } from "@/lib/queries/incident";
+import { type Reading, requireIncident } from "@/lib/queries/reading";
+import { createSnapshot, openSnapshot, revoke } from "@/lib/queries/snapshots";
+import { REPORT_POLICY, renderHtml } from "@/lib/reports/html";
+import { renderMarkdown } from "@/lib/reports/markdown";
+import { maskReport } from "@/lib/reports/mask";
+import { listSnapshots } from "@/lib/storage/snapshots";
+import { flag } from "../parameters";
+import { defineRoute, type Route } from "../route";
+
+const DOCUMENTS = {
+  html: { render: renderHtml, type: "text/html", extension: "html" },
+  markdown: { render: renderMarkdown, type: "text/markdown", extension: "md" },
+};
+
+async function reportOf(reading: Reading, record: IncidentRecord, mask: boolean | undefined): Promise<IncidentReport> {
+  const report = await readReport(reading, record);
+  return mask ? maskReport(report) : report;
+}
+
+export const sharingRoutes: Route[] = [
+  defineRoute({
+    method: "GET",
+    path: "/incidents/:id/export",
+    summary: "Export an incident as one self-contained HTML file, as Markdown or as JSON",
+    query: z.object({ format: z.enum(["html", "markdown", "json"]).default("html"), mask: flag.optional() }),
+    async handle({ reading, id, query: { format, mask } }) {
+      const record = await requireIncident(reading, id);
+      const report = await reportOf(reading, record, mask);
+      if (format === "json") return report;
+      const { render, type, extension } = DOCUMENTS[format];
+      const headers = {
+        "content-type": `${type}; charset=utf-8`,
+        "content-disposition": `attachment; filename="retrace-${record.id}.${extension}"`,
+        "content-security-policy": REPORT_POLICY,
+      };
+      return new Response(render([report]), { headers });
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/incidents/:id/snapshots",
+    summary: "List an incident's snapshots",
+    handle: async ({ reading, id }) => ({
+      snapshots: await listSnapshots(reading.sql, (await requireIncident(reading, id)).id),
+    }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/incidents/:id/snapshots",
+    summary: "Freeze an incident in a snapshot that outlives retention",
+    body: z.strictObject({ mask: z.boolean().default(false) }),
+    async handle({ reading, id, body: { mask } }) {
+      const record = await requireIncident(reading, id);
+      return createSnapshot(reading, record, await reportOf(reading, record, mask), mask);
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/snapshots/:id",
+    summary: "Open a snapshot",
+    handle: ({ reading, id }) => openSnapshot(reading, id),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/snapshots/:id",
+    summary: "Revoke a snapshot and erase its content",
+    handle: ({ reading, id }) => revoke(reading, id),
+  }),
+];

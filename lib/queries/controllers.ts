@@ -1,0 +1,93 @@
+import { countBetween } from "@/lib/incidents/activity";
+import { presentFor } from "@/lib/incidents/status";
+import { RequestError } from "@/lib/model/errors";
+import type { ControllerInfo } from "@/lib/model/inventory";
+import { qualifiedName } from "@/lib/model/ref";
+import { HOUR } from "@/lib/model/time";
+import type { ControllerDetail, ControllerSummary } from "@/lib/model/views";
+import { readControllers } from "@/lib/storage/inventory";
+import { readMarks } from "@/lib/storage/marks";
+import { histogramOf } from "./charts";
+import { clusterKeys } from "./filter";
+import { incidentView, markView, workloadsOf } from "./incident-view";
+import { canReadWorkload, filterAsync, type Reading, visibleIncidents, visibleMarks } from "./reading";
+import { listSources } from "./sources";
+import { isOpen, type Standing, worstFirst } from "./standing";
+
+const MAX_INCIDENTS = 100;
+
+export interface ControllerAddress {
+  cluster?: string;
+  namespace: string;
+  name: string;
+}
+
+/** Each visible controller, with the incidents that it logged. */
+async function withIncidents(reading: Reading): Promise<[ControllerSummary, Standing[]][]> {
+  const { sql, index, access, now } = reading;
+  const byWorkload = new Map<string, Standing[]>();
+  for (const standing of await visibleIncidents(reading)) {
+    for (const workload of workloadsOf(standing.record)) {
+      const key = `${standing.record.scope}/${qualifiedName(workload)}`;
+      const list = byWorkload.get(key) ?? [];
+      byWorkload.set(key, list);
+      list.push(standing);
+    }
+  }
+  const summarize = (scope: string, controller: ControllerInfo): [ControllerSummary, Standing[]] => {
+    const incidents = byWorkload.get(`${scope}/${qualifiedName(controller)}`) ?? [];
+    const lastHour = ({ record }: Standing): number => {
+      const present = presentFor(record, now) ?? now;
+      return countBetween(record.activity, present - HOUR, present);
+    };
+    const summary = {
+      ...controller,
+      cluster: { key: scope, name: index.scopes.get(scope)?.name ?? scope },
+      openIncidents: incidents.filter((standing) => isOpen(standing) && standing.severity !== "noise").length,
+      failuresLastHour: incidents.reduce((total, standing) => total + lastHour(standing), 0),
+    };
+    return [summary, incidents];
+  };
+  const visible = await filterAsync(await readControllers(sql), ([scope, info]) =>
+    canReadWorkload(access, scope, info),
+  );
+  return visible.map(([scope, controller]) => summarize(scope, controller));
+}
+
+export async function listControllers(reading: Reading): Promise<ControllerSummary[]> {
+  const summaries = (await withIncidents(reading)).map(([summary]) => summary);
+  return summaries.sort((a, b) => b.openIncidents - a.openIncidents);
+}
+
+export async function readController(
+  reading: Reading,
+  { cluster, namespace, name }: ControllerAddress,
+): Promise<ControllerDetail> {
+  const { sql, index, now } = reading;
+  const keys = cluster && clusterKeys([cluster], index.scopes.values());
+  const found = (await withIncidents(reading)).find(
+    ([own]) => own.name === name && own.namespace === namespace && (!keys || keys.includes(own.cluster.key)),
+  );
+  if (!found) throw new RequestError("not-found", `No controller ${namespace}/${name} is being followed here.`);
+
+  const [summary, incidents] = found;
+  const scope = summary.cluster.key;
+  const workloads = [qualifiedName(summary)];
+  const marks = await readMarks(sql, { scope, workloads, objects: summary.lease && [qualifiedName(summary.lease)] });
+  const ownMarks = marks.filter(({ workload, type }) => workload || type === "leader");
+  return {
+    ...summary,
+    incidents: worstFirst(incidents, MAX_INCIDENTS).map((standing) =>
+      incidentView(standing, { now, scopes: index.scopes }),
+    ),
+    histogram: histogramOf(
+      incidents.map(({ record }) => record),
+      {},
+      now,
+    ),
+    marks: (await visibleMarks(reading, scope, ownMarks)).map(markView),
+    sources: (await listSources(reading)).filter(
+      (source) => source.cluster?.key === scope && source.namespace === namespace && source.workload === name,
+    ),
+  };
+}

@@ -1,0 +1,79 @@
+import { overlaps } from "@/lib/incidents/activity";
+import { presentFor } from "@/lib/incidents/status";
+import { affects } from "@/lib/incidents/victims";
+import type { Scope } from "@/lib/model/incident";
+import type { Ref } from "@/lib/model/ref";
+import type { Millis } from "@/lib/model/time";
+import type { Facet } from "@/lib/model/views";
+import { createSearch } from "./search";
+import { isOpen, perRecord, type Standing } from "./standing";
+
+export interface Range {
+  from?: Millis;
+  to?: Millis;
+}
+
+export interface IncidentFilter extends Partial<Record<Facet, string[]>>, Range {
+  resource?: Ref;
+  q?: string;
+  muted?: boolean;
+}
+
+const namespacesOf = perRecord(({ resources, culprit, permissions }) => {
+  const affected = [...resources.map(({ ref }) => ref), ...permissions].flatMap(({ namespace }) => namespace ?? []);
+  // A culprit such as a service account often lives far from the damage, so it counts only when nothing else does.
+  return [...new Set(affected.length === 0 && culprit?.namespace ? [culprit.namespace] : affected)];
+});
+
+/** Both what a controller calls itself and the workload that runs it. */
+const controllersOf = perRecord(({ controllers, origins }) => [
+  ...new Set([...controllers, ...origins.flatMap(({ workload }) => workload ?? [])]),
+]);
+
+export const FACET_VALUES: Record<Facet, (standing: Standing) => string[]> = {
+  cluster: ({ record }) => [record.scope],
+  severity: ({ severity }) => [severity],
+  status: ({ status }) => [status],
+  cause: ({ record }) => [record.cause],
+  namespace: ({ record }) => namespacesOf(record),
+  controller: ({ record }) => controllersOf(record),
+};
+
+export type Test = [name: Facet | "muted" | "other", passes: (standing: Standing) => boolean];
+
+/** One test for each filter that is set, so that a facet can be counted with its own left out. */
+export function testsFor(filter: IncidentFilter, scopes: Iterable<Scope>): Test[] {
+  const { resource, q, muted, from, to } = filter;
+  const tests: Test[] = [];
+  const cluster = filter.cluster && clusterKeys(filter.cluster, scopes);
+  for (const [facet, valuesOf] of Object.entries(FACET_VALUES) as [Facet, (standing: Standing) => string[]][]) {
+    const wanted = facet === "cluster" ? cluster : filter[facet];
+    if (wanted?.length) tests.push([facet, (standing) => valuesOf(standing).some((value) => wanted.includes(value))]);
+  }
+  if (muted !== undefined) tests.push(["muted", ({ mute }) => (mute !== null) === muted]);
+  if (resource) tests.push(["other", ({ record }) => affects(record, resource)]);
+  if (from !== undefined || to !== undefined) tests.push(["other", (standing) => wasActive(standing, filter)]);
+  if (q) {
+    const matches = createSearch(q);
+    tests.push(["other", ({ record }) => matches(record)]);
+  }
+  return tests;
+}
+
+export function applyFilter(standings: Standing[], filter: IncidentFilter, scopes: Iterable<Scope>): Standing[] {
+  const tests = testsFor(filter, scopes);
+  return standings.filter((standing) => tests.every(([, passes]) => passes(standing)));
+}
+
+/** A cluster can be given by its key or by its name. */
+export function clusterKeys(keysOrNames: string[], scopes: Iterable<Scope>): string[] {
+  return [...keysOrNames, ...[...scopes].filter(({ name }) => keysOrNames.includes(name)).map(({ key }) => key)];
+}
+
+/** An incident that is still open is active since its last failure too, as it is while its controller backs off. */
+function wasActive(standing: Standing, { from = 0, to = Number.MAX_SAFE_INTEGER }: Range): boolean {
+  const { activity, lastSeen } = standing.record;
+  if (lastSeen === null) return false;
+  const present = presentFor(standing.record, Number.POSITIVE_INFINITY) ?? lastSeen;
+  return (lastSeen <= to && from <= (isOpen(standing) ? present : lastSeen)) || overlaps(activity, from, to);
+}

@@ -1,0 +1,117 @@
+import { Relations } from "@/lib/incidents/relations";
+import type { IncidentRecord } from "@/lib/model/incident";
+import type { Mark } from "@/lib/model/mark";
+import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
+import { toRfc3339 } from "@/lib/model/time";
+import type { Failure, IncidentDetail, IncidentReport, Resource, Timeline } from "@/lib/model/views";
+import { readFailures } from "@/lib/storage/failures";
+import { readMarks } from "@/lib/storage/marks";
+import type { Range } from "./filter";
+import {
+  detailView,
+  failureView,
+  LEAD_UP,
+  objectsOf,
+  rankedVictims,
+  resourceRank,
+  resourceView,
+  workloadsOf,
+} from "./incident-view";
+import { decodeCursor, encodeCursor, type PageRequest, pageOf } from "./page";
+import { type Reading, standingIn, visibleMarks, visibleRecords } from "./reading";
+import { timelineView } from "./timeline-view";
+
+const FAILURES_IN_REPORTS = 25;
+
+const relationsCache = new WeakMap<readonly IncidentRecord[], Relations>();
+
+async function relationsIn(reading: Reading): Promise<Relations> {
+  const records = await visibleRecords(reading);
+  const relations = relationsCache.get(records) ?? new Relations(records);
+  relationsCache.set(records, relations);
+  return relations;
+}
+
+async function marksAround(reading: Reading, record: IncidentRecord, range: Range): Promise<Mark[]> {
+  const marks = await readMarks(reading.sql, {
+    scope: record.scope,
+    objects: objectsOf(record).map(qualifiedName),
+    workloads: workloadsOf(record).map(qualifiedName),
+    incidentIds: [record.id],
+    ...range,
+  });
+  return visibleMarks(reading, record.scope, marks);
+}
+
+export async function readDetail(reading: Reading, record: IncidentRecord): Promise<IncidentDetail> {
+  const start = record.regressedAt ?? record.firstSeen;
+  const leadUp =
+    start === null
+      ? []
+      : await marksAround(reading, record, { from: start - LEAD_UP.before, to: start + LEAD_UP.after });
+  const own = await readMarks(reading.sql, { scope: record.scope, incidentIds: [record.id] });
+  const marks = [...own, ...leadUp.filter(({ incidentId }) => !incidentId)];
+  const context = { now: reading.now, scopes: reading.index.scopes };
+  return detailView(standingIn(reading, record), context, await relationsIn(reading), marks);
+}
+
+export function listResources(
+  record: IncidentRecord,
+  page: PageRequest,
+): { resources: Resource[]; nextCursor: string | null } {
+  const { items, nextCursor } = pageOf(rankedVictims(record), resourceRank, page);
+  return { resources: items.map(resourceView), nextCursor };
+}
+
+export async function readTimeline(reading: Reading, record: IncidentRecord, range: Range): Promise<Timeline | null> {
+  const from = range.from ?? (record.firstSeen ?? 0) - LEAD_UP.before;
+  return timelineView(record, range, reading.now, await marksAround(reading, record, { from }));
+}
+
+export async function listFailures(
+  reading: Reading,
+  record: IncidentRecord,
+  { resource, from, to, limit, cursor }: Range & PageRequest & { resource?: Ref },
+): Promise<{ failures: Failure[]; nextCursor: string | null }> {
+  const isWhole = record === (await reading.index.find(record.id)) || !reading.access.viewer;
+  const wanted = record.resources.filter(
+    ({ ref, owner }) => !resource || sameObject(ref, resource) || (owner && sameObject(owner, resource)),
+  );
+  const stored = await readFailures(reading.sql, {
+    incidentId: record.id,
+    resourceKeys: isWhole && !resource ? undefined : wanted.map(({ key }) => key),
+    from,
+    to,
+    before: cursor === undefined ? undefined : decodeCursor<[number, number]>(cursor, [0, 0]),
+    limit: limit + 1,
+  });
+  const refs = new Map(wanted.map(({ key, ref }) => [key, ref]));
+  const failures = stored
+    .slice(0, limit)
+    .map((failure) => failureView(String(failure.id), failure, refs.get(failure.resourceKey ?? -1)));
+  const last = stored.length > limit ? stored[limit - 1] : undefined;
+  return {
+    failures: await withoutHiddenLogs(reading, record.scope, failures),
+    nextCursor: last ? encodeCursor(last.position) : null,
+  };
+}
+
+function withoutHiddenLogs({ access }: Reading, scope: string, failures: Failure[]): Promise<Failure[]> {
+  return Promise.all(
+    failures.map(async (failure) =>
+      failure.witness !== "log" || (await access.canReadLogs(scope, failure.origin ?? {}))
+        ? failure
+        : { ...failure, raw: null, surroundings: undefined },
+    ),
+  );
+}
+
+export async function readReport(reading: Reading, record: IncidentRecord): Promise<IncidentReport> {
+  const { failures } = await listFailures(reading, record, { limit: FAILURES_IN_REPORTS });
+  return {
+    createdAt: toRfc3339(reading.now),
+    incident: await readDetail(reading, record),
+    timeline: await readTimeline(reading, record, {}),
+    failures,
+  };
+}

@@ -1,0 +1,138 @@
+import { SEVERITIES } from "@/lib/model/incident";
+import { describeRef, type Ref } from "@/lib/model/ref";
+import { type Millis, toRfc3339 } from "@/lib/model/time";
+import {
+  FACETS,
+  type Facet,
+  type GROUPINGS,
+  type Incident,
+  type IncidentGroup,
+  type Overview,
+} from "@/lib/model/views";
+import { CATALOGUE } from "@/lib/rules/catalogue";
+import { histogramOf } from "./charts";
+import { applyFilter, FACET_VALUES, type IncidentFilter, testsFor } from "./filter";
+import { incidentView, rankedVictims } from "./incident-view";
+import { type PageRequest, pageOf } from "./page";
+import { type Reading, visibleIncidents } from "./reading";
+import { rankOf, type Standing } from "./standing";
+
+const MAX_FACET_VALUES = 200;
+
+async function matching(reading: Reading, filter: IncidentFilter): Promise<Standing[]> {
+  return applyFilter(await visibleIncidents(reading), filter, reading.index.scopes.values());
+}
+
+export async function listIncidents(
+  reading: Reading,
+  filter: IncidentFilter,
+  page: PageRequest,
+): Promise<{ incidents: Incident[]; nextCursor: string | null }> {
+  const { items, nextCursor } = pageOf(await matching(reading, filter), rankOf, page);
+  const context = { now: reading.now, scopes: reading.index.scopes, range: filter };
+  return { incidents: items.map((standing) => incidentView(standing, context)), nextCursor };
+}
+
+export async function readOverview(reading: Reading, filter: IncidentFilter): Promise<Overview> {
+  const { scopes } = reading.index;
+  const tests = testsFor(filter, scopes.values());
+  const counts = new Map(FACETS.map((facet) => [facet, new Map<string, number>()]));
+  const hidden = { noise: 0, muted: 0 };
+  const matches: Standing[] = [];
+
+  for (const standing of await visibleIncidents(reading)) {
+    const failed = tests.filter(([, passes]) => !passes(standing));
+    if (failed.length > 1) continue;
+    const excludedBy = failed[0]?.[0];
+    if (!excludedBy) matches.push(standing);
+    if (excludedBy === "severity" && standing.severity === "noise") hidden.noise += 1;
+    if (excludedBy === "muted" && standing.mute) hidden.muted += 1;
+    for (const [facet, tally] of counts) {
+      if (excludedBy && excludedBy !== facet) continue;
+      for (const value of FACET_VALUES[facet](standing)) tally.set(value, (tally.get(value) ?? 0) + 1);
+    }
+  }
+
+  const valuesOf = (facet: Facet): Overview["facets"][Facet] =>
+    Array.from(counts.get(facet) ?? [], ([value, count]) => {
+      const label = facet === "cluster" ? (scopes.get(value)?.name ?? value) : value;
+      return { value, label, count };
+    })
+      .sort((a, b) => b.count - a.count || (a.label < b.label ? -1 : 1))
+      .slice(0, MAX_FACET_VALUES);
+  return {
+    total: matches.length,
+    hidden,
+    histogram: histogramOf(
+      matches.map(({ record }) => record),
+      filter,
+      reading.now,
+    ),
+    facets: Object.fromEntries(FACETS.map((facet) => [facet, valuesOf(facet)])) as Overview["facets"],
+  };
+}
+
+interface Membership {
+  value: string;
+  label: string;
+  resource?: Ref;
+  count: number;
+  lastSeen: Millis | null;
+}
+
+const MEMBERSHIPS: Record<(typeof GROUPINGS)[number], (standing: Standing) => Membership[]> = {
+  cause: ({ record: { cause, lastSeen, teamAdvice }, count }) => {
+    const label = (teamAdvice ?? CATALOGUE.find(({ id }) => id === cause))?.title ?? cause;
+    return [{ value: cause, label, count, lastSeen }];
+  },
+  controller: ({ record: { controllers, origins, lastSeen }, count }) =>
+    (controllers.length > 0 ? controllers : [...new Set(origins.flatMap(({ workload }) => workload ?? []))]).map(
+      (name) => ({
+        value: name,
+        label: name,
+        count,
+        lastSeen,
+      }),
+    ),
+  resource: ({ record }) =>
+    rankedVictims(record).map(({ ref, owner: resource = ref, count, lastSeen }) => ({
+      value: `${resource.kind ?? ""}/${resource.namespace ?? ""}/${resource.name}`,
+      label: describeRef(resource),
+      resource,
+      count,
+      lastSeen,
+    })),
+};
+
+export async function listGroups(
+  reading: Reading,
+  filter: IncidentFilter,
+  by: keyof typeof MEMBERSHIPS,
+  page: PageRequest,
+): Promise<{ groups: IncidentGroup[]; nextCursor: string | null }> {
+  const groups = new Map<string, Membership & { worst: number; incidents: Set<string> }>();
+  for (const standing of await matching(reading, filter)) {
+    const worst = SEVERITIES.indexOf(standing.severity);
+    for (const member of MEMBERSHIPS[by](standing)) {
+      const group = groups.get(member.value) ?? { ...member, count: 0, worst, incidents: new Set() };
+      groups.set(member.value, group);
+      group.count += member.count;
+      group.worst = Math.min(group.worst, worst);
+      group.incidents.add(standing.record.id);
+      if ((member.lastSeen ?? 0) > (group.lastSeen ?? 0)) group.lastSeen = member.lastSeen;
+    }
+  }
+  const { items, nextCursor } = pageOf([...groups.values()], ({ worst, count, value }) => [worst, -count, value], page);
+  return {
+    groups: items.map(({ value, label, resource, worst, incidents, count, lastSeen }) => ({
+      value,
+      label,
+      resource,
+      severity: SEVERITIES[worst] ?? "noise",
+      incidentCount: incidents.size,
+      failureCount: count,
+      lastSeen: toRfc3339(lastSeen),
+    })),
+    nextCursor,
+  };
+}

@@ -1,0 +1,85 @@
+import { affects } from "@/lib/incidents/victims";
+import { RequestError } from "@/lib/model/errors";
+import type { IncidentRecord } from "@/lib/model/incident";
+import type { ObjectInfo } from "@/lib/model/inventory";
+import { describeRef, qualifiedName, type Ref, refKey, sameObject } from "@/lib/model/ref";
+import { toRfc3339 } from "@/lib/model/time";
+import type { ResourceHistory } from "@/lib/model/views";
+import { readChildren, readObject } from "@/lib/storage/inventory";
+import { readMarks } from "@/lib/storage/marks";
+import { histogramOf } from "./charts";
+import { clusterKeys } from "./filter";
+import { incidentView, labelOf, markView } from "./incident-view";
+import { filterAsync, type Reading, visibleIncidents, visibleMarks } from "./reading";
+import { worstFirst } from "./standing";
+
+const MAX_INCIDENTS = 100;
+const LONGEST_OWNER_CHAIN = 8;
+
+/** With no cluster given, the first one that knows the object. */
+export async function readResourceHistory(
+  reading: Reading,
+  cluster: string | undefined,
+  ref: Ref,
+): Promise<ResourceHistory> {
+  const { sql, index, access, now } = reading;
+  const standings = await visibleIncidents(reading);
+  const involves = (record: IncidentRecord): boolean =>
+    affects(record, ref) ||
+    (record.culprit !== null && sameObject({ ...record.culprit, kind: record.culprit.type }, ref));
+
+  for (const scope of cluster ? clusterKeys([cluster], index.scopes.values()) : index.scopes.keys()) {
+    const incidents = standings.filter(({ record }) => record.scope === scope && involves(record));
+    const stored = await readObject(sql, scope, ref);
+    const object = stored && (await access.canRead(scope, stored.ref)) ? stored : undefined;
+    if (!object && incidents.length === 0) continue;
+
+    const records = incidents.map(({ record }) => record);
+    const resources = records.flatMap((record) => record.resources);
+    const own = resources.find((resource) => sameObject(resource.ref, ref));
+    const owned = resources.filter(({ owner }) => owner && sameObject(owner, ref));
+    const owners = await ownersOf(reading, scope, object);
+    const children = [...(await readChildren(sql, scope, ref)), ...owned].map((child) => child.ref);
+    const marks = await readMarks(sql, {
+      scope,
+      objects: [qualifiedName(ref)],
+      incidentIds: records.slice(0, MAX_INCIDENTS).map(({ id }) => id),
+    });
+    const ownMarks = marks.filter((mark) => !mark.object || sameObject(mark.object, object?.ref ?? ref));
+    const readable = (refs: Ref[]): Promise<Ref[]> =>
+      filterAsync(distinct(refs), (other) => access.canRead(scope, other));
+    return {
+      cluster: labelOf(index.scopes.get(scope)),
+      ref: object?.ref ?? own?.ref ?? owned[0]?.owner ?? ref,
+      conditions: object?.conditions ?? [],
+      deletedAt: toRfc3339(object?.deletedAt),
+      owners: await readable(own?.owner ? [...owners, own.owner] : owners),
+      children: await readable(children),
+      incidents: worstFirst(incidents, MAX_INCIDENTS).map((standing) =>
+        incidentView(standing, { now, scopes: index.scopes }),
+      ),
+      histogram: histogramOf(records, {}, now, (record) => {
+        const its = record.resources.filter((resource) => affects({ resources: [resource] }, ref));
+        return its.length > 0 ? its.map(({ activity }) => activity) : [record.activity];
+      }),
+      marks: (await visibleMarks(reading, scope, ownMarks)).map(markView),
+    };
+  }
+  throw new RequestError(
+    "not-found",
+    `Nothing is known of ${describeRef(ref)} here${access.viewer ? " that you may see" : ""}.`,
+  );
+}
+
+async function ownersOf({ sql }: Reading, scope: string, object: ObjectInfo | undefined): Promise<Ref[]> {
+  const owners: Ref[] = [];
+  for (let owner = object?.owner; owner && owners.length < LONGEST_OWNER_CHAIN; ) {
+    owners.push(owner);
+    owner = (await readObject(sql, scope, owner))?.owner;
+  }
+  return owners;
+}
+
+function distinct(refs: Ref[]): Ref[] {
+  return [...new Map(refs.map((ref) => [refKey(ref), ref])).values()];
+}
