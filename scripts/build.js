@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { noteBuilt, root } from "./setup.js";
 
-const root = join(import.meta.dirname, "..");
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 async function buildServer() {
@@ -43,4 +43,7 @@ function buildPages() {
 }
 
 await buildServer();
-if (!process.argv.includes("--server")) buildPages();
+if (!process.argv.includes("--server")) {
+  buildPages();
+  noteBuilt();
+}

@@ -1,0 +1,39 @@
+import { join, resolve } from "node:path";
+import envPaths from "env-paths";
+import type { ServerConfig } from "@/lib/server/config";
+import { type StartOptions, startServer } from "@/lib/server/server";
+import type { DashboardFlags } from "./flags";
+import { loadTeamRules } from "./inputs";
+import { printNotice } from "./output";
+
+/** Files and the demo get a folder of their own by default, so that they can run beside `retrace serve`. */
+export async function configFrom(flags: DashboardFlags, subfolder = ""): Promise<ServerConfig> {
+  return {
+    host: flags.host,
+    port: flags.port,
+    dataDir: resolve(flags.dataDir ?? join(envPaths("retrace", { suffix: "" }).data, subfolder)),
+    retention: { maxAge: flags.retention, maxBytes: flags.maxSize },
+    teamRules: await loadTeamRules(flags.rules),
+  };
+}
+
+/** Serves until a signal ends the process. */
+export async function runDashboard(
+  config: ServerConfig,
+  open: boolean,
+  prepare?: StartOptions["prepare"],
+): Promise<void> {
+  const server = await startServer(config, { print: printNotice, prepare });
+  for (const signal of ["SIGINT", "SIGTERM"] as const) {
+    process.once(signal, () => void server.stop().finally(() => process.exit(0)));
+  }
+  process.stdout.write(`Retrace is at ${server.url}\n`);
+  if (open) await openBrowser(server.url);
+}
+
+/** Where there is no browser, the printed address is enough. */
+async function openBrowser(url: string): Promise<void> {
+  const { default: open } = await import("open");
+  const opener = await open(url).catch(() => undefined);
+  opener?.on("error", () => {});
+}

@@ -1,0 +1,59 @@
+import { Command, Option } from "commander";
+import { VERSION } from "@/lib/model/version";
+import { httpUrl, repeated, withDashboard, withKubeconfig, withRules } from "./flags";
+
+const FILES = "logs, events, objects, folders or archives; - is standard input";
+
+/** Each command is loaded only when it runs, which keeps `analyze` quick to start. */
+export function createProgram(): Command {
+  const program = new Command("retrace")
+    .description("Explains why Kubernetes controllers fail to reconcile.")
+    .version(VERSION)
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error: /, "retrace: ")) })
+    .addHelpText("after", "\nWith no command, retrace serves; `retrace serve --help` lists its flags.");
+
+  withDashboard(withKubeconfig(program.command("serve", { isDefault: true })))
+    .description("follow a cluster, in the dashboard")
+    .option("--context <name>", "a kubeconfig context; repeat it for many clusters", repeated)
+    .option("-n, --namespace <name>", "only this namespace; can be repeated", repeated)
+    .option("-l, --selector <labels>", "also follow the pods with these labels")
+    .addOption(new Option("--database-url <url>", "store in PostgreSQL").env("RETRACE_DATABASE_URL"))
+    .option("--public-url <url>", "the address at which others reach this Retrace", httpUrl)
+    .option("--no-collect", "only serve what other processes store")
+    .allowExcessArguments()
+    .action(async (flags, { args }: Command) => (await import("./serve")).serve(flags, args));
+
+  withRules(program.command("analyze"))
+    .description("explain the failures in files, with no cluster and nothing stored")
+    .argument("<file...>", FILES)
+    .option("--json", "print JSON")
+    .option("--all", "list noise too, and every fix in full")
+    .addOption(
+      new Option("--fail-on <severity>", "exit with 1 if an incident is this bad or worse").choices([
+        "warning",
+        "critical",
+      ]),
+    )
+    .action(async (files, flags) => (await import("./analyze")).analyze(files, flags));
+
+  withDashboard(program.command("open"))
+    .description("show the failures in files, in the dashboard")
+    .argument("<file...>", FILES)
+    .action(async (files, flags) => (await import("./open")).openFiles(files, flags));
+
+  withDashboard(program.command("demo"))
+    .description("show a recording of a real cluster, in the dashboard")
+    .action(async (flags) => (await import("./demo")).demo(flags));
+
+  withRules(withKubeconfig(program.command("why")))
+    .description("diagnose one object, in the terminal")
+    .argument("<kind/name>", "the object, as in deployment/web")
+    .argument("[name]", "its name, if the first argument is just a kind")
+    .option("-n, --namespace <name>", "its namespace, in place of the context's")
+    .option("--context <name>", "the kubeconfig context to use")
+    .option("--json", "print JSON")
+    .action(async (first, name, flags) => (await import("./why")).why(name ? `${first}/${name}` : first, flags));
+
+  return program;
+}

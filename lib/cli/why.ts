@@ -1,0 +1,71 @@
+import { loadTargets } from "@/lib/cluster/kubeconfig";
+import { inspectCluster } from "@/lib/collector/inspect";
+import { affects } from "@/lib/incidents/victims";
+import { UserError } from "@/lib/model/errors";
+import { describeRef, type Ref } from "@/lib/model/ref";
+import type { IncidentDetail } from "@/lib/model/views";
+import { detailsOf } from "@/lib/queries/unstored";
+import { renderDiagnosis } from "@/lib/reports/terminal";
+import { createClassifier } from "@/lib/rules/classifier";
+import type { KubeconfigFlags, RulesFlags } from "./flags";
+import { loadTeamRules } from "./inputs";
+import { printJson, terminalOptions } from "./output";
+
+interface WhyFlags extends KubeconfigFlags, RulesFlags {
+  context?: string;
+  namespace?: string;
+  json?: boolean;
+}
+
+export interface ObjectDiagnosis {
+  version: 1;
+  resource: Ref;
+  /** Null where the object may not be read. */
+  exists: boolean | null;
+  /** The incidents on the object and on what it owns, after the incidents that cause them. */
+  incidents: IncidentDetail[];
+  /** What could not be read. */
+  blindSpots: string[];
+  context?: string;
+}
+
+export async function diagnoseObject(object: Ref & { kind: string }, flags: WhyFlags): Promise<ObjectDiagnosis> {
+  const { targets, problem } = loadTargets({
+    kubeconfig: flags.kubeconfig,
+    contexts: flags.context ? [flags.context] : [],
+  });
+  const [target] = targets;
+  if (!target) throw new UserError(problem ?? "There is no cluster to ask; give one with --kubeconfig.");
+  const classifier = createClassifier(await loadTeamRules(flags.rules));
+  const inspection = await inspectCluster(target, { classifier, lookBack: flags.since, object });
+  const { scope, ref = object, exists, records, marks, blindSpots } = inspection;
+
+  const ownIds = new Set(records.filter((record) => affects(record, ref)).map(({ id }) => id));
+  const details = detailsOf(records, scope, marks);
+  const own = details.filter(({ id }) => ownIds.has(id));
+  const rootIds = own.flatMap(({ related }) =>
+    related.filter(({ relation }) => relation === "caused-by").map(({ id }) => id),
+  );
+  const roots = [...new Set(rootIds)].flatMap((id) => details.find((detail) => detail.id === id) ?? []);
+  if (exists === false && own.length === 0) {
+    throw new UserError(`${describeRef(ref)} does not exist, and no failure names it; check its name and -n.`);
+  }
+  return {
+    version: 1,
+    resource: ref,
+    exists,
+    incidents: [...new Set([...roots, ...own])],
+    blindSpots,
+    context: scope.context,
+  };
+}
+
+export async function why(argument: string, flags: WhyFlags): Promise<void> {
+  const [kind, name, extra] = argument.split("/");
+  if (!kind || !name || extra !== undefined)
+    throw new UserError("Name the object as KIND/NAME, as in deployment/web -n shop.");
+  const diagnosis = await diagnoseObject({ kind, name, namespace: flags.namespace }, flags);
+  const { resource, incidents, blindSpots, context } = diagnosis;
+  if (flags.json) printJson(diagnosis);
+  else process.stdout.write(renderDiagnosis(resource, incidents, { ...terminalOptions(), blindSpots, context }));
+}

@@ -1,0 +1,119 @@
+/** The entry of the collector's thread, which does all the writing that no person asked for. */
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parentPort, workerData } from "node:worker_threads";
+import { gunzipSync } from "node:zlib";
+import { keepBounded } from "@/lib/collector/housekeeping";
+import { RequestError } from "@/lib/model/errors";
+import type { LiveLines } from "@/lib/model/views";
+import type { LiveView } from "@/lib/pipeline/live-view";
+import { RECORDING_SCOPE, replay } from "@/lib/pipeline/recording";
+import { createClassifier } from "@/lib/rules/classifier";
+import { commitBatch } from "@/lib/storage/commit";
+import { removeScope } from "@/lib/storage/inventory";
+import { openDatabase } from "@/lib/storage/open";
+import type { CollectorCall, CollectorCalls, CollectorMessage, CollectorSetup } from "./collector-protocol";
+import type { ClusterConfig } from "./config";
+import { PACKAGE_ROOT } from "./package-root";
+import { sendError } from "./thread-errors";
+
+const NOT_COLLECTED_HERE: LiveLines = {
+  lines: [],
+  next: 0,
+  skipped: false,
+  unavailable:
+    "Live lines are kept only in the memory of the process that collects this cluster, which is not this one.",
+};
+
+const { location, clusters, retention, teamRules } = workerData as CollectorSetup;
+const database = await openDatabase(location);
+const stopping = new AbortController();
+const collecting = new Set<string>();
+const liveViews = new Map<string, LiveView>();
+
+function post(message: CollectorMessage): void {
+  parentPort?.postMessage(message);
+}
+
+function reporting(part: string): (problem: string | undefined) => void {
+  return (problem) => post({ type: "problem", part, problem });
+}
+
+async function collectAll(config: ClusterConfig): Promise<void> {
+  const { loadTargets } = await import("@/lib/cluster/kubeconfig");
+  const { collect } = await import("@/lib/collector/collect");
+  const { targets, problem } = loadTargets(config);
+  reporting("kubeconfig")(problem);
+  const classifier = createClassifier(teamRules);
+  await Promise.all(
+    targets.map((target) =>
+      collect(
+        target,
+        database,
+        {
+          ...config,
+          classifier,
+          collecting,
+          maxAge: retention.maxAge,
+          recordTo: process.env.RETRACE_RECORD,
+          onProblem: reporting(`cluster ${target.name}`),
+          onCommit: () => post({ type: "committed" }),
+          onEnd: ({ key }) => liveViews.delete(key),
+          onStart({ key, name }, live) {
+            liveViews.set(key, live);
+            post({ type: "collecting", name });
+          },
+        },
+        stopping.signal,
+      ),
+    ),
+  );
+}
+
+async function replayDemo(): Promise<ReturnType<typeof replay>> {
+  const recording = gunzipSync(await readFile(join(PACKAGE_ROOT, "public/demo.ndjson.gz"))).toString();
+  const replayed = replay(recording, createClassifier());
+  liveViews.set(RECORDING_SCOPE.key, replayed.intake.live);
+  return replayed;
+}
+
+/** The demo's lines are played back on demand, so that they are there after a restart too. */
+async function liveViewOf(scope: string): Promise<LiveView | undefined> {
+  if (scope === RECORDING_SCOPE.key && !liveViews.has(scope)) await replayDemo();
+  return liveViews.get(scope);
+}
+
+const running = Promise.all([
+  clusters && collectAll(clusters),
+  keepBounded(database, retention, { collecting, onProblem: reporting("retention") }, stopping.signal),
+]);
+
+const calls: CollectorCalls = {
+  readLogs: async (scope, ...place) => (await liveViewOf(scope))?.readLogs(...place) ?? NOT_COLLECTED_HERE,
+  readEvents: async (scope, after) => (await liveViewOf(scope))?.readEvents(after) ?? NOT_COLLECTED_HERE,
+  async loadDemo() {
+    const { key, name } = RECORDING_SCOPE;
+    const { batch } = await replayDemo();
+    const claim = await database.claim(key);
+    if (!claim) throw new RequestError("busy", "The demo is being loaded already.");
+    try {
+      await removeScope(claim.sql, key, Date.now());
+      await commitBatch(claim.sql, RECORDING_SCOPE, batch, Date.now());
+    } finally {
+      await claim.release();
+    }
+    return { key, name };
+  },
+  async stop() {
+    stopping.abort();
+    await running;
+    await database.close();
+  },
+};
+
+parentPort?.on("message", ({ id, method, args }: CollectorCall) => {
+  (calls[method] as (...given: unknown[]) => Promise<unknown>)(...args).then(
+    (result) => post({ type: "reply", id, result }),
+    (error) => post({ type: "reply", id, error: sendError(error) }),
+  );
+});

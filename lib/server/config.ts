@@ -1,0 +1,21 @@
+import type { Selection } from "@/lib/collector/read-cluster";
+import type { TeamRule } from "@/lib/rules/classifier";
+import type { Retention } from "@/lib/storage/retention";
+
+/** The clusters to collect, as the flags name them. */
+export interface ClusterConfig extends Selection {
+  kubeconfig?: string;
+  contexts: string[];
+}
+
+export interface ServerConfig {
+  host: string;
+  port: number;
+  dataDir: string;
+  databaseUrl?: string;
+  publicUrl?: string;
+  retention: Retention;
+  teamRules: TeamRule[];
+  /** Absent where nothing is collected: for files, the demo and web replicas. */
+  clusters?: ClusterConfig;
+}

@@ -1,0 +1,81 @@
+import { createWriteStream } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { Worker } from "node:worker_threads";
+import { MAX_UPLOAD_BYTES } from "@/lib/files/limits";
+import { LimitError } from "@/lib/model/errors";
+import type { ImportProgress, ImportResult } from "@/lib/model/views";
+import type { TeamRule } from "@/lib/rules/classifier";
+import type { DatabaseLocation } from "@/lib/storage/open";
+import { PACKAGE_ROOT } from "./package-root";
+import { receiveError, type SentError } from "./thread-errors";
+
+export interface ImportSetup {
+  location: DatabaseLocation;
+  teamRules: TeamRule[];
+  path: string;
+  name: string;
+}
+
+export type ImportMessage = { progress: ImportProgress } | { result: ImportResult } | { error: SentError };
+
+/** Imports uploads one after another, each in a thread. */
+export class Importer {
+  progress: ImportProgress | null = null;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly setup: Pick<ImportSetup, "location" | "teamRules">) {}
+
+  async upload(name: string, body: ReadableStream<Uint8Array>, declaredBytes: number): Promise<ImportResult> {
+    refuseAbove(declaredBytes, name);
+    const folder = await mkdtemp(join(tmpdir(), "retrace-upload-"));
+    try {
+      // On disk first, because a zip is read from its end.
+      const path = join(folder, "upload");
+      await pipeline(limited(body, name), createWriteStream(path));
+      return await this.inTurn(() => this.run({ ...this.setup, path, name }));
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  /** Runs a task once the earlier ones have ended, since each holds the imported incidents in memory. */
+  inTurn<T>(task: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(task);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  private run(setup: ImportSetup): Promise<ImportResult> {
+    return new Promise<ImportResult>((resolve, reject) => {
+      new Worker(join(PACKAGE_ROOT, "dist/import-thread.js"), { workerData: setup })
+        .on("message", (message: ImportMessage) => {
+          if ("progress" in message) this.progress = message.progress;
+          else if ("result" in message) resolve(message.result);
+          else reject(receiveError(message.error));
+        })
+        .on("error", reject);
+    }).finally(() => {
+      this.progress = null;
+    });
+  }
+}
+
+function refuseAbove(bytes: number, name: string): void {
+  if (bytes <= MAX_UPLOAD_BYTES) return;
+  const limit = `${MAX_UPLOAD_BYTES / 1024 ** 2} MiB`;
+  throw new LimitError(
+    `${name} is over the upload limit of ${limit}; compress it, or use \`retrace open\`, which has none.`,
+  );
+}
+
+async function* limited(body: ReadableStream<Uint8Array>, name: string): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  for await (const chunk of body as unknown as AsyncIterable<Uint8Array>) {
+    bytes += chunk.length;
+    refuseAbove(bytes, name);
+    yield chunk;
+  }
+}

@@ -1,0 +1,47 @@
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { join } from "node:path";
+import type { Hono } from "hono";
+import { UserError } from "@/lib/model/errors";
+import { PACKAGE_ROOT } from "./package-root";
+
+export type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+/** Next keeps its own copy of each module, so pages reach the API through a global. */
+const API_KEY = Symbol.for("retrace.api");
+
+function policyWith(nonce: string, dev: boolean): string {
+  return [
+    "default-src 'self'",
+    `script-src 'self' 'nonce-${nonce}' 'strict-dynamic'${dev ? " 'unsafe-eval'" : ""}`,
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data: blob:",
+    "frame-src 'self' blob:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "frame-ancestors 'none'",
+  ].join("; ");
+}
+
+export async function startPages(api: Hono, address: { hostname: string; port: number }): Promise<PageHandler> {
+  const dev = process.env.RETRACE_DEV === "1";
+  if (!dev && !existsSync(join(PACKAGE_ROOT, ".next/BUILD_ID"))) {
+    throw new UserError("The pages have not been built; run `npm run build`, or start with `npm start`.");
+  }
+  Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
+  Object.assign(globalThis, { [API_KEY]: async (path: string, headers: Headers) => api.request(path, { headers }) });
+
+  const { default: next } = await import("next");
+  const app = next({ dir: PACKAGE_ROOT, dev, quiet: !dev, ...address });
+  await app.prepare();
+  const handle = app.getRequestHandler();
+  return (request, response) => {
+    const nonce = randomBytes(16).toString("base64");
+    const policy = policyWith(nonce, dev);
+    // Next takes the nonce for its scripts from the request's policy.
+    Object.assign(request.headers, { "content-security-policy": policy, "x-nonce": nonce });
+    response.setHeader("content-security-policy", policy);
+    return handle(request, response);
+  };
+}

@@ -1,0 +1,120 @@
+import { setMaxListeners } from "node:events";
+import { createApi } from "@/lib/api/app";
+import type { Services } from "@/lib/api/route";
+import { FULL_ACCESS } from "@/lib/model/access";
+import { RequestError, UserError } from "@/lib/model/errors";
+import { IncidentIndex } from "@/lib/queries/incident-index";
+import { databaseFileIn, lockDataDir } from "@/lib/storage/data-dir";
+import { removeScope } from "@/lib/storage/inventory";
+import { type DatabaseLocation, explainStorageError, openAndMigrate } from "@/lib/storage/open";
+import type { Database } from "@/lib/storage/schema";
+import { Collector } from "./collector";
+import type { ServerConfig } from "./config";
+import { isLoopback } from "./guard";
+import { listen } from "./http";
+import { Importer } from "./importer";
+import { startPages } from "./pages";
+import { Problems } from "./problems";
+
+/** How often the change sequence is read, for what other processes commit. */
+const POLL_INTERVAL = 400;
+
+export interface RunningServer {
+  url: string;
+  stop(): Promise<void>;
+}
+
+export interface StartOptions {
+  print(message: string): void;
+  /** Fills the store before the first request is answered. */
+  prepare?(database: Database, services: Services): Promise<unknown>;
+}
+
+export async function startServer(config: ServerConfig, options: StartOptions): Promise<RunningServer> {
+  if (!isLoopback(config.host))
+    throw new UserError(`Retrace has no sign-in, so it listens only on loopback, not on ${config.host}.`);
+
+  const cleanups: (() => unknown)[] = [];
+  const stop = async (): Promise<void> => {
+    for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+  };
+  try {
+    return { url: await assemble(config, options, (cleanup) => cleanups.push(cleanup)), stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** Returns the server's address. What it starts, it hands to `onStop`, which undoes things in reverse. */
+async function assemble(
+  config: ServerConfig,
+  { print, prepare }: StartOptions,
+  onStop: (cleanup: () => unknown) => void,
+): Promise<string> {
+  const { host, dataDir, databaseUrl, clusters, retention, teamRules } = config;
+  const listener = await listen(config);
+  onStop(listener.close);
+
+  const location: DatabaseLocation = databaseUrl ? { url: databaseUrl } : { file: databaseFileIn(dataDir) };
+  if (!databaseUrl) onStop(lockDataDir(dataDir));
+  const database = await openAndMigrate(location);
+  onStop(database.close);
+
+  const problems = new Problems(print);
+  const index = new IncidentIndex(database.sql);
+  const explain = (error: unknown): string => explainStorageError(database.label, error);
+  const refresh = (): void =>
+    void index.refresh().then(
+      () => problems.set("database", undefined),
+      (error) => problems.set("database", explain(error)),
+    );
+  await index.refresh().catch((error) => Promise.reject(new UserError(explain(error))));
+
+  const collector = new Collector(
+    { location, clusters, retention, teamRules },
+    { problems, onCommit: refresh, onCollecting: (name) => print(`Collecting from ${name}.`) },
+  );
+  onStop(() => collector.stop());
+
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const importer = new Importer({ location, teamRules });
+  const services: Services = {
+    publicUrl: config.publicUrl ?? null,
+    closing: closing.signal,
+    problems: () => problems.list(),
+    importProgress: () => importer.progress,
+    importUpload: (...upload) => importer.upload(...upload),
+    loadDemo: () => importer.inTurn(() => collector.call("loadDemo")),
+    readLogs: (...place) => collector.call("readLogs", ...place),
+    readEvents: (...place) => collector.call("readEvents", ...place),
+    removeScope: (key) => importer.inTurn(() => claimAndRemove(database, key)),
+  };
+  const api = createApi({
+    sql: database.sql,
+    index,
+    services,
+    accessFor: async () => FULL_ACCESS,
+    storageProblems: () => problems.list("database"),
+  });
+
+  const [pages] = await Promise.all([
+    startPages(api, { hostname: host, port: listener.port }),
+    prepare?.(database, services),
+  ]);
+  await index.refresh();
+  const poll = setInterval(refresh, POLL_INTERVAL);
+  onStop(() => {
+    clearInterval(poll);
+    closing.abort();
+  });
+  listener.serve(api, pages);
+  return `http://${host.includes(":") ? `[${host}]` : host}:${listener.port}`;
+}
+
+async function claimAndRemove(database: Database, key: string): Promise<void> {
+  const claim = await database.claim(key);
+  if (!claim) throw new RequestError("busy", "An import is running; try again when it has finished.");
+  await removeScope(claim.sql, key, Date.now()).finally(claim.release);
+}
