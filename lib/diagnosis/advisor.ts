@@ -51,6 +51,8 @@ export interface Case<Evidence = unknown> {
 export interface Advisor<Evidence = unknown> {
   investigate?(inquiry: Inquiry<Evidence>): Promise<Findings<JsonObject>>;
   readText?(record: IncidentRecord, now: Millis | null): Observation[];
+  /** The fix is made where no check can see it, so the incident never comes to be `waiting` with its nudge. */
+  isFixedUnseen?(record: IncidentRecord): boolean;
   /** Best first. */
   advise(found: Case<Evidence>): (Draft | false | undefined)[];
 }

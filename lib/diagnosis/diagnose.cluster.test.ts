@@ -187,12 +187,12 @@ describe.skipIf(skipReason).concurrent(`diagnose ${skipReason ?? "on the lab"}`,
     );
     const viewer = readerFor(await lab.kubeconfigFor(`${namespace}/app`));
     for (const [error, detail] of [
-      [denial(namespace, "create", "pods"), "lacks the right to create subjectaccessreviews"],
+      [denial(namespace, "create", "pods"), "not allowed to create subjectaccessreviews"],
       [
         'failed calling webhook "a.example.com": connection refused',
-        "lacks the right to list validatingwebhookconfigurations",
+        "not allowed to list validatingwebhookconfigurations",
       ],
-      [`failed to renew lease ${namespace}/lock: context deadline exceeded`, "lacks the right to get leases"],
+      [`failed to renew lease ${namespace}/lock: context deadline exceeded`, "not allowed to get leases"],
       [`Secret ${namespace}/login was not found`, `kubectl -n ${namespace} get secret/login`],
     ]) {
       const { verdict, checks } = await round(incidentOf(failedNow(error)), viewer);

@@ -23,16 +23,16 @@ const NOTHING_LEFT = safe({
 });
 
 function subjectsOf(record: IncidentRecord, { notes }: Proof): Subject[] {
-  const { resources = [] } = record.diagnosis ?? {};
+  const { resources = [], at = 0 } = record.diagnosis ?? {};
   const settled = new Set(
     resources.filter(({ state }) => state === "converged" || state === "gone").map(({ key }) => key),
   );
   // Of all controllers' names, only Config Connector's are sure to be a kind that kubectl knows.
   const kind = speaksConfigConnector(record) ? kindFromController(record) : undefined;
   const subjects: Subject[] = [];
-  for (const { key, ref, owner, guessed } of record.resources) {
+  for (const { key, ref, owner, guessed, lastSeen } of record.resources) {
     if (subjects.length === MAX_SUBJECTS) break;
-    if (settled.has(key)) continue;
+    if (settled.has(key) && (lastSeen ?? 0) <= at) continue;
     subjects.push({
       ref: notes?.[key]?.ref ?? { ...ref, kind: ref.kind ?? kind },
       owner: resources.find((resource) => resource.key === key)?.owner ?? owner,
@@ -55,6 +55,15 @@ function retryNow({ record, subjects }: Case): Draft {
     ),
     commands,
   });
+}
+
+function retryAfterwards({ record, subjects }: Case): Draft[] {
+  const { commands, explanation } = nudge(subjects, record);
+  const detail = sentences(
+    "Retrace cannot see this fix being made, and the controller may be backing off for minutes.",
+    explanation,
+  );
+  return commands.length > 0 ? [safe({ title: "Afterwards, make the controller retry", detail, commands })] : [];
 }
 
 function toFix({ lines, thenRetry, managedBy, ...draft }: Draft, { record, subjects }: Case, context?: string): Fix {
@@ -90,14 +99,15 @@ export function fixesFor(
     evidence: proof.evidence,
     asOf: record.asOf ?? record.diagnosis?.at ?? null,
   };
-  let drafts = advisorFor(record)
-    .advise(found)
-    .filter((draft) => draft !== false && draft !== undefined);
+  const advisor = advisorFor(record);
+  let drafts = advisor.advise(found).filter((draft) => draft !== false && draft !== undefined);
   const forAuthors = drafts.filter(({ audience }) => audience === "author");
   if (options.severity === "noise")
     drafts = [NOTHING_UNLESS_IT_PERSISTS, ...drafts.filter(({ risk }) => risk === "safe")];
   else if (options.status === "recovered") drafts = [NOTHING_LEFT, ...forAuthors];
   else if (options.status === "waiting") drafts = [retryNow(found), ...forAuthors];
+  else if (advisor.isFixedUnseen?.(record))
+    drafts.splice(drafts.length - forAuthors.length, 0, ...retryAfterwards(found));
   const protection = options.severity !== "noise" && protectPendingDeletes(found);
   return [...(protection ? [protection] : []), ...drafts].map((draft) => toFix(draft, found, options.context));
 }

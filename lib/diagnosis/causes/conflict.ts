@@ -40,19 +40,19 @@ export const conflict = withEvidence(fields({ others: list(text) }, { managedBy:
       };
     }
     const writers = writersOf(lookup.value);
-    const recent = writers.filter(({ time }) => time > (record.lastSeen ?? 0) - MINUTE);
+    const recent = writers.filter(({ time }) => time > (record.firstSeen ?? 0) - MINUTE);
     const others = recent.filter(({ manager }) => !isOwnManager(manager, record));
     const check =
       others.length > 0
         ? confirmed(
             title,
-            `Its managedFields show that around the last conflict it was written by ${listOf(others.map(describeWriter))}.`,
+            `Its managedFields show that since just before the first conflict it was written by ${listOf(others.map(describeWriter))}.`,
           )
         : writers.length === 0
           ? unknown(title, "It has no managedFields to tell from.")
           : ruledOut(
               title,
-              "Its managedFields show no other writer around the last conflict, so the controller is probably writing from a stale copy.",
+              "Its managedFields show no other writer since the conflicts began, so the controller is probably writing from a stale copy.",
             );
     return {
       cause: "unknown",

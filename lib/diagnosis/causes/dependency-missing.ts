@@ -198,6 +198,8 @@ export const dependencyMissing = withEvidence(evidence, {
     return { ...(await checkDependency(ref, inquiry)), waitsFor: [ref] };
   },
 
+  isFixedUnseen: ({ culprit }) => !culprit || culprit.type === "Secret",
+
   advise(found) {
     const ref = dependencyOf(found.record);
     if (ref)

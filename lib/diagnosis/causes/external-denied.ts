@@ -20,6 +20,8 @@ function awsStatement(action: string, error: string): string | undefined {
 }
 
 export const externalDenied: Advisor = {
+  isFixedUnseen: () => true,
+
   advise(found) {
     const { record } = found;
     const {

@@ -46,8 +46,8 @@ function permissionsOf({ permissions, facts, chain, resources }: IncidentRecord)
 
 function summarise(grants: Grant[]): string {
   const verbsOn = (type: string): string[] =>
-    unique(grants.filter((grant) => typeOf(grant) === type).map(({ verb }) => verb));
-  return listOf(unique(grants.map(typeOf)).map((type) => `${listOf(verbsOn(type), 8)} ${type}`));
+    unique(grants.filter((grant) => grant.resource === type).map(({ verb }) => verb));
+  return listOf(unique(grants.map(({ resource }) => resource)).map((type) => `${listOf(verbsOn(type), 8)} ${type}`));
 }
 
 function checkAccess(subject: string, { allowed, denied, unanswered }: Review): Observation {

@@ -119,7 +119,7 @@ async function whichNotFound(inquiry: Inquiry): Promise<Findings<Evidence>> {
     return is(
       "deleted",
       `${name} was deleted`,
-      "Its kind is served and it does not exist, so the write came after its deletion.",
+      "Its kind is served and it does not exist, so the write came after its deletion, or it was never created.",
     );
 
   const createdAt = timeAt(lookup.value, "metadata.creationTimestamp") ?? 0;
@@ -218,7 +218,7 @@ export const notFoundOnUpdate = withEvidence(evidence, {
       recreated:
         "It was deleted and created again, and the write was meant for the old one. If this goes on, find what keeps replacing it.",
       deleted:
-        "It was deleted before the write arrived. If this goes on, find what keeps deleting it, or why the controller keeps a stale reference.",
+        "It was deleted before the write arrived. If this goes on, something still refers to it: create it again, or correct the reference.",
     };
     return [
       safe({

@@ -82,14 +82,14 @@ function raise(quota: Ref, { record, evidence: live }: Case<Evidence>): Draft {
   const fromText = [...parseResourceList(record.facts.requested)]
     .filter(([name]) => used.has(name))
     .map(([name, amount]) => [name, formatQuantity(sum(used.get(name), amount))] as const);
-  const limits = live && Object.keys(live.raiseTo).length > 0 ? Object.entries(live.raiseTo) : fromText;
+  const limits = live ? Object.entries(live.raiseTo) : fromText;
   const exact = limits.length > 0 && quota.namespace !== undefined;
   return caution({
     title: `Raise ResourceQuota ${qualifiedName(quota)}${limits.length > 0 ? ` to ${limits.map((limit) => limit.join("=")).join(", ")}` : ""}`,
     detail: sentences(
       live?.pods
         ? `That is just enough for the ${countOf(live.pods, "pod")} still to be created; a rolling update needs room for more.`
-        : "That makes room for the refused request alone, by the figures in the error.",
+        : exact && "That makes room for the refused request alone.",
       "Someone set this limit on purpose, so agree the change with them. Do not delete the quota.",
     ),
     // Admission reads the quota's status, which follows its spec a moment later.
@@ -106,6 +106,8 @@ function raise(quota: Ref, { record, evidence: live }: Case<Evidence>): Draft {
 
 export const quotaExceeded = withEvidence<Evidence>(evidence, {
   investigate,
+
+  isFixedUnseen: (record) => !quotaOf(record),
 
   advise(found) {
     const { record, subjects } = found;

@@ -37,6 +37,8 @@ function remedy(error: string, server: string): { title: string; detail: string 
 }
 
 export const tls: Advisor = {
+  isFixedUnseen: () => true,
+
   advise(found) {
     const { title, detail } = remedy(found.record.summary, otherSide(found.record, "the server"));
     const warning = "Do not skip verification: anyone in between could then read the credentials.";

@@ -45,6 +45,8 @@ export const unauthenticated: Advisor = {
       : { cause: "unknown", checks: [ruledOut(title, "It is older than the pod.")] };
   },
 
+  isFixedUnseen: () => true,
+
   advise: (found) => [
     safe({
       title: `Renew the controller's credentials for ${otherSide(found.record, "the server")}`,

@@ -19,6 +19,8 @@ function likelyFault(error: string): string {
 export const unreachable = withEvidence(endpointEvidence, {
   investigate: checkEndpoint,
 
+  isFixedUnseen: () => true,
+
   advise(found) {
     const { record } = found;
     const namespace = controllerPod(record)?.namespace;

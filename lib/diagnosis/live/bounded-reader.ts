@@ -22,7 +22,7 @@ function plainly<T>(lookup: Lookup<T>): Lookup<T> {
   const where = namespace ? `in the namespace ${namespace}` : "at cluster scope";
   return {
     state: "unreadable",
-    reason: `Retrace lacks the right to ${verb} ${resource}${group && `.${group}`} ${where}.`,
+    reason: `Retrace is not allowed to ${verb} ${resource}${group && `.${group}`} ${where}.`,
   };
 }
 

@@ -20,6 +20,7 @@ type DeadLease = Of<typeof deadLease>;
 
 /** Leaders renew every few seconds, however long their Lease lasts; the slowest in common use take 26 s. */
 const LONGEST_RENEWAL_GAP = MINUTE;
+const USUAL_RENEW_DEADLINE = 10 * SECOND;
 
 export function leaseOf(record: IncidentRecord): (Ref & { kind: string }) | undefined {
   const lease = culpritRef(record, "Lease") ?? record.resources.find(({ ref }) => ref.kind === "Lease")?.ref;
@@ -59,7 +60,9 @@ export async function checkLease(
   if (patient && renewedAt > (record.lastSeen ?? 0)) {
     return { cause: "over", checks: [ruledOut(title, `${held} Other replicas are healthy standbys.`)] };
   }
-  if (patient && record.facts.variant !== "abandoned") {
+  // A watch of the Lease has already seen it stand still, where the incident is that nobody renews it.
+  const seenStill = record.cause === "lease-held" && record.stopsController && age > USUAL_RENEW_DEADLINE;
+  if (patient && !seenStill) {
     return { cause: "unknown", checks: [unknown(title, `${held} The next check shows whether renewals go on.`)] };
   }
   const expired = age > duration;

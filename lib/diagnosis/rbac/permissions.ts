@@ -65,7 +65,7 @@ export function typeOf({ group, resource }: Pick<Permission, "group" | "resource
 }
 
 export function describeGrant(grant: Omit<Permission, "subject">): string {
-  return `${grant.verb} ${typeOf(grant)} ${grant.namespace ? `in ${grant.namespace}` : "at cluster scope"}`;
+  return `${grant.verb} ${grant.resource}${grant.group ? ` (${grant.group})` : ""} ${grant.namespace ? `in ${grant.namespace}` : "at cluster scope"}`;
 }
 
 const DANGERS: [applies: (grant: Grant) => boolean, danger: string][] = [
