@@ -68,6 +68,8 @@ export interface IncidentDetail extends Incident {
   context?: string;
   /** Its notes, mutes and changes of state, latest first, whatever the timeline's range. */
   history?: MarkView[];
+  /** With `analyze --baseline`: whether the baseline lists it. */
+  known?: boolean;
 }
 
 export type MarkView = Omit<Mark, "time" | "until"> & { time: string; until?: string };

@@ -9,6 +9,7 @@ import {
   describeFailures,
   describeFixKind,
   describeMark,
+  describeNovelty,
   describeResource,
   describeSeverities,
   describeStatus,
@@ -71,7 +72,7 @@ function list(items: string[]): string {
 function facts(incident: IncidentDetail): string[] {
   const { severity, cause, causeTitle, cluster, controllers, nextRetryAt, runbook, id } = incident;
   const values = {
-    Status: `${severity}, ${describeStatus(incident)}`,
+    Status: [severity, describeStatus(incident), describeNovelty(incident)].filter(Boolean).join(", "),
     Cause: `${prose(causeTitle)} (${codeSpan(cause)})`,
     Seen: describeFailures(incident),
     Cluster: cluster && codeSpan(cluster.name),

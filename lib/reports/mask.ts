@@ -35,16 +35,22 @@ const FIXED_FIELDS = new Set(
  * shape in its text, so one that appears only in a sentence of an unknown form stays: people must preview the result.
  */
 export function maskReport(report: IncidentReport): IncidentReport {
+  return maskReports([report])[0] as IncidentReport;
+}
+
+/** With one set of pseudonyms for them all. */
+export function maskReports(reports: IncidentReport[]): IncidentReport[] {
   const pseudonyms = new Pseudonyms();
-  const { cluster, related, culprit, id } = report.incident;
-  for (const label of [cluster, ...related.map((other) => other.cluster)]) {
-    pseudonyms.learn("cluster", label?.name);
-    pseudonyms.learn("id", label?.key);
+  for (const { cluster, related, culprit } of reports.map(({ incident }) => incident)) {
+    for (const label of [cluster, ...related.map((other) => other.cluster)]) {
+      pseudonyms.learn("cluster", label?.name);
+      pseudonyms.learn("id", label?.key);
+    }
+    if (culprit?.type === "ServiceAccount") pseudonyms.learn("account", culprit.name);
   }
-  if (culprit?.type === "ServiceAccount") pseudonyms.learn("account", culprit.name);
 
   const texts = new Set<string>();
-  const visible = mapStrings(report, "", (value, field) => {
+  const visible = mapStrings(reports, "", (value, field) => {
     const text = plainText(value);
     const kind = NAME_FIELDS.get(field);
     // Kubernetes' own users keep their form, and the patterns mask their parts.
@@ -54,8 +60,7 @@ export function maskReport(report: IncidentReport): IncidentReport {
   });
   for (const text of texts) learnNamesInText(text, pseudonyms);
 
-  const masked = mapStrings(visible, "", pseudonyms.replacer());
-  return { ...masked, incident: { ...masked.incident, id }, masked: true };
+  return mapStrings(visible, "", pseudonyms.replacer()).map((report) => ({ ...report, masked: true }));
 }
 
 function mapStrings<T>(value: T, field: string, map: (text: string, field: string) => string): T {

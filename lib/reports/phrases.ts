@@ -2,7 +2,7 @@
 import type { Check, Fix } from "@/lib/model/diagnosis";
 import { describeRef } from "@/lib/model/ref";
 import { formatDuration, SECOND } from "@/lib/model/time";
-import type { Failure, Incident, MarkView, Resource } from "@/lib/model/views";
+import type { Failure, Incident, IncidentDetail, MarkView, Resource } from "@/lib/model/views";
 
 export const CHECK_RESULTS: Record<Check["result"], { symbol: string; label: string }> = {
   confirmed: { symbol: "●", label: "Confirmed" },
@@ -35,6 +35,12 @@ export function describeFailures({ cause, count, firstSeen, lastSeen }: Incident
   return `${failures} in ${formatDuration(span)}, the last at ${formatTime(lastSeen)}`;
 }
 
+/** Nothing where there is no baseline. */
+export function describeNovelty({ known }: IncidentDetail): string | undefined {
+  if (known === undefined) return undefined;
+  return known ? "in the baseline" : "new";
+}
+
 export function describeStatus({ status, regressed }: Incident): string {
   return regressed && status === "failing" ? "failing again" : status;
 }
@@ -61,10 +67,13 @@ export function describeEvidence({ time, witness, repeats, resource, origin }: F
 }
 
 /** `3 incidents: 1 critical, 2 warnings`. Noise is left to the caller. */
-export function describeSeverities(incidents: Pick<Incident, "severity">[]): string {
+export function describeSeverities(incidents: IncidentDetail[]): string {
   const critical = incidents.filter(({ severity }) => severity === "critical").length;
   const warnings = incidents.filter(({ severity }) => severity === "warning").length;
   const parts = [critical > 0 && `${formatCount(critical)} critical`, warnings > 0 && counted(warnings, "warning")];
   if (critical + warnings === 0) return "No incidents";
-  return `${counted(critical + warnings, "incident")}: ${parts.filter(Boolean).join(", ")}`;
+  const totals = `${counted(critical + warnings, "incident")}: ${parts.filter(Boolean).join(", ")}`;
+  if (incidents.every(({ known }) => known === undefined)) return totals;
+  const unknown = incidents.filter(({ known, severity }) => !known && severity !== "noise").length;
+  return `${totals} (${unknown > 0 ? formatCount(unknown) : "none"} new)`;
 }

@@ -6,6 +6,7 @@ import {
   describeFailures,
   describeFixKind,
   describeMark,
+  describeNovelty,
   describeResource,
   describeStatus,
   formatCount,
@@ -56,6 +57,7 @@ function printHeading(page: TerminalPage, incident: IncidentDetail): void {
     incident.status === "recovered" ? green : { critical: red, warning: yellow, noise: dim }[incident.severity];
   const badge = bold(paint(incident.severity.toUpperCase().padEnd(COLUMN)));
   const facts = [
+    describeNovelty(incident),
     describeStatus(incident),
     incident.cause,
     incident.cluster?.name,

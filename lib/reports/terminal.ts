@@ -13,11 +13,11 @@ export function renderAnalysis(analysis: Analysis, options: TerminalOptions & { 
   const { bold, dim } = page.colors;
   const { incidents, stats, warnings } = analysis;
   const listed = options.all ? incidents : incidents.filter(({ severity }) => severity !== "noise");
-  const detailed = options.all ? listed : listed.slice(0, DETAILED_INCIDENTS);
+  const detailed = options.all ? listed : listed.filter(({ known }) => !known).slice(0, DETAILED_INCIDENTS);
   const noise = options.all ? [] : incidents.filter(({ severity }) => severity === "noise");
 
   for (const incident of detailed) printIncident(page, incident, { everyFix: options.all });
-  printBriefly(page, listed.slice(detailed.length));
+  printBriefly(page, options.all ? [] : listed.filter((incident) => !detailed.includes(incident)));
   if (listed.length > 0) page.rule();
   page.prose(describeSeverities(incidents), 0, { paint: bold });
   page.prose(`Read ${counted(stats.lines, "line")} and found ${counted(stats.failures, "failure")}.`, 0, {
@@ -42,7 +42,8 @@ export function renderDiagnosis(
   const serious = incidents.filter(({ severity }) => severity !== "noise");
 
   page.prose(verdict(describeRef(ref), serious, options.blindSpots.length > 0), 0, { paint: page.colors.bold });
-  for (const incident of serious) printIncident(page, incident, { everyFix: true, context: incident.context ?? options.context });
+  for (const incident of serious)
+    printIncident(page, incident, { everyFix: true, context: incident.context ?? options.context });
   printBriefly(page, noise);
   printCaveats(page, "Not seen", options.blindSpots);
   return page.toString();
@@ -60,9 +61,9 @@ function verdict(name: string, incidents: IncidentDetail[], partlyBlind: boolean
 
 function printBriefly(page: TerminalPage, incidents: IncidentDetail[]): void {
   if (incidents.length > 0) page.rule();
-  for (const { severity, title, count } of incidents) {
+  for (const { severity, title, count, known } of incidents) {
     const lead = page.colors.dim(severity.toUpperCase().padEnd(12));
-    page.prose(`${title} ×${formatCount(count)}`, 12, { lead });
+    page.prose(`${title} ×${formatCount(count)}${known ? " (in the baseline)" : ""}`, 12, { lead });
   }
 }
 

@@ -131,6 +131,7 @@ export const incidentDetail = exactly<View.IncidentDetail>("IncidentDetail")(
         .extend({ relation: z.enum(["caused-by", "causes", "same-resource", "other-cluster"]), reason: text }),
     ),
     recording: z.boolean(),
+    known: z.boolean().optional().describe("Set only by `analyze --baseline`."),
     context: z.string().optional(),
     history: z.array(mark).optional(),
   }),

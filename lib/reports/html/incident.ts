@@ -6,6 +6,7 @@ import {
   counted,
   describeEvidence,
   describeFailures,
+  describeNovelty,
   describeResource,
   describeStatus,
   formatCount,
@@ -40,6 +41,7 @@ export function incidentArticle({ incident, timeline, failures }: IncidentReport
 export function badges(incident: IncidentDetail): Markup {
   return markup`<span class="badge ${incident.severity}">${incident.severity}</span>
     <span class="badge ${incident.status}">${describeStatus(incident)}</span>
+    ${incident.known !== undefined && markup`<span class="badge">${describeNovelty(incident)}</span>`}
     ${incident.recording && markup`<span class="badge">recording</span>`}`;
 }
 
