@@ -1,7 +1,11 @@
+import { createReadStream } from "node:fs";
+import type { Readable } from "node:stream";
+
 export type Bytes = AsyncIterable<Buffer>;
 
 /** Enough to tell an archive, an encoding and a binary file. */
 const HEAD_BYTES = 8192;
+const READ_BYTES = 512 * 1024;
 
 /** The first bytes, and then all of them again. The head is the same however the stream was cut into chunks. */
 export async function peek(
@@ -32,6 +36,11 @@ export async function peek(
     }
   }
   return { head: start.subarray(0, HEAD_BYTES), bytes: all(), close: async () => iterator.return?.() };
+}
+
+/** Each read goes through the thread pool, so a large file is read in large pieces. */
+export function openFile(path: string, size: number): Readable {
+  return createReadStream(path, { highWaterMark: size > READ_BYTES ? READ_BYTES : undefined });
 }
 
 function toBuffer(chunk: Uint8Array | string): Buffer {

@@ -1,4 +1,3 @@
-import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join, relative } from "node:path";
 import type { Readable } from "node:stream";
@@ -7,7 +6,7 @@ import type { Millis } from "@/lib/model/time";
 import type { ImportProgress } from "@/lib/model/views";
 import { firstFullStamp } from "@/lib/parsing/line-time";
 import { gunzip, type Member, tarMembers, zipMembers } from "./archives";
-import { type Bytes, counted, peek } from "./bytes";
+import { type Bytes, counted, openFile, peek } from "./bytes";
 import {
   formatSize,
   MAX_ARCHIVE_DEPTH,
@@ -40,6 +39,8 @@ export interface ReadResult {
 /** One file cannot be read. In a folder or an archive, the others still are. */
 class Unreadable extends UserError {}
 
+/** Strings of this size die young, which costs the garbage collector least. */
+const DECODE_BYTES = 64 * 1024;
 const PROGRESS_STEP_BYTES = 1024 * 1024;
 const REASONS: Record<string, string> = {
   ENOENT: "there is no such file or folder. Check the path.",
@@ -132,7 +133,7 @@ class Import {
       // A pipe, as from `<(kubectl logs …)`, has no size.
       this.progress.totalBytes = stats.isFile() ? stats.size : null;
       const modified = stats.isFile() ? stats.mtimeMs : undefined;
-      return this.readFile({ name, bytes: this.metered(createReadStream(path)), modified }, 0);
+      return this.readFile({ name, bytes: this.metered(openFile(path, stats.size)), modified }, 0);
     }
     const files = [];
     for await (const file of guarded(
@@ -144,7 +145,7 @@ class Import {
     if (files.length === 0) this.warn(`${name} has no files to read.`);
     this.progress.totalBytes = files.reduce((total, { size }) => total + size, 0);
     for (const file of files) {
-      const bytes = this.metered(createReadStream(file.path));
+      const bytes = this.metered(openFile(file.path, file.size));
       await this.readMember({ name: join(name, relative(path, file.path)), bytes, modified: file.modified }, 0);
     }
   }
@@ -195,7 +196,9 @@ class Import {
     let damage: Unreadable | undefined;
     try {
       for await (const chunk of bytes) {
-        splitter.write(decoder.write(chunk));
+        for (let at = 0; at < chunk.length; at += DECODE_BYTES) {
+          splitter.write(decoder.write(chunk.subarray(at, at + DECODE_BYTES)));
+        }
         if (this.bytes + this.unpacked >= this.progress.reportedAt + PROGRESS_STEP_BYTES) this.report(file.lines);
         await this.options.drain?.();
       }

@@ -50,7 +50,8 @@ function setText(line: Line, text: string): void {
 }
 
 export function enter(line: Line, { text, stamp, origin, stream, partial }: Contents): void {
-  if (typeof stamp === "string" || typeof stamp === "number") line.stamps = [stamp, ...(line.stamps ?? [])];
+  if (typeof stamp === "string" || typeof stamp === "number")
+    line.stamps = line.stamps ? [stamp, ...line.stamps] : [stamp];
   if (origin) {
     line.origin = { ...line.origin, ...origin };
     line.stream += `${origin.namespace}/${origin.pod}/${origin.container}`;

@@ -62,7 +62,7 @@ const PEM_LINE = new RegExp(`(?<=^|\\s)(?=\\S*[A-Z])(?=\\S*[a-z])(?=\\S*\\d)(?:$
 export function redact(text: string): string {
   let masked = text;
   if (HINT.test(masked)) for (const { pattern, replacement } of SHAPES) masked = masked.replace(pattern, replacement);
-  const pemLine = masked.length < 16 ? null : PEM_LINE.exec(masked.slice(-66));
+  const pemLine = masked.length < 16 || '"}'.includes(masked.slice(-1)) ? null : PEM_LINE.exec(masked.slice(-66));
   if (pemLine) masked = `${masked.slice(0, -pemLine[0].length)}${MASK}`;
   return redactAssignments(masked);
 }

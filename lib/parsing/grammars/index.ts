@@ -43,7 +43,13 @@ export const GRAMMARS: Grammar[] = [
   commandError,
 ];
 
+/** The commonest prefixes. Knowing them at sight saves trying every header in vain. */
+const PREFIXED = /^(?:\d{4}-\d\d-\d\d[T ]\d|\[pod\/|std(?:out|err) [FP] )/;
+
 export function grammarOf(text: string): Grammar | undefined {
+  if (text.startsWith('{"')) return json;
+  if (klog.header.test(text)) return klog;
+  if (PREFIXED.test(text)) return undefined;
   for (const grammar of GRAMMARS) if (grammar.header.test(text)) return grammar;
   return undefined;
 }

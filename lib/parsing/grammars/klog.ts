@@ -30,7 +30,7 @@ export const klog: Grammar = {
   id: "klog",
   // People often cut the line's start when they copy it.
   header:
-    /^(?:([IWEF])?(\d{4} \d\d:\d\d:\d\d\.\d{1,9})\s{1,12}(?:\d{1,10}\s{1,4})?(\S{0,200}:\d{1,6})|(?:\d{1,10} )?([\w-]{1,80}\.go:\d{1,6}))\]\s?/,
+    /^(?:([IWEF])?(\d{4} \d\d:\d\d:\d\d\.\d{1,9})\s{1,12}(?:\d{1,10}\s{1,4})?([^\s\]]{1,200})|(?:\d{1,10} )?([\w-]{1,80}\.go:\d{1,6}))\]\s?/,
   structured: true,
   parse(text, header) {
     const caller = header[3] ?? header[4];

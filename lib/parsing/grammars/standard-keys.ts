@@ -23,7 +23,7 @@ const NO_ERROR = new Set(["", "null", "nil", "<nil>", "None", "{}", "false"]);
 function errorText(value: unknown): string | undefined {
   if (value === null || value === undefined || typeof value === "number") return undefined;
   const text = typeof value === "string" ? value : JSON.stringify(value);
-  return NO_ERROR.has(text) ? undefined : text;
+  return text.length < 6 && NO_ERROR.has(text) ? undefined : text;
 }
 
 /** Whether the value was taken. One of the wrong type, or a second for the same role, stays a field. */

@@ -64,6 +64,7 @@ describe("the shape of the text gives a guess", () => {
       'Operation cannot be fulfilled on pods "b": StorageError: Code: 4, Key: /registry/pods/a/b, ResourceVersion: 0',
     ],
     ["a/b?", json({ redis: "a/b" })],
+    ["a/b?", 'kilns.example.io "b" is forbidden: User "x" cannot patch resource "kilns" in the namespace "a"'],
   ])("%s in %s", (expected, text) => expect(identified(text)).toBe(expected));
 
   test.each([

@@ -127,6 +127,18 @@ const GONE = new RegExp(
   String.raw`(?:no longer exists|not found for key): ([a-zA-Z0-9]{1,63})(?:\.([a-z0-9.-]{1,253}))? ${QUOTE}(${NAME})${QUOTE} not found`,
 );
 
+const DENIED_WRITE = new RegExp(
+  String.raw`\b([a-z0-9]{1,63})(?:\.([a-z0-9.-]{1,253}))? ${QUOTE}(${NAME})${QUOTE} is forbidden: User \S{1,300} cannot (?:update|patch|delete) (?:.{1,400}? in the namespace ${QUOTE}(${NAMESPACE}))?`,
+);
+
+/** A write that RBAC denied is nearly always to the reconciled object's status or finalizers, or to its child. */
+function fromDeniedWrite(text: string): Ref | undefined {
+  const [, plural = "", group, name, namespace] = (text.includes("is forbidden") && DENIED_WRITE.exec(text)) || [];
+  return name && !/^(?:events|secrets)$/.test(plural)
+    ? makeRef(name, namespace, knownKind(plural)?.kind, group)
+    : undefined;
+}
+
 const WRITTEN = new RegExp(
   String.raw`cannot be fulfilled on ([a-z0-9]{1,63})(?:\.([a-z0-9.-]{1,253}))? ${QUOTE}(${NAME})${QUOTE}|\b([A-Z]\w{1,62})(?:\.([a-z0-9.-]{1,253}))? ${QUOTE}(${NAME})${QUOTE} is invalid`,
 );
@@ -150,5 +162,5 @@ export function objectFromProse(text: string, reconciled?: Kind): Ref | undefine
   const synced = fromSyncedName(text, reconciled);
   if (reconciled) return synced;
   const path = fromApiPath(text);
-  return synced && synced.name !== path?.name ? synced : (path ?? fromRefusedWrite(text));
+  return synced && synced.name !== path?.name ? synced : (path ?? fromDeniedWrite(text) ?? fromRefusedWrite(text));
 }
