@@ -46,10 +46,7 @@ function Replicas({ replicas }: Pick<ControllerDetail, "replicas">): ReactNode {
 
 function Controller({ controller }: { controller: ControllerDetail }): ReactNode {
   const { cluster, lease, marks, incidents, sources } = controller;
-  const filters = {
-    cluster: cluster.key,
-    controller: [...new Set(incidents.flatMap(({ controllers }) => controllers))],
-  };
+  const filters = { cluster: cluster.key, controller: controller.name };
   const actions = (
     <>
       <CopyLinkButton />

@@ -9,6 +9,7 @@ import { Prose } from "@/components/ui/prose";
 import type { Check } from "@/lib/model/diagnosis";
 import { formatDuration } from "@/lib/model/time";
 import type { IncidentDetail, MarkView } from "@/lib/model/views";
+import { Permissions } from "./permissions";
 
 const RESULT_SIGNALS: Record<Check["result"], Signal> = {
   confirmed: { label: "Confirmed", icon: CircleCheck, tone: "accent" },
@@ -23,7 +24,7 @@ function CheckItem({ check }: { check: Check }): ReactNode {
       <Icon className={`mt-0.5 size-4 ${TEXT_TONES[tone]}`} />
       <div className="min-w-0 flex-1 wrap-anywhere">
         <p className="flex justify-between gap-3 font-medium">
-          <span>
+          <span className={check.result === "ruled-out" ? "text-muted line-through decoration-muted/50" : undefined}>
             <Prose text={check.title} />
           </span>
           <span className={`shrink-0 text-xs/5 ${TEXT_TONES[tone]}`}>{label}</span>
@@ -86,6 +87,7 @@ export function Diagnosis({ incident }: { incident: IncidentDetail }): ReactNode
           <MarkList marks={incident.precededBy} annotate={leadTime} />
         </section>
       )}
+      <Permissions permissions={incident.permissions} />
     </Panel>
   );
 }

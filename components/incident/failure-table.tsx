@@ -20,7 +20,7 @@ export function FailureTable({ failures, selectedId, request = "", children }: F
   return (
     <>
       <WaitingRows {...held} />
-      <div className="relative max-h-53 overflow-y-auto">
+      <div className="relative max-h-54 overflow-y-auto">
         <ul aria-label="Failures" className="py-1">
           {rows.map(({ id, time, witness, resource, summary, repeats }) => (
             <li key={id}>

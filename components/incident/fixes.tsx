@@ -5,6 +5,7 @@ import { Button, buttonStyle } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Notice } from "@/components/ui/notice";
+import { counted } from "@/components/ui/numbers";
 import { Panel, PanelMessage } from "@/components/ui/panel";
 import { Prose } from "@/components/ui/prose";
 import type { Fix } from "@/lib/model/diagnosis";
@@ -24,6 +25,23 @@ interface FixProps {
   context?: string;
 }
 
+/** Lines break between words, since a break at a hyphen makes one name or flag look like two. */
+function Command({ command }: { command: string }): ReactNode {
+  return (
+    <span className="block py-0.5 pl-4 before:absolute before:left-3 before:text-muted before:content-['$']">
+      {command.split(/(\s+)/).map((part, index) =>
+        index % 2 ? (
+          part
+        ) : (
+          <span key={index} className="inline-block">
+            {part}
+          </span>
+        ),
+      )}
+    </span>
+  );
+}
+
 function Steps({ fix: { manifest, commands, snippet }, context }: FixProps): ReactNode {
   const subject = commands.length > 1 ? "commands" : "command";
   return (
@@ -31,7 +49,7 @@ function Steps({ fix: { manifest, commands, snippet }, context }: FixProps): Rea
       {manifest && (
         <CodeBlock
           subject="manifest"
-          heading="Apply this manifest"
+          heading={`Apply this manifest (${counted(manifest.trimEnd().split("\n").length, "line")})`}
           text={manifest}
           actions={
             <CopyButton
@@ -46,17 +64,13 @@ function Steps({ fix: { manifest, commands, snippet }, context }: FixProps): Rea
       )}
       {commands.length > 0 && (
         <CodeBlock
+          tall
           subject={subject}
           heading={`${manifest ? "Then run" : "Run"}${commands.length > 1 ? " in order" : ""}`}
           text={commands.join("\n")}
         >
           {commands.map((command) => (
-            <span
-              key={command}
-              className="block py-0.5 pl-4 before:absolute before:left-3 before:text-muted before:content-['$']"
-            >
-              {command}
-            </span>
+            <Command key={command} command={command} />
           ))}
         </CodeBlock>
       )}

@@ -20,28 +20,28 @@ const LONG_TITLE = 110;
 export function IncidentHeader({ incident, actions }: { incident: IncidentDetail; actions?: ReactNode }): ReactNode {
   const victims = describeVictims(incident);
   return (
-    <div className="grid gap-y-2">
+    <div className="grid grid-cols-1 gap-x-4 gap-y-2 sm:grid-cols-[minmax(0,1fr)_auto]">
       <div className="flex flex-wrap items-center gap-1.5">
         <Badge {...SEVERITY_SIGNALS[incident.severity]} />
         <Badge {...STATUS_SIGNALS[incident.status]} />
         {incident.regressed && <Badge {...REGRESSED} />}
         {incident.mute && <Badge {...MUTED} />}
         {incident.recording && <Badge {...RECORDING} />}
-        <span className="ml-1 min-w-0 text-xs text-muted wrap-anywhere">
+        <span className="min-w-0 sm:ml-1 text-xs text-muted wrap-anywhere">
           <LiveLink href={`/causes#${encodeURIComponent(incident.cause)}`}>{causeLabel(incident.cause)}</LiveLink>
           {` in ${incident.cluster?.name ?? "imported files"}`}
         </span>
-        <div className="ml-auto flex gap-2 max-sm:order-first max-sm:mb-1 max-sm:w-full">{actions}</div>
       </div>
+      <div className="flex gap-2 max-sm:order-last">{actions}</div>
       <h1
         className={clsx(
-          "max-w-5xl text-lg/6.5 font-semibold tracking-tight text-pretty wrap-anywhere",
+          "col-span-full max-w-5xl text-lg/6.5 font-semibold tracking-tight text-pretty wrap-anywhere",
           incident.title.length < LONG_TITLE ? "sm:text-2xl" : "sm:text-xl",
         )}
       >
         {incident.title}
       </h1>
-      <p className="flex flex-wrap gap-x-5 text-muted wrap-anywhere [&_b]:font-medium [&_b]:text-ink">
+      <p className="col-span-full flex flex-wrap gap-x-5 text-muted wrap-anywhere [&_b]:font-medium [&_b]:text-ink">
         {victims && (
           <span>
             Affects <b>{victims}</b>

@@ -7,7 +7,6 @@ import { Diagnosis } from "./diagnosis";
 import { ErrorChain } from "./error-chain";
 import { Fixes } from "./fixes";
 import { IncidentHeader } from "./header";
-import { Permissions } from "./permissions";
 import { StatusNotices } from "./status-notices";
 import { History } from "./triage";
 
@@ -51,7 +50,6 @@ export function IncidentLayout({
       >
         {evidence}
         <ErrorChain chain={incident.chain} />
-        <Permissions permissions={incident.permissions} />
         <AffectedResources incident={incident} />
       </Columns>
     </article>

@@ -1,31 +1,24 @@
 import type { ReactNode } from "react";
-import { Panel, Table } from "@/components/ui/panel";
 import type { Permission } from "@/lib/model/finding";
 
 export function Permissions({ permissions = [] }: { permissions?: Permission[] }): ReactNode {
-  if (permissions.length === 0) return null;
+  // One denial is spelled out in the error itself.
+  if (permissions.length < 2) return null;
+  const verbsByTarget = new Map<string, Set<string>>();
+  for (const { verb, resource, group, namespace } of permissions) {
+    const target = `${resource}${group ? ` (${group})` : ""} ${namespace ? `in ${namespace}` : "cluster-wide"}`;
+    verbsByTarget.set(target, new Set(verbsByTarget.get(target)).add(verb));
+  }
   return (
-    <Panel title="Denied permissions" note={permissions[0]?.subject} className="wrap-anywhere">
-      <Table label="Denied permissions">
-        <thead>
-          <tr>
-            <th>Verb</th>
-            <th>Resource</th>
-            <th>API group</th>
-            <th>Namespace</th>
-          </tr>
-        </thead>
-        <tbody className="font-mono text-xs whitespace-nowrap">
-          {permissions.map(({ subject, verb, resource, group, namespace }) => (
-            <tr key={[subject, verb, resource, group, namespace].join(" ")}>
-              <td>{verb}</td>
-              <td>{resource}</td>
-              <td>{group || <span className="font-sans text-muted">{group === "" ? "core" : "not stated"}</span>}</td>
-              <td>{namespace ?? <span className="font-sans text-muted">cluster-wide</span>}</td>
-            </tr>
-          ))}
-        </tbody>
-      </Table>
-    </Panel>
+    <section aria-label="Everything that was denied" className="border-t px-4 py-3">
+      <h3 className="caption mb-2">Everything that was denied</h3>
+      <ul className="grid gap-1 text-soft wrap-anywhere">
+        {[...verbsByTarget].map(([target, verbs]) => (
+          <li key={target}>
+            <span className="font-medium text-ink">{[...verbs].join(", ")}</span> {target}
+          </li>
+        ))}
+      </ul>
+    </section>
   );
 }

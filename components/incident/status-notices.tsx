@@ -1,4 +1,4 @@
-import { CircleCheck, CircleDashed, CornerLeftUp, Hourglass, RotateCcw } from "lucide-react";
+import { CircleDashed, CornerLeftUp, Hourglass, RotateCcw } from "lucide-react";
 import { type ReactNode, use } from "react";
 import { incidentAddress } from "@/components/api/addresses";
 import { Frozen, LiveLink } from "@/components/incidents/resource-link";
@@ -30,11 +30,7 @@ function StatusNotice({ incident }: { incident: IncidentDetail }): ReactNode {
         </Notice>
       );
     case "recovered":
-      return (
-        <Notice tone="good" icon={CircleCheck} title="Recovered.">
-          The cluster shows that this is over. If it fails again, the incident reopens as a regression.
-        </Notice>
-      );
+      return null;
     case "quiet":
       return (
         <Notice tone="neutral" icon={CircleDashed} title="It has gone quiet.">

@@ -1,5 +1,4 @@
 import clsx from "clsx";
-import { ArrowRight } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { incidentAddress } from "@/components/api/addresses";
 import { Ago } from "@/components/time/time";
@@ -19,11 +18,23 @@ export function describeVictims({ resources, resourceCount }: Incident): string 
 }
 
 function Row({ incident, showCluster }: { incident: Incident; showCluster: boolean }): ReactNode {
-  const { culprit, status, severity } = incident;
-  const victims = describeVictims(incident) ?? incident.controllers.join(", ");
+  const { title, culprit, controllers, status, severity } = incident;
+  const context = [
+    showCluster && (incident.cluster?.name ?? "Imported files"),
+    // A title nearly always names the culprit already.
+    culprit && !title.includes(culprit.name) && `${culprit.type} ${qualifiedName(culprit)}`,
+    describeVictims(incident),
+    controllers.length > 2 ? counted(controllers.length, "controller") : controllers.join(", "),
+  ]
+    .filter(Boolean)
+    .join(" · ");
   return (
     <li className="relative flex gap-x-3 px-4 py-2.5 -outline-offset-2 outline-accent hover:bg-inset has-focus-visible:outline-2">
-      <SignalIcon {...SEVERITY_SIGNALS[severity]} className="mt-0.5" />
+      <SignalIcon
+        {...SEVERITY_SIGNALS[severity]}
+        {...(status === "recovered" && { tone: "neutral" })}
+        className="mt-0.5"
+      />
       <div className="flex min-w-0 flex-1 gap-x-6 gap-y-1 @max-2xl:flex-col @2xl:items-center">
         <div className="min-w-0 flex-1">
           <Link
@@ -31,18 +42,14 @@ function Row({ incident, showCluster }: { incident: Incident; showCluster: boole
             href={incidentAddress(incident.id)}
             className="line-clamp-3 scroll-my-16 text-base font-medium outline-none wrap-anywhere after:absolute after:inset-0 @2xl:line-clamp-2"
           >
-            {incident.title}
+            {title}
           </Link>
-          <p className="mt-0.5 flex items-center gap-x-1.5 text-xs text-muted @max-2xl:flex-wrap">
-            <span className="shrink-0 font-medium text-soft">{causeLabel(incident.cause)}</span>
-            {showCluster && <span className="max-w-40 shrink-0 truncate">in {incident.cluster?.name ?? "files"}</span>}
-            {(culprit || victims) && <span aria-hidden>·</span>}
-            {culprit && <span className="truncate @max-2xl:hidden">{`${culprit.type} ${qualifiedName(culprit)}`}</span>}
-            {culprit && victims && <ArrowRight className="size-3 @max-2xl:hidden" />}
-            {victims && <span className="truncate">{victims}</span>}
+          <p title={context} className="mt-0.5 truncate text-xs text-muted">
+            <span className="font-medium text-soft">{causeLabel(incident.cause)}</span>
+            {context && ` · ${context}`}
           </p>
         </div>
-        <div className="flex shrink-0 items-center gap-4">
+        <div className="flex shrink-0 items-center gap-4 @2xl:gap-5">
           <Bars
             counts={incident.sparkline}
             className={clsx(
@@ -50,7 +57,7 @@ function Row({ incident, showCluster }: { incident: Incident; showCluster: boole
               status === "failing" && severity !== "noise" ? "fill-failure" : "fill-series-rest",
             )}
           />
-          <p title={counted(incident.count, "failure")} className="text-xs text-muted @2xl:w-16 @2xl:text-right">
+          <p title={counted(incident.count, "failure")} className="text-xs text-muted @2xl:w-14 @2xl:text-right">
             <span className="font-medium text-ink tabular-nums @2xl:block @2xl:text-sm">
               {formatCount(incident.count)}
               <span className="@2xl:sr-only">× </span>

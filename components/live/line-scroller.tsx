@@ -1,6 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
 import { ArrowDown } from "lucide-react";
+import { useSearchParams } from "next/navigation";
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Line, type LineLook } from "./line";
@@ -15,7 +16,7 @@ interface LineScrollerProps {
   currentKey?: number;
 }
 
-/** Follows the end, except after scrolling up or while the pointer is on a link, which must not slide away. */
+/** Follows the end, except after scrolling up or while the pointer is on a failure, whose link must not slide away. */
 export function LineScroller({ rows, look, currentKey }: LineScrollerProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);
@@ -35,15 +36,18 @@ export function LineScroller({ rows, look, currentKey }: LineScrollerProps): Rea
     if (following && !pointing && rows.length > 0) scroller.current?.scrollTo({ top: height });
   }, [following, pointing, height, rows]);
 
+  const openedSeq = Number(useSearchParams().get("line") ?? Number.NaN);
+  const openedIndex = rows.findIndex((row) => "line" in row && row.line.seq === openedSeq);
   const currentIndex = rows.findIndex(({ key }) => key === currentKey);
+  const focusIndex = currentIndex < 0 ? openedIndex : currentIndex;
   useEffect(() => {
-    if (currentIndex < 0) return;
+    if (focusIndex < 0) return;
     setFollowing(false);
-    virtualizer.scrollToIndex(currentIndex, { align: "center" });
-  }, [currentIndex, virtualizer]);
+    virtualizer.scrollToIndex(focusIndex);
+  }, [focusIndex, virtualizer]);
 
   function onScroll({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: { currentTarget: Element }): void {
-    if (scrollHeight - scrollTop - clientHeight < ROW_HEIGHT) setFollowing(currentIndex < 0);
+    if (scrollHeight - scrollTop - clientHeight < ROW_HEIGHT) setFollowing((already) => already || focusIndex < 0);
     else if (scrollTop < lastTop.current) setFollowing(false);
     lastTop.current = scrollTop;
   }
@@ -76,13 +80,13 @@ export function LineScroller({ rows, look, currentKey }: LineScrollerProps): Rea
                 data-failing={failing || undefined}
                 style={{ top: start }}
                 className={clsx(
-                  "absolute flex w-full gap-3 border-l-2 py-[3px] pr-4 pl-3.5",
+                  "absolute flex w-full gap-x-3 max-sm:flex-wrap border-l-2 py-[3px] pr-4 pl-3.5",
                   failing ? "border-failure bg-danger-wash/60" : "border-transparent hover:bg-inset",
                   index === currentIndex && "outline -outline-offset-1 outline-accent",
                 )}
               >
                 {row && "line" in row ? (
-                  <Line line={row.line} {...look} />
+                  <Line line={row.line} opened={index === openedIndex} {...look} />
                 ) : (
                   <span className="hatched flex-1 text-center font-sans text-muted">
                     <span className="bg-surface px-2">{row?.notice}</span>

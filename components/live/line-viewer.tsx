@@ -54,7 +54,7 @@ export function LineViewer({ path, fileName, sources, pods = [] }: LineViewerPro
   const download = (): void => downloadText(fileName, lines.map(({ line }) => `${line.raw}\n`).join(""));
 
   return (
-    <div className="card flex h-[calc(100dvh-10rem)] min-h-120 flex-col">
+    <div className="card flex h-[calc(100dvh-8.75rem)] min-h-120 flex-col">
       <div className="flex flex-wrap items-center gap-2 border-b p-2">
         <SearchField
           label="Search lines"
@@ -101,7 +101,7 @@ export function LineViewer({ path, fileName, sources, pods = [] }: LineViewerPro
               : "Waiting for the first line…"}
         </p>
       )}
-      <div className="flex items-start justify-between gap-4 border-t px-4 py-1.5 text-xs/5 text-muted">
+      <div className="flex items-start justify-between gap-4 px-4 py-1.5 text-xs/5 text-muted max-md:order-first max-md:border-b md:border-t">
         <StreamState
           feed={feed}
           sources={sources}

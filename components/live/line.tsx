@@ -1,9 +1,11 @@
 import clsx from "clsx";
-import { ArrowRight } from "lucide-react";
+import { ArrowRight, ChevronRight } from "lucide-react";
 import { Fragment, memo, type ReactNode } from "react";
 import { incidentAddress } from "@/components/api/addresses";
 import { Time } from "@/components/time/time";
+import { CodeBlock } from "@/components/ui/code-block";
 import { Link } from "@/components/ui/link";
+import { updateUrl } from "@/components/ui/url-state";
 import type { Level } from "@/lib/model/entry";
 import { describeRef } from "@/lib/model/ref";
 import type { LiveLine } from "@/lib/model/views";
@@ -35,44 +37,66 @@ export interface LineLook {
   search: string;
 }
 
-function LineContent({ line, raw, wrap, showPod, search }: LineLook & { line: LiveLine }): ReactNode {
+function Parsed({ line: { object, message, error }, search }: { line: LiveLine; search: string }): ReactNode {
+  return (
+    <>
+      {object && (
+        <span className="text-accent">
+          <Highlighted text={`${describeRef(object)} `} search={search} />
+        </span>
+      )}
+      <Highlighted text={error ? `${message}: ${error}` : message} search={search} />
+    </>
+  );
+}
+
+interface LineProps extends LineLook {
+  line: LiveLine;
+  /** It is shown whole, with its raw text, which has the fields that the parsed form leaves out. */
+  opened: boolean;
+}
+
+function LineContent({ line, opened, raw, wrap, showPod, search }: LineProps): ReactNode {
   const [level, levelStyle] = line.level ? LEVELS[line.level] : [];
   return (
     <>
+      <button
+        type="button"
+        aria-label="The whole line"
+        aria-expanded={opened}
+        onClick={() => updateUrl({ line: opened ? undefined : String(line.seq) }, { replace: true })}
+        className="-mr-2 -ml-2.5 grid size-4.5 shrink-0 place-items-center text-muted hover:text-ink aria-expanded:rotate-90"
+      >
+        <ChevronRight className="size-3" />
+      </button>
       {!raw && (
         <>
           <span className="shrink-0 text-muted">{line.time && <Time at={line.time} style="second" />}</span>
-          <span className={clsx("w-[5ch] shrink-0 max-sm:hidden", levelStyle)}>{level}</span>
+          <span className={clsx("w-[5ch] shrink-0", levelStyle)}>{level}</span>
         </>
       )}
       {showPod && (
-        <span title={line.origin?.pod} className="w-[5ch] shrink-0 text-muted max-sm:hidden">
+        <span title={line.origin?.pod} className="w-[5ch] shrink-0 text-muted">
           {line.origin?.pod?.slice(-5)}
         </span>
       )}
-      <span className={clsx("min-w-0 flex-1", wrap ? "whitespace-pre-wrap wrap-anywhere" : "truncate")}>
-        {raw ? (
-          <Highlighted text={line.raw} search={search} />
-        ) : (
-          <>
-            {line.object && (
-              <span className="text-accent">
-                <Highlighted text={`${describeRef(line.object)} `} search={search} />
-              </span>
-            )}
-            <Highlighted text={line.message} search={search} />
-            {line.error && (
-              <span className="text-danger">
-                <Highlighted text={` ${line.error}`} search={search} />
-              </span>
-            )}
-          </>
+      <div
+        className={clsx(
+          "min-w-0 flex-1 wrap-anywhere max-sm:order-last max-sm:basis-full",
+          wrap || opened ? "whitespace-pre-wrap" : "max-sm:line-clamp-3 sm:truncate",
         )}
-      </span>
+      >
+        {raw ? <Highlighted text={line.raw} search={search} /> : <Parsed line={line} search={search} />}
+        {opened && !raw && (
+          <div className="my-1.5">
+            <CodeBlock tall subject="raw text" heading={line.origin?.pod} text={line.raw} />
+          </div>
+        )}
+      </div>
       {line.incidentId && (
         <Link
           href={incidentAddress(line.incidentId)}
-          className="flex h-4.5 shrink-0 items-center gap-0.5 font-sans font-medium text-accent hover:underline"
+          className="ml-auto flex h-4.5 shrink-0 items-center gap-0.5 font-sans font-medium text-accent hover:underline"
         >
           Incident
           <ArrowRight className="size-3" />

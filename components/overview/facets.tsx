@@ -1,9 +1,10 @@
 import { useSearchParams } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { causeLabel } from "@/components/incidents/signals";
 import { formatCount } from "@/components/ui/numbers";
 import { SteadyArea, useSteadyRows } from "@/components/ui/steady-rows";
 import { toggled, updateUrl } from "@/components/ui/url-state";
+import { SEVERITIES, STATUSES } from "@/lib/model/incident";
 import { FACETS, type Facet, type Overview } from "@/lib/model/views";
 import { selectedValues } from "./filters";
 
@@ -69,11 +70,19 @@ function FacetGroup({ facet, options, request }: { facet: Facet; options: Option
   );
 }
 
+function ordered(options: Option[], order: readonly string[]): Option[] {
+  return options.toSorted((a, b) => order.indexOf(a.value) - order.indexOf(b.value));
+}
+
 export function Facets({ facets, request }: { facets: Overview["facets"]; request: string }): ReactNode {
+  const inOrder = useMemo(
+    () => ({ ...facets, severity: ordered(facets.severity, SEVERITIES), status: ordered(facets.status, STATUSES) }),
+    [facets],
+  );
   return (
     <SteadyArea className="grid gap-4">
       {FACETS.map((facet) => (
-        <FacetGroup key={facet} facet={facet} options={facets[facet]} request={request} />
+        <FacetGroup key={facet} facet={facet} options={inOrder[facet]} request={request} />
       ))}
     </SteadyArea>
   );

@@ -65,7 +65,7 @@ function Results({ overview }: { overview?: Overview }): ReactNode {
     <SteadyArea className="grid grid-cols-1 gap-3">
       <Panel
         title={overview ? counted(overview.total, "incident") : "Results"}
-        note="worst first"
+        note={<span className="max-sm:hidden">worst first</span>}
         actions={grouping}
         className="overflow-clip"
       >

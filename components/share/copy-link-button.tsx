@@ -3,6 +3,6 @@ import type { ReactNode } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
 import { useShareableLink } from "./use-shareable-link";
 
-export function CopyLinkButton(): ReactNode {
-  return <CopyButton icon={Link2} label="Copy link" text={useShareableLink()} />;
+export function CopyLinkButton({ small }: { small?: boolean }): ReactNode {
+  return <CopyButton small={small} icon={Link2} label="Copy link" text={useShareableLink()} />;
 }

@@ -83,11 +83,11 @@ function ShareDialog({ id, onClose }: { id: string; onClose(): void }): ReactNod
       onClose={onClose}
       className="max-w-5xl"
     >
-      <div className="grid grid-cols-1 md:min-h-136 md:grid-cols-[21rem_minmax(0,1fr)]">
+      <div className="grid grid-cols-1 md:min-h-136 md:grid-cols-[23rem_minmax(0,1fr)]">
         <div className="divide-y">
           <Way title="Link" text={`This view, live, with its times pinned.${reach}`}>
             <div>
-              <CopyLinkButton />
+              <CopyLinkButton small />
             </div>
           </Way>
           <label className="flex cursor-pointer gap-2.5 px-5 py-3.5">
@@ -102,6 +102,7 @@ function ShareDialog({ id, onClose }: { id: string; onClose(): void }): ReactNod
           <Way title="File" text="One HTML file that opens offline, or Markdown for a bug report.">
             <div className="flex flex-wrap gap-2">
               <Button
+                small
                 aria-label="Download HTML"
                 icon={Download}
                 disabled={!html}
@@ -110,6 +111,7 @@ function ShareDialog({ id, onClose }: { id: string; onClose(): void }): ReactNod
                 HTML
               </Button>
               <Button
+                small
                 aria-label="Download Markdown"
                 icon={Download}
                 disabled={!markdown}
@@ -117,7 +119,7 @@ function ShareDialog({ id, onClose }: { id: string; onClose(): void }): ReactNod
               >
                 Markdown
               </Button>
-              <CopyButton label="Copy Markdown" disabled={!markdown} text={markdown ?? ""} />
+              <CopyButton small label="Copy Markdown" disabled={!markdown} text={markdown ?? ""} />
             </div>
           </Way>
           <Way title="Snapshot" text="A frozen page on this server. It outlives retention, until you revoke it.">

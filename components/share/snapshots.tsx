@@ -18,7 +18,7 @@ export function Snapshots({ incidentId, mask }: { incidentId: string; mask: bool
   const revoke = useAction((id: string) => send("DELETE", snapshotAddress(id)));
   return (
     <>
-      <Button icon={Camera} disabled={create.isPending} onClick={() => create.mutate()} className="w-fit">
+      <Button small icon={Camera} disabled={create.isPending} onClick={() => create.mutate()} className="w-fit">
         Create a snapshot
       </Button>
       <ErrorNotice error={create.error ?? revoke.error ?? list.error} />

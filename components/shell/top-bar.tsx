@@ -1,6 +1,6 @@
 "use client";
 
-import { Search } from "lucide-react";
+import { Search, Upload } from "lucide-react";
 import { usePathname, useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
@@ -59,20 +59,20 @@ export function TopBar(): ReactNode {
         </Link>
         <nav
           aria-label="Sections"
-          className="-mx-2 flex overflow-x-auto [scrollbar-width:none] max-md:order-last max-md:min-w-full max-md:justify-between"
+          className="flex gap-x-2 overflow-x-auto max-md:order-last max-md:w-full max-md:justify-between md:gap-x-4 lg:gap-x-5"
         >
           {SECTIONS.map(({ label, href, includes }) => (
             <Link
               key={href}
               href={href}
               aria-current={href === `/${segment}` || includes?.includes(segment) ? "page" : undefined}
-              className="mx-2 flex h-9 items-center border-y-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-b-ink aria-[current]:text-ink max-sm:mx-1.5 max-sm:text-xs max-sm:first:ml-2 md:h-12 lg:mx-2.5"
+              className="flex h-9 items-center border-y-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-b-ink aria-[current]:text-ink max-sm:text-xs max-sm:last:hidden md:h-12"
             >
               {label}
             </Link>
           ))}
         </nav>
-        <div className="ml-auto flex items-center gap-2">
+        <div className="ml-auto flex items-center gap-1 sm:gap-2">
           <ConnectionState />
           <Button small aria-label="Jump to anything" icon={Search} onClick={() => setPaletteOpen(true)}>
             <span className="flex items-center gap-6 font-normal text-muted max-lg:hidden">
@@ -80,6 +80,9 @@ export function TopBar(): ReactNode {
               <Kbd>?</Kbd>
             </span>
           </Button>
+          <Link href="/import" aria-label="Import" className="grid size-7 place-items-center text-soft sm:hidden">
+            <Upload />
+          </Link>
           <SettingsMenu />
         </div>
       </div>

@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { send } from "@/components/api/client";
 import { useAction, useApi, useServerStatus } from "@/components/api/hooks";
 import { ErrorNotice, Loaded } from "@/components/api/loaded";
+import { SignalIcon } from "@/components/ui/badge";
 import { Button, buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
@@ -14,7 +15,7 @@ import { Panel, PanelMessage } from "@/components/ui/panel";
 import { Popover } from "@/components/ui/popover";
 import { SOURCE_TYPES } from "@/lib/model/inventory";
 import type { ServerStatus, SourceView } from "@/lib/model/views";
-import { isBlind } from "./signals";
+import { isBlind, SOURCE_SIGNALS } from "./signals";
 import { SourceTable } from "./source-table";
 
 type Cluster = ServerStatus["clusters"][number];
@@ -44,8 +45,31 @@ function troubleFirst(a: SourceView, b: SourceView): number {
   return Number(isBlind(b)) - Number(isBlind(a)) || SOURCE_TYPES.indexOf(a.type) - SOURCE_TYPES.indexOf(b.type);
 }
 
+function isRoutineWatch({ type, state, gaps }: SourceView): boolean {
+  return type === "watch" && (state === "streaming" || state === "ended") && gaps.length === 0;
+}
+
+/** A cluster has dozens, and there is nothing to say of one that works. */
+function RoutineWatches({ watches }: { watches: SourceView[] }): ReactNode {
+  if (watches.length === 0) return null;
+  return (
+    <div className="px-4 py-3 not-nth-2:border-t">
+      <h3 className="caption mb-2">Watches</h3>
+      <ul className="gap-x-6 text-xs text-soft sm:columns-2 lg:columns-3">
+        {watches.map(({ id, state, name, namespace }) => (
+          <li key={id} className="flex break-inside-avoid gap-2 py-1">
+            <SignalIcon {...SOURCE_SIGNALS[state]} className="mt-px" />
+            {namespace && !name.includes(namespace) ? `${name} in ${namespace}` : name}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
 function ClusterSources({ cluster, sources }: { cluster: Cluster; sources: SourceView[] }): ReactNode {
   const blind = sources.filter(isBlind).length;
+  const notable = sources.filter((source) => !isRoutineWatch(source));
   const notes = [
     cluster.type === "recording" && "a recording",
     counted(sources.length, "source"),
@@ -58,11 +82,11 @@ function ClusterSources({ cluster, sources }: { cluster: Cluster; sources: Sourc
       actions={cluster.type !== "cluster" && <RemoveButton cluster={cluster} />}
       className="wrap-anywhere"
     >
-      {sources.length > 0 ? (
-        <SourceTable label={`Sources in ${cluster.name}`} sources={sources.toSorted(troubleFirst)} />
-      ) : (
-        <PanelMessage>{cluster.detail ?? "Nothing is being read from it."}</PanelMessage>
+      {notable.length > 0 && (
+        <SourceTable label={`Sources in ${cluster.name}`} sources={notable.toSorted(troubleFirst)} />
       )}
+      <RoutineWatches watches={sources.filter(isRoutineWatch)} />
+      {sources.length === 0 && <PanelMessage>{cluster.detail ?? "Nothing is being read from it."}</PanelMessage>}
     </Panel>
   );
 }

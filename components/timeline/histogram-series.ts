@@ -30,5 +30,6 @@ export function axisTop(series: Series[]): number {
   const stacks = series[0]?.counts.map((_, step) => sum(series.map(({ counts }) => counts[step] ?? 0))) ?? [];
   const half = Math.max(2, ...stacks) / 2;
   const unit = 10 ** Math.floor(Math.log10(half));
-  return 2 * Math.ceil(half / unit) * unit;
+  const step = unit >= 10 ? unit / 2 : 1;
+  return 2 * Math.ceil(half / step) * step;
 }

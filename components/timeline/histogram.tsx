@@ -11,10 +11,10 @@ const HistogramBars = memo(dynamic(async () => (await import("./histogram-bars")
 
 interface HistogramProps {
   histogram: HistogramData;
-  onSelect?(span: Span): void;
+  onSelect(span: Span): void;
 }
 
-/** Failures over time, stacked by cause. Its height is fixed, so that nothing below it moves. */
+/** Failures over time, stacked by cause. The bars load later, into a box of fixed height. */
 export function Histogram({ histogram: latest, onSelect }: HistogramProps): ReactNode {
   const histogram = useDeferredValue(latest);
   const series = useMemo(() => seriesOf(histogram), [histogram]);
@@ -26,7 +26,8 @@ export function Histogram({ histogram: latest, onSelect }: HistogramProps): Reac
       <div className="flex items-baseline gap-x-2.5">
         <h2 className="font-semibold whitespace-nowrap tabular-nums">{total}</h2>
         <p className="truncate text-xs text-muted">
-          {formatDuration(histogram.stepSeconds * SECOND)} a bar{onSelect && " · drag to select a range"}
+          in steps of {formatDuration(histogram.stepSeconds * SECOND)}
+          <span className="max-sm:hidden"> · drag to select a range</span>
         </p>
       </div>
       <div className="mt-3 grid grid-cols-[auto_minmax(0,1fr)] gap-x-2">
@@ -38,7 +39,7 @@ export function Histogram({ histogram: latest, onSelect }: HistogramProps): Reac
           <span>{formatCount(top / 2)}</span>
           <span>0</span>
         </div>
-        <RangeDrag span={span} onSelect={onSelect} className="h-22 border-b border-line-strong">
+        <RangeDrag span={span} onSelect={onSelect} className="h-26 border-b border-line-strong">
           <div className="absolute inset-x-0 top-0 h-1/2 border-y border-dashed" />
           <div role="img" aria-label={`${total} over time, stacked by cause`} className="absolute inset-0">
             <HistogramBars steps={histogram} series={series} top={top} />
@@ -48,14 +49,11 @@ export function Histogram({ histogram: latest, onSelect }: HistogramProps): Reac
           <TimeAxis span={span} />
         </div>
       </div>
-      <ul
-        aria-label="Causes"
-        className="flex h-12 flex-wrap content-start gap-x-4 overflow-hidden text-xs/6 text-soft sm:h-6"
-      >
+      <ul aria-label="Causes" className="flex gap-x-4 text-xs/6 whitespace-nowrap text-soft max-xl:flex-wrap">
         {series.map(({ label, color, counts }) => (
-          <li key={label} className="flex items-center gap-1.5">
-            <span style={{ background: color }} className="size-2 rounded-xs" />
-            {label}
+          <li key={label} className="flex min-w-0 items-center gap-1.5">
+            <span style={{ background: color }} className="size-2 shrink-0 rounded-xs" />
+            <span className="truncate">{label}</span>
             <span className="text-muted tabular-nums">{formatCount(sum(counts))}</span>
           </li>
         ))}

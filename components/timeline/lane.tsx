@@ -12,7 +12,7 @@ import { describeRef } from "@/lib/model/ref";
 import type { Lane, Pin } from "./lanes";
 import { MARK_SIGNALS } from "./mark-signals";
 
-const ROW = "flex h-11 w-full items-center border-b";
+const ROW = "flex h-12 w-full items-center border-b";
 
 /** A resource's label is a button that narrows the evidence to it. */
 export function LaneLabel({ lane, selected }: { lane: Lane; selected: boolean }): ReactNode {
@@ -52,21 +52,24 @@ function PinButton({ pin: { marks, position }, selected }: { pin: Pin; selected:
   // A condition's change is the commonest mark, and the least telling.
   const { icon: Icon, tone } = MARK_SIGNALS[(marks.findLast(({ type }) => type !== "condition") ?? marks[0]).type];
   return (
-    <button
-      type="button"
-      aria-label={label}
-      aria-pressed={selected}
-      title={label}
-      style={{ left: percent(position) }}
-      onClick={() => updateUrl({ mark: selected ? undefined : marks[0].id }, { replace: true })}
-      className={clsx(
-        "absolute top-1 z-1 flex h-5 min-w-5 -translate-x-2.5 items-center gap-0.5 rounded-full border border-line-strong bg-surface px-[3px] text-2xs font-medium hover:z-2 hover:border-current aria-pressed:z-2 aria-pressed:border-current aria-pressed:ring-1",
-        TEXT_TONES[tone],
-      )}
-    >
-      <Icon className="size-3" />
-      {marks.length > 1 && <span className="pr-0.5 max-sm:hidden">{marks.length}</span>}
-    </button>
+    <>
+      <span style={{ left: percent(position) }} className="absolute top-5 bottom-0 -ml-px border-l border-muted/50" />
+      <button
+        type="button"
+        aria-label={label}
+        aria-pressed={selected}
+        title={label}
+        style={{ left: percent(position) }}
+        onClick={() => updateUrl({ mark: selected ? undefined : marks[0].id }, { replace: true })}
+        className={clsx(
+          "absolute top-0.5 z-1 flex h-5 min-w-5 -translate-x-2.5 items-center gap-0.5 rounded-full border border-line-strong bg-surface px-[3px] text-2xs font-medium hover:z-2 hover:border-current aria-pressed:z-2 aria-pressed:border-current aria-pressed:ring-1",
+          TEXT_TONES[tone],
+        )}
+      >
+        <Icon className="size-3" />
+        {marks.length > 1 && <span className="pr-0.5 max-sm:hidden">{marks.length}</span>}
+      </button>
+    </>
   );
 }
 
@@ -84,7 +87,7 @@ export function LaneTrack({ lane, peak, selected, selectedPin }: LaneTrackProps)
       <Bars
         counts={lane.counts}
         peak={lane.resource && peak}
-        className={clsx("relative w-full fill-failure", lane.resource ? "h-6 opacity-75" : "h-9")}
+        className={clsx("relative h-6 w-full fill-failure", lane.resource && "opacity-70")}
       />
       {lane.pins.map((pin) => (
         <PinButton key={pin.marks[0].id} pin={pin} selected={pin === selectedPin} />

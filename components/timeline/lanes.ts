@@ -17,12 +17,11 @@ export interface Lane {
   pins: Pin[];
 }
 
-export function pinsOf(marks: MarkView[], span: Span): Pin[] {
+function pinsOf(marks: MarkView[], span: Span): Pin[] {
   const pins: Pin[] = [];
   for (const mark of marks.toSorted((a, b) => Date.parse(a.time) - Date.parse(b.time))) {
-    const time = Date.parse(mark.time);
-    if (Date.parse(mark.until ?? mark.time) < span.from || time > span.to) continue;
-    const position = positionIn(span, time);
+    // A note on a long-past incident lies beyond the range, and is drawn at its edge.
+    const position = positionIn(span, Date.parse(mark.time));
     const last = pins.at(-1);
     if (last && position - last.position < PIN_WIDTH) last.marks.push(mark);
     else pins.push({ position, marks: [mark] });

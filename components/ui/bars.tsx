@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 
 const HEIGHT = 20;
-const LOWEST_BAR = 3;
+const LOWEST_BAR = 5;
 
 interface BarsProps {
   counts: number[];

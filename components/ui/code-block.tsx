@@ -27,7 +27,7 @@ export function CodeBlock({ subject, text, heading, actions, tall, children }: C
         tabIndex={0}
         className={clsx(
           "relative overflow-y-auto px-3 py-2 text-xs whitespace-pre-wrap -outline-offset-2 wrap-anywhere",
-          tall ? "max-h-96" : "max-h-66",
+          tall ? "max-h-96" : "max-h-45",
         )}
       >
         <code>{children ?? text}</code>

@@ -31,7 +31,7 @@ export function SearchField({ label, placeholder, value, onChange, onKeyDown }: 
   }, [draft]);
 
   return (
-    <search className="relative flex min-w-0 flex-1 basis-56 items-center">
+    <search className="relative flex min-w-0 flex-1 basis-72 items-center">
       <Search className="pointer-events-none absolute left-2.5 text-muted" />
       <input
         ref={input}

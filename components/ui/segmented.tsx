@@ -16,7 +16,7 @@ export function Segmented<T extends string>({ label, options, value, onChange }:
           type="button"
           aria-pressed={option === value}
           onClick={() => onChange(option)}
-          className="h-6 flex-auto rounded-[5px] px-2 text-xs font-medium whitespace-nowrap text-muted hover:text-ink aria-pressed:bg-surface aria-pressed:text-ink aria-pressed:ring-1 aria-pressed:ring-line-strong"
+          className="h-6 flex-auto rounded-[5px] px-1.5 sm:px-2 text-xs font-medium whitespace-nowrap text-muted hover:text-ink aria-pressed:bg-surface aria-pressed:text-ink aria-pressed:ring-1 aria-pressed:ring-line-strong"
         >
           {options[option]}
         </button>
