@@ -1,5 +1,6 @@
 import { loadTargets } from "@/lib/cluster/kubeconfig";
 import { UserError } from "@/lib/model/errors";
+import { loadNotifyConfig } from "@/lib/notifications/config";
 import { configFrom, runDashboard } from "./dashboard";
 import type { DashboardFlags, KubeconfigFlags } from "./flags";
 
@@ -9,6 +10,7 @@ interface ServeFlags extends DashboardFlags, KubeconfigFlags {
   selector?: string;
   databaseUrl?: string;
   publicUrl?: string;
+  notify?: string;
   collect: boolean;
 }
 
@@ -22,5 +24,6 @@ export async function serve(flags: ServeFlags, [unexpected]: string[]): Promise<
   // A bad --kubeconfig or --context stops here. The collector loads them again for itself.
   loadTargets({ kubeconfig, contexts });
   const clusters = flags.collect ? { kubeconfig, contexts, namespaces, selector, lookBack: flags.since } : undefined;
-  await runDashboard({ ...(await configFrom(flags)), databaseUrl, publicUrl, clusters }, flags.open);
+  const notify = flags.notify === undefined ? undefined : await loadNotifyConfig(flags.notify);
+  await runDashboard({ ...(await configFrom(flags)), databaseUrl, publicUrl, notify, clusters }, flags.open);
 }

@@ -1,4 +1,5 @@
 import type { Selection } from "@/lib/collector/read-cluster";
+import type { NotifyConfig } from "@/lib/notifications/config";
 import type { TeamRule } from "@/lib/rules/classifier";
 import type { Retention } from "@/lib/storage/retention";
 
@@ -14,6 +15,7 @@ export interface ServerConfig {
   dataDir: string;
   databaseUrl?: string;
   publicUrl?: string;
+  notify?: NotifyConfig;
   retention: Retention;
   teamRules: TeamRule[];
   /** Absent where nothing is collected: for files, the demo and web replicas. */

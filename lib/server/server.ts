@@ -3,6 +3,8 @@ import { createApi } from "@/lib/api/app";
 import type { Services } from "@/lib/api/route";
 import { FULL_ACCESS } from "@/lib/model/access";
 import { RequestError, UserError } from "@/lib/model/errors";
+import { startNotifier } from "@/lib/notifications/notifier";
+import { storedIncidents } from "@/lib/notifications/stored-incidents";
 import { IncidentIndex } from "@/lib/queries/incident-index";
 import { databaseFileIn, lockDataDir } from "@/lib/storage/data-dir";
 import { removeScope } from "@/lib/storage/inventory";
@@ -71,6 +73,11 @@ async function assemble(
     );
   await index.refresh().catch((error) => Promise.reject(new UserError(explain(error))));
 
+  const url = `http://${host.includes(":") ? `[${host}]` : host}:${listener.port}`;
+  const incidents = storedIncidents(database.sql, index, config.publicUrl ?? url);
+  const notifier = config.notify && (await startNotifier(config.notify, { database, incidents, log: print }));
+  onStop(() => notifier?.stop());
+
   const collector = new Collector(
     { location, clusters, retention, teamRules },
     { problems, onCommit: refresh, onCollecting: (name) => print(`Collecting from ${name}.`) },
@@ -83,7 +90,7 @@ async function assemble(
   const services: Services = {
     publicUrl: config.publicUrl ?? null,
     closing: closing.signal,
-    problems: () => problems.list(),
+    problems: () => [...problems.list(), ...(notifier?.problems() ?? [])],
     importProgress: () => importer.progress,
     importUpload: (...upload) => importer.upload(...upload),
     loadDemo: () => importer.inTurn(() => collector.call("loadDemo")),
@@ -110,7 +117,7 @@ async function assemble(
     closing.abort();
   });
   listener.serve(api, pages);
-  return `http://${host.includes(":") ? `[${host}]` : host}:${listener.port}`;
+  return url;
 }
 
 async function claimAndRemove(database: Database, key: string): Promise<void> {

@@ -54,6 +54,9 @@ export interface Tables {
     /** Null once revoked. */
     body: string | null;
   };
+  notification_cursors: Sequenced & { receiver: string };
+  notification_incidents: { receiver: string; incident_id: string; body: string };
+  notification_outbox: { receiver: string; position: number; body: string };
 }
 
 export type Sql = Kysely<Tables>;

@@ -1,0 +1,145 @@
+import { randomUUID } from "node:crypto";
+import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
+import { latestChange } from "@/lib/storage/changes";
+import { type OutboxState, readLifecycle, readOutbox, removeDelivery, updateOutbox } from "@/lib/storage/outbox";
+import type { Sql } from "@/lib/storage/schema";
+import { alertmanagerPost, KEEP_ALIVE } from "./channels/alertmanager";
+import { slackPost } from "./channels/slack";
+import { webhookPost } from "./channels/webhook";
+import type { NotifyConfig, Receiver } from "./config";
+import { type Followed, gatherFiring, gatherNews, type Incidents, type News } from "./news";
+import type { Delivery, Notification, Post } from "./notification";
+import { post } from "./post";
+
+/** In a storm that does not pause, news goes out after this many waits. */
+const MOST_WAITS = 6;
+const LONGEST_BACKOFF = MINUTE;
+const LONGEST_RETRY_AFTER = 10 * MINUTE;
+/** These refuse one message and not the sender, so retrying for ever would hold up all that follow. */
+const REFUSALS = new Set([400, 413, 422]);
+const MOST_REFUSALS = 5;
+
+export interface CourierOptions extends Pick<NotifyConfig, "wait" | "digestAt"> {
+  receiver: Receiver;
+  incidents: Incidents;
+  /** Gives up a request that is under way; its delivery stays stored. */
+  signal: AbortSignal;
+  log(message: string): void;
+}
+
+/** A receiver's name in the database. What one type was told means nothing to another. */
+export function receiverKey({ type, name }: Receiver): string {
+  return `${type}/${name}`;
+}
+
+/**
+ * Serves one receiver, in order and at least once. While a delivery is failing, later news stays in the stored marks,
+ * so the end of an outage brings one digest and not a flood.
+ */
+export class Courier {
+  /** Why the receiver is not being reached. */
+  problem: string | undefined;
+  private failures = 0;
+  private refusals = 0;
+  private retryAt = 0;
+  private keepAliveAt = 0;
+  private gathering: { marks: number; since: Millis; latest: Millis } | undefined;
+
+  private constructor(
+    private readonly sql: Sql,
+    private readonly state: OutboxState<Followed, Delivery>,
+    private readonly options: CourierOptions,
+  ) {}
+
+  /** `sql` must be this process's claim on the receiver. After any error, open another. */
+  static async open(sql: Sql, options: CourierOptions): Promise<Courier> {
+    return new Courier(sql, await readOutbox(sql, receiverKey(options.receiver)), options);
+  }
+
+  /** Does what is due, with at most one delivery: Slack takes one message a second. */
+  async step(now: Millis): Promise<void> {
+    if (now < this.retryAt) return;
+    if (this.state.queue.length === 0) await this.collect(now);
+    // This fails if the claim was lost since the queue was read, and the delivery is now another process's.
+    else await latestChange(this.sql);
+    const [next] = this.state.queue;
+    if (next && (await this.send(next.delivery, now))) {
+      await removeDelivery(this.sql, receiverKey(this.options.receiver), next.position);
+      this.state.queue.shift();
+    } else if (!next && this.options.receiver.type === "alertmanager" && now >= this.keepAliveAt) {
+      await this.keepAlive(now);
+    }
+  }
+
+  private async collect(now: Millis): Promise<void> {
+    const { marks, seq } = await readLifecycle(this.sql, this.state.seq);
+    if (marks.length > 0 && this.shouldWait(marks.length, now)) return;
+    this.gathering = undefined;
+    const news = await gatherNews(marks, { ...this.options, followed: this.state.followed });
+    if (marks.length + news.followed.size > 0) await this.store(news, seq);
+    this.state.seq = seq;
+  }
+
+  /** The pause lets a storm gather, and the first live checks finish. */
+  private shouldWait(marks: number, now: Millis): boolean {
+    if (this.gathering?.marks !== marks) this.gathering = { marks, since: this.gathering?.since ?? now, latest: now };
+    const { wait } = this.options;
+    return now < Math.min(this.gathering.latest + wait, this.gathering.since + MOST_WAITS * wait);
+  }
+
+  private async store({ notifications, followed }: News, seq: number): Promise<void> {
+    const { receiver, digestAt } = this.options;
+    // Alertmanager does its own grouping.
+    const together = notifications.length >= (receiver.type === "alertmanager" ? 1 : digestAt);
+    const groups: Notification[][] = together ? [notifications] : notifications.map((one) => [one]);
+    const queue = groups.map((group, position) => ({ position, delivery: { id: randomUUID(), notifications: group } }));
+    await updateOutbox(this.sql, receiverKey(receiver), { seq, followed, queue });
+    this.state.queue = queue;
+    for (const [id, state] of followed) {
+      if (state) this.state.followed.set(id, state);
+      else this.state.followed.delete(id);
+    }
+  }
+
+  private async keepAlive(now: Millis): Promise<void> {
+    const { firing, replacements } = await gatherFiring({ ...this.options, followed: this.state.followed });
+    if (replacements.followed.size > 0) await this.store(replacements, this.state.seq);
+    if (firing.length === 0) this.problem = undefined;
+    if (firing.length === 0 || (await this.send({ id: randomUUID(), notifications: firing }, now))) {
+      this.keepAliveAt = now + KEEP_ALIVE;
+    }
+  }
+
+  /** Whether the delivery is done with. */
+  private async send(delivery: Delivery, now: Millis): Promise<boolean> {
+    const { receiver, log } = this.options;
+    const outcome = await post(postFor(receiver, delivery, now), receiver.token, this.options.signal);
+    if (!outcome.sent && this.options.signal.aborted) return false;
+    if (!outcome.sent && !(REFUSALS.has(outcome.status ?? 0) && ++this.refusals >= MOST_REFUSALS)) {
+      const backoff = Math.min(LONGEST_BACKOFF, SECOND * 2 ** this.failures++);
+      this.retryAt = now + Math.max(backoff, Math.min(LONGEST_RETRY_AFTER, outcome.retryAfter ?? 0));
+      const problem = `Notifications to ${receiver.name} are waiting, because ${outcome.reason}; Retrace keeps trying.`;
+      if (problem !== this.problem) log(problem);
+      this.problem = problem;
+      return false;
+    }
+    if (!outcome.sent)
+      log(`A notification to ${receiver.name} was given up, because ${outcome.reason} ${MOST_REFUSALS} times.`);
+    else if (this.problem) log(`Notifications reach ${receiver.name} again.`);
+    this.problem = undefined;
+    this.failures = 0;
+    this.refusals = 0;
+    return true;
+  }
+}
+
+function postFor(receiver: Receiver, delivery: Delivery, now: Millis): Post {
+  switch (receiver.type) {
+    case "slack":
+      return slackPost(receiver.url, delivery);
+    case "webhook":
+      return webhookPost(receiver.url, receiver.secret, delivery, now);
+    case "alertmanager":
+      return alertmanagerPost(receiver, delivery.notifications, now);
+  }
+}
