@@ -6,6 +6,8 @@ import { LimitError, RequestError } from "@/lib/model/errors";
 import type { IncidentIndex } from "@/lib/queries/incident-index";
 import type { Sql } from "@/lib/storage/schema";
 import { errorResponse } from "./errors";
+import { METRICS_TYPE, renderMetrics } from "./metrics";
+import { describeApi } from "./openapi";
 import type { Route, Services } from "./route";
 import { ROUTES } from "./routes";
 
@@ -29,6 +31,11 @@ export function createApi({ sql, index, services, accessFor, storageProblems }: 
   });
 
   app.get("/api/health", (http) => http.json({ status: "ok" }));
+  app.get("/api/v1/openapi.json", (http) => http.json(describeApi(ROUTES)));
+  app.get("/metrics", async (http) => {
+    const reading = { sql, index, access: await accessFor(http), now: Date.now() };
+    return http.body(await renderMetrics(reading, services.problems()), 200, { "content-type": METRICS_TYPE });
+  });
   for (const route of ROUTES) {
     const path = `/api/v1${route.path}`;
     if (route.body) app.on(route.method, path, limitJson);
