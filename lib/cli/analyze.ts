@@ -1,28 +1,76 @@
-import { SEVERITIES } from "@/lib/model/incident";
+import { resolve } from "node:path";
+import { readBaseline } from "@/lib/ci/baseline";
+import type { Documents } from "@/lib/ci/documents";
+import { excuseFor, withBaseline, withIncidents } from "@/lib/ci/gate";
+import { hotLoopReports } from "@/lib/ci/hot-loop-incidents";
+import { HotLoopDetector } from "@/lib/ci/hot-loops";
+import { UserError } from "@/lib/model/errors";
 import { analyzeFiles } from "@/lib/pipeline/read-files";
-import { analysisOf } from "@/lib/queries/unstored";
+import { analysisOf, reportsOf } from "@/lib/queries/unstored";
 import { renderAnalysis } from "@/lib/reports/terminal";
 import { createClassifier } from "@/lib/rules/classifier";
 import type { RulesFlags } from "./flags";
 import { inputsFrom, loadTeamRules } from "./inputs";
 import { createProgress, printJson, terminalOptions } from "./output";
 
-interface AnalyzeFlags extends RulesFlags {
+interface AnalyzeFlags extends RulesFlags, Documents {
   json?: boolean;
   all?: boolean;
   failOn?: "warning" | "critical";
+  baseline?: string;
+  hotLoops?: boolean;
+  mask?: boolean;
 }
 
-export async function analyze(files: string[], { rules, json, all = false, failOn }: AnalyzeFlags): Promise<void> {
-  const classifier = createClassifier(await loadTeamRules(rules));
+export async function analyze(files: string[], flags: AnalyzeFlags): Promise<void> {
+  const {
+    all = false,
+    failOn,
+    baseline,
+    writeBaseline,
+    hotLoops = Boolean(failOn ?? baseline ?? writeBaseline),
+  } = flags;
+  const outputs = outputsOf(flags, files);
+  const known = baseline === undefined ? undefined : await readBaseline(baseline);
+  const detector = hotLoops ? new HotLoopDetector() : undefined;
   const progress = createProgress();
-  const findings = await analyzeFiles(inputsFrom(files), { classifier, onProgress: progress.update }).finally(
-    progress.end,
-  );
-  const analysis = analysisOf(findings);
+  const findings = await analyzeFiles(inputsFrom(files), {
+    classifier: createClassifier(await loadTeamRules(flags.rules)),
+    surroundings: flags.html !== undefined,
+    onProgress: progress.update,
+    onLine: detector && ((line) => detector.read(line)),
+  }).finally(progress.end);
 
-  const threshold = failOn ? SEVERITIES.indexOf(failOn) : -1;
-  if (analysis.incidents.some(({ severity }) => SEVERITIES.indexOf(severity) <= threshold)) process.exitCode = 1;
-  if (json) printJson(analysis);
+  const loops = hotLoopReports(detector?.loops() ?? [], Date.now());
+  const found = withIncidents(
+    analysisOf(findings),
+    loops.map(({ incident }) => incident),
+  );
+  const analysis = known ? withBaseline(found, known) : found;
+  if (failOn && analysis.incidents.some((incident) => !excuseFor(incident, failOn))) process.exitCode = 1;
+
+  if (outputs.length > 0) {
+    const listed = analysis.incidents.filter(({ severity }) => all || severity !== "noise");
+    const reports = reportsOf(listed, findings).map((report) => ({
+      ...report,
+      failures: loops.find(({ incident }) => incident.id === report.incident.id)?.failures ?? report.failures,
+    }));
+    await (await import("@/lib/ci/documents")).writeDocuments(reports, flags);
+  }
+  if (flags.json) printJson(analysis);
   else process.stdout.write(renderAnalysis(analysis, { ...terminalOptions(), all }));
+}
+
+function outputsOf({ markdown, html, junit, writeBaseline, mask }: AnalyzeFlags, inputs: string[]): string[] {
+  if (mask && !(markdown ?? html ?? junit)) {
+    throw new UserError("--mask applies to the files of --markdown, --html and --junit; add one of them.");
+  }
+  const outputs = [markdown, html, junit, writeBaseline].filter((path) => path !== undefined);
+  const taken = new Set(inputs.map((path) => resolve(path)));
+  for (const path of outputs) {
+    if (taken.has(resolve(path)))
+      throw new UserError(`${path} is already an input or an output; give another file to write.`);
+    taken.add(resolve(path));
+  }
+  return outputs;
 }

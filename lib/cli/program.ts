@@ -20,6 +20,7 @@ export function createProgram(): Command {
     .option("-l, --selector <labels>", "also follow the pods with these labels")
     .addOption(new Option("--database-url <url>", "store in PostgreSQL").env("RETRACE_DATABASE_URL"))
     .option("--public-url <url>", "the address at which others reach this Retrace", httpUrl)
+    .option("--notify <file>", "a YAML file with the Slack, Alertmanager and webhook receivers to tell")
     .option("--no-collect", "only serve what other processes store")
     .allowExcessArguments()
     .action(async (flags, { args }: Command) => (await import("./serve")).serve(flags, args));
@@ -35,6 +36,14 @@ export function createProgram(): Command {
         "critical",
       ]),
     )
+    .option("--baseline <file>", "known incidents, which do not fail the run")
+    .option("--write-baseline <file>", "write this run's incidents as a baseline")
+    .option("--hot-loops", "flag objects that are reconciled without pause; on with --fail-on or a baseline")
+    .option("--no-hot-loops", "do not look for hot loops")
+    .option("--markdown <file>", "write a Markdown report")
+    .option("--junit <file>", "write a JUnit report")
+    .option("--html <file>", "write a self-contained HTML report")
+    .option("--mask", "replace names with pseudonyms in those reports")
     .action(async (files, flags) => (await import("./analyze")).analyze(files, flags));
 
   withDashboard(program.command("open"))
@@ -52,8 +61,21 @@ export function createProgram(): Command {
     .argument("[name]", "its name, if the first argument is just a kind")
     .option("-n, --namespace <name>", "its namespace, in place of the context's")
     .option("--context <name>", "the kubeconfig context to use")
+    .addOption(urlOption())
     .option("--json", "print JSON")
     .action(async (first, name, flags) => (await import("./why")).why(name ? `${first}/${name}` : first, flags));
 
+  withRules(withKubeconfig(program.command("mcp")))
+    .description("give an assistant the same answers, over standard input and output")
+    .option("--context <name>", "the kubeconfig context to use")
+    .addOption(urlOption())
+    .action(async (flags) => (await import("./mcp")).mcp(flags));
+
   return program;
+}
+
+function urlOption(): Option {
+  return new Option("--url <url>", "ask the Retrace at this address, with the token in RETRACE_TOKEN if it needs one")
+    .argParser(httpUrl)
+    .conflicts(["kubeconfig", "context"]);
 }

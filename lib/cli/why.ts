@@ -1,6 +1,7 @@
-import { loadTargets } from "@/lib/cluster/kubeconfig";
+import { loadTargets, type Target } from "@/lib/cluster/kubeconfig";
 import { inspectCluster } from "@/lib/collector/inspect";
 import { affects } from "@/lib/incidents/victims";
+import { remoteAnswers } from "@/lib/mcp/remote-answers";
 import { UserError } from "@/lib/model/errors";
 import { describeRef, type Ref } from "@/lib/model/ref";
 import type { IncidentDetail } from "@/lib/model/views";
@@ -11,8 +12,13 @@ import type { KubeconfigFlags, RulesFlags } from "./flags";
 import { loadTeamRules } from "./inputs";
 import { printJson, terminalOptions } from "./output";
 
-interface WhyFlags extends KubeconfigFlags, RulesFlags {
+/** Whom to ask: a running Retrace, or else the cluster. */
+export interface AskingFlags extends KubeconfigFlags, RulesFlags {
+  url?: string;
   context?: string;
+}
+
+interface WhyFlags extends AskingFlags {
   namespace?: string;
   json?: boolean;
 }
@@ -20,7 +26,7 @@ interface WhyFlags extends KubeconfigFlags, RulesFlags {
 export interface ObjectDiagnosis {
   version: 1;
   resource: Ref;
-  /** Null where the object may not be read. */
+  /** Null where the object may not be read, or a running Retrace was asked. */
   exists: boolean | null;
   /** The incidents on the object and on what it owns, after the incidents that cause them. */
   incidents: IncidentDetail[];
@@ -29,13 +35,21 @@ export interface ObjectDiagnosis {
   context?: string;
 }
 
-export async function diagnoseObject(object: Ref & { kind: string }, flags: WhyFlags): Promise<ObjectDiagnosis> {
-  const { targets, problem } = loadTargets({
-    kubeconfig: flags.kubeconfig,
-    contexts: flags.context ? [flags.context] : [],
-  });
-  const [target] = targets;
-  if (!target) throw new UserError(problem ?? "There is no cluster to ask; give one with --kubeconfig.");
+export function targetOf({ kubeconfig, context }: AskingFlags): Target {
+  const { targets, problem } = loadTargets({ kubeconfig, contexts: context ? [context] : [] });
+  if (!targets[0]) throw new UserError(problem ?? "There is no cluster to ask; give one with --kubeconfig.");
+  return targets[0];
+}
+
+export async function diagnoseObject(object: Ref & { kind: string }, flags: AskingFlags): Promise<ObjectDiagnosis> {
+  if (flags.url) {
+    return {
+      version: 1,
+      exists: null,
+      ...(await remoteAnswers(flags.url, process.env.RETRACE_TOKEN).diagnose(object)),
+    };
+  }
+  const target = targetOf(flags);
   const classifier = createClassifier(await loadTeamRules(flags.rules));
   const inspection = await inspectCluster(target, { classifier, lookBack: flags.since, object });
   const { scope, ref = object, exists, records, marks, blindSpots } = inspection;

@@ -1,0 +1,49 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { messageOf, UserError } from "@/lib/model/errors";
+import type { Severity } from "@/lib/model/incident";
+import type { IncidentReport } from "@/lib/model/views";
+import { renderHtml } from "@/lib/reports/html";
+import { renderJunit } from "@/lib/reports/junit";
+import { renderMarkdown } from "@/lib/reports/markdown";
+import { maskReports } from "@/lib/reports/mask";
+import { formatBaseline } from "./baseline";
+import { excuseFor } from "./gate";
+
+const LISTED_RESOURCES = 200;
+
+/** Paths to write. */
+export interface Documents {
+  markdown?: string;
+  html?: string;
+  junit?: string;
+  writeBaseline?: string;
+}
+
+/** The baseline is never masked: it is made of ids, and stays with the code. */
+export async function writeDocuments(
+  reports: IncidentReport[],
+  { markdown, html, junit, writeBaseline, mask, failOn = "warning" }: Documents & { mask?: boolean; failOn?: Severity },
+): Promise<void> {
+  const bounded = reports.map((report) => ({
+    ...report,
+    incident: { ...report.incident, resources: report.incident.resources.slice(0, LISTED_RESOURCES) },
+  }));
+  const newFirst = bounded.sort((a, b) => Number(a.incident.known ?? false) - Number(b.incident.known ?? false));
+  const shared = mask ? maskReports(newFirst) : newFirst;
+  const cases = shared.map(({ incident }) => ({ incident, excuse: excuseFor(incident, failOn) }));
+
+  if (markdown) await write(markdown, renderMarkdown(shared));
+  if (html) await write(html, renderHtml(shared));
+  if (junit) await write(junit, renderJunit(cases));
+  if (writeBaseline) await write(writeBaseline, formatBaseline(reports.map(({ incident }) => incident)));
+}
+
+async function write(path: string, content: string): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, content);
+  } catch (error) {
+    throw new UserError(`Cannot write ${path}: ${messageOf(error)}.`);
+  }
+}

@@ -1,0 +1,32 @@
+import { Readable } from "node:stream";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { loadTargets } from "@/lib/cluster/kubeconfig";
+import { inspectCluster } from "@/lib/collector/inspect";
+import type { Answers } from "@/lib/mcp/answers";
+import { clusterAnswers } from "@/lib/mcp/cluster-answers";
+import { remoteAnswers } from "@/lib/mcp/remote-answers";
+import { createMcpServer } from "@/lib/mcp/server";
+import { analyzeFiles } from "@/lib/pipeline/read-files";
+import { analysisOf } from "@/lib/queries/unstored";
+import { type Classifier, createClassifier } from "@/lib/rules/classifier";
+import { loadTeamRules } from "./inputs";
+import { type AskingFlags, diagnoseObject, targetOf } from "./why";
+
+export async function mcp(flags: AskingFlags): Promise<void> {
+  const classifier = createClassifier(await loadTeamRules(flags.rules));
+  const answers = flags.url ? remoteAnswers(flags.url, process.env.RETRACE_TOKEN) : fromKubeconfig(flags, classifier);
+  const server = createMcpServer(answers, async (text) =>
+    analysisOf(await analyzeFiles([{ name: "the text", stream: Readable.from([Buffer.from(text)]) }], { classifier })),
+  );
+  await server.connect(new StdioServerTransport());
+}
+
+/** The kubeconfig is read for each question, since an assistant outlasts logins and changes of context. */
+function fromKubeconfig(flags: AskingFlags, classifier: Classifier): Answers {
+  // A bad --kubeconfig or --context stops here. With no kubeconfig at all, text can still be analyzed.
+  loadTargets({ kubeconfig: flags.kubeconfig, contexts: flags.context ? [flags.context] : [] });
+  return clusterAnswers(
+    async () => inspectCluster(targetOf(flags), { classifier, lookBack: flags.since }),
+    (object) => diagnoseObject(object, flags),
+  );
+}

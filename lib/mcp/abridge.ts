@@ -1,0 +1,27 @@
+/** An assistant pays for every word that it is given, so answers leave out what only a page needs. */
+import type { Failure, Incident, IncidentDetail } from "@/lib/model/views";
+import { truncate } from "@/lib/reports/plain-text";
+
+const RESOURCES_IN_A_LIST = 3;
+const RESOURCES_IN_FULL = 20;
+const LONGEST_EVIDENCE = 3000;
+
+export function briefly(incident: Incident): object {
+  const { id, cluster, title, cause, severity, status, count, lastSeen, culprit, resources, resourceCount, mute } =
+    incident;
+  return {
+    ...{ id, title, cause, severity, status, count, lastSeen, culprit, resourceCount },
+    cluster: cluster?.name,
+    resources: resources.slice(0, RESOURCES_IN_A_LIST),
+    ...(mute && { muted: true }),
+  };
+}
+
+export function inFull(incident: IncidentDetail): object {
+  const { sparkline: _sparkline, grouping: _grouping, workloads: _workloads, ...rest } = incident;
+  return { ...rest, resources: incident.resources.slice(0, RESOURCES_IN_FULL) };
+}
+
+export function asEvidence({ time, witness, resource, raw, summary }: Failure): object {
+  return { time, witness, resource, text: truncate(raw ?? summary, LONGEST_EVIDENCE) };
+}
