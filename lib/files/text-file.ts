@@ -8,6 +8,7 @@ import { workloadOf } from "@/lib/parsing/identity/names";
 import { withoutColour } from "@/lib/parsing/line";
 import { createLogReader, type LogReader } from "@/lib/parsing/log-reader";
 import type { Stamp } from "@/lib/parsing/timestamps";
+import { DECORATION, Markdown } from "./decoration";
 import { formatSize, MAX_LINE_LENGTH, MAX_SKIPPED_LENGTH } from "./limits";
 import type { LineSink } from "./lines";
 import { objectIn, readObject } from "./records";
@@ -38,11 +39,6 @@ interface FileFacts {
 export class NothingWithinLimits extends LimitError {}
 
 const SECTIONS = [json, yaml, describe, csv];
-const COMMAND = "(?:sudo )?(?:kubectl|k|oc|stern|flux|helm|cat|tail|docker|journalctl|logcli|gcloud)";
-/** A code fence, a document separator, or a shell's prompt and the command typed at it. */
-const DECORATION = new RegExp(
-  String.raw`^(?:(?:\x60{3}|~{3})[\w-]{0,20}\s*$|---\s*$|[$❯➜λ] |[%#>] ?${COMMAND} |(?:kubectl|oc) (?:-|logs|get|describe|events)|PS [A-Z/][^>]{0,200}> |[A-Z]:\\[^>]{0,200}>|(?:\([\w-]{1,40}\) )?\[?[\w.-]{1,40}@[\w.-]{1,80}[: ][^$#%]{0,200}[$#%](?: |$)|[~/][^\s$]{0,200} ?\$ )`,
-);
 const DUMP_MARKER =
   /^==== (?:START|END) logs for (?:container (?<container>\S+) of pod )?(?<namespace>[^\s/]+)\/(?<pod>\S+) ====/;
 /** The start of nearly every line of a busy log, which nothing else here starts with. */
@@ -56,6 +52,7 @@ export class TextFile implements LineSink {
   latestTime: Millis | null = null;
   private log: LogReader;
   private section: Section | undefined;
+  private readonly markdown = new Markdown();
   private skipped = 0;
   private readAnything = false;
   private indentedByTab = false;
@@ -83,12 +80,13 @@ export class TextFile implements LineSink {
   }
 
   line(raw: string): void {
-    if (!this.section && PLAINLY_LOG.test(raw)) {
+    if (!this.section && !this.markdown.active && PLAINLY_LOG.test(raw)) {
       this.lines++;
       this.logLine(raw);
       return;
     }
-    const line = withoutColour(raw.endsWith("\r") ? raw.slice(0, -1) : raw).replace(/^[\0\uFEFF]+/, "");
+    const clean = withoutColour(raw.endsWith("\r") ? raw.slice(0, -1) : raw).replace(/^[\0\uFEFF]+/, "");
+    const line = this.markdown.strip(clean, this.lines === 0);
     const text = line.trimStart();
     if (text === "") return;
     // Indented, it could be a line of a script in a YAML string.

@@ -3,6 +3,7 @@ import { json } from "./grammars/json";
 import { MAX_ENTRY_LINES, MAX_LINE_LENGTH } from "./limits";
 import type { Line } from "./line";
 import { type Nesting, scanNesting, startNesting } from "./nesting";
+import type { Wrapping } from "./wrapping";
 
 /** The lines of one entry, as they are gathered. */
 export interface Block {
@@ -15,7 +16,7 @@ export interface Block {
 interface More {
   lines: Line[];
   /** The first line and those over which its last value runs on. */
-  head: string[];
+  head: string;
   /** The text of the lines after the head, such as a stack. */
   tail: string[];
   length: number;
@@ -32,6 +33,7 @@ const DETAIL =
   /^(?:[)\]}│╵]|[-*] |-{5}|\[signal |exit status \d|stack backtrace:|note: run with|runtime stack:|During handling of the above|The above exception was|Caused by:|--->|---? End of |HTTP response |RESPONSE \d{3}|ERROR CODE:|(?:Reason|Message|Body|Headers|URL|Code|ErrorCode|Response|Details?|Resource|Name|Object|for|to|caused by|status code|stdout|stderr):|ensure CRDs are installed)/;
 const UNFINISHED =
   /(?:[:,]|\b(?:the|a|an|to|of|in|on|for|with|is|has|been|and|or|not|cannot|could|failed|resource|group|namespace|User|API))$/;
+const RAISED = /^(?:\w{1,60}\.){0,12}_?[A-Za-z]\w{0,80}(?::|$)/;
 const LOG_KEY = /"(?:level|severity|msg|ts|time|timestamp)":/;
 const QUIET_HEADER = /^(?:I\d{4} |.{0,40}\b(?:INFO|info)\b)/;
 
@@ -44,12 +46,7 @@ function isOpen({ depth, quoted }: Nesting): boolean {
   return depth > 0 || quoted;
 }
 
-/** Where a terminal wrapped a line just after a space, that space is part of the text. */
-function withEndSpace(text: string, raw: string): string {
-  return raw.endsWith(" ") && !raw.endsWith("  ") && !text.endsWith("=<") ? `${text} ` : text;
-}
-
-function startMore({ text, raw, grammar }: Line): More {
+function startMore({ text, grammar }: Line): More {
   const nesting = startNesting();
   const bracketAtEnd = /[{[]$/.test(text.slice(-1));
   // klog's prose may have stray quotes.
@@ -57,7 +54,7 @@ function startMore({ text, raw, grammar }: Line): More {
   if (structured || bracketAtEnd) scanNesting(nesting, text);
   return {
     lines: [],
-    head: [withEndSpace(text, raw)],
+    head: text,
     tail: [],
     length: text.length,
     nesting: isOpen(nesting) ? nesting : undefined,
@@ -123,25 +120,34 @@ function plainContinues(block: Block, line: Line): boolean {
 
 function followTrace(more: More, line: Line, indent: string): void {
   if (line.text.startsWith("Traceback (most")) more.trace = "python";
-  else if (more.trace === "python" && !indent && more.tail.length > 1 && !line.text.startsWith("File ")) {
+  else if (more.trace === "python" && !indent && more.tail.length > 1 && RAISED.test(line.text)) {
     more.trace = "python-raised";
   } else if (more.trace === "none" && FRAME.test(line.text)) more.trace = "frames";
 }
 
-function append(block: Block, line: Line, text: string): void {
+/** With `glue`, the line is the rest of the one above. */
+function append(block: Block, line: Line, text: string, glue?: string): void {
   block.more ??= startMore(block.first);
   const { more } = block;
   if (more.length > MAX_LINE_LENGTH) return;
   more.length += line.raw.length;
   more.lines.push(line);
   // A line that was cut off leaves its head open, and the stack below is no part of it.
-  if (more.nesting && !more.until && more.nesting.depth < 2 && /^[\w.-]+\.[a-z]+\/\S+\.\S+$/.test(text.slice(0, 400))) {
+  if (
+    more.nesting &&
+    glue !== "" &&
+    !more.until &&
+    more.nesting.depth < 2 &&
+    /^[\w.-]+\.[a-z]+\/\S+\.\S+$/.test(text.slice(0, 400))
+  ) {
     more.nesting = undefined;
   }
-  if (more.tail.length === 0 && (more.until || more.nesting)) {
-    more.head.push(withEndSpace(text, line.raw));
+  if (more.tail.length === 0 && (more.until || more.nesting || glue !== undefined)) {
+    more.head += (glue ?? "\n") + text;
     if (more.nesting) scanNesting(more.nesting, text);
     if (more.nesting && !isOpen(more.nesting)) more.nesting = undefined;
+  } else if (glue !== undefined) {
+    more.tail.push(`${more.tail.pop()}${glue}${text}`);
   } else {
     more.tail.push(text);
     followTrace(more, line, text.slice(0, text.length - text.trimStart().length));
@@ -154,8 +160,22 @@ function append(block: Block, line: Line, text: string): void {
   more.until ??= closerOf(line.text);
 }
 
+function glueFor(block: Block, line: Line, wrapping: Wrapping): string | undefined {
+  block.more ??= startMore(block.first);
+  const { first, more } = block;
+  const midValue = more.nesting !== undefined && !more.until && !line.indent.startsWith("  ");
+  // Plain lines of like length are a list, and a closed JSON line is whole.
+  if (!midValue && (!first.grammar || first.grammar === json || more.until)) return undefined;
+  const above = more.lines.at(-1) ?? first;
+  const glue = wrapping.glue(above, line, midValue);
+  if (glue === undefined || (midValue && glue === "")) return glue;
+  return (FRAME.test(line.text) && glue === " ") || DETAIL.test(line.text) || (FRAME.test(above.text) && !midValue)
+    ? undefined
+    : glue;
+}
+
 /** Adds the line to the entry if it is part of it. */
-export function extend(block: Block, line: Line): boolean {
+export function extend(block: Block, line: Line, wrapping: Wrapping): boolean {
   const { first } = block;
   if (line.grammar) {
     const repeated = line.grammar === first.grammar ? line.grammar.continuedBy?.(first.text, line.text) : undefined;
@@ -163,6 +183,11 @@ export function extend(block: Block, line: Line): boolean {
       append(block, line, repeated);
       return true;
     }
+  }
+  const glue = line.grammar ? undefined : glueFor(block, line, wrapping);
+  if (glue !== undefined) {
+    append(block, line, line.text, glue);
+    return true;
   }
   if (!(line.grammar ? headerContinues(block, line) : plainContinues(block, line))) return false;
   append(block, line, ownIndent(first, line) + line.text);

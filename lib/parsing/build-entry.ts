@@ -13,22 +13,10 @@ import { UNMISTAKABLE_HEADER } from "./prefixes/other-tool";
 import { type Calendar, resolveTime } from "./timestamps";
 
 const ENVELOPE_KEYS = ["log", "line", "textPayload", "jsonPayload"];
-const MIN_WRAP_WIDTH = 60;
 
 /** V8 keeps a whole chunk of a file alive for as long as any slice of it is kept. */
 export function detach(text: string): string {
   return ` ${text}`.slice(1);
-}
-
-/** Undoes the wrapping of a terminal, which cuts at one width, or of an editor, which cuts at a space. */
-function joinHead(lines: string[]): string {
-  const [first = "", second = ""] = lines;
-  if (first.length < MIN_WRAP_WIDTH || first.endsWith("=<") || /^(?:\t| {2})/.test(second)) return lines.join("\n");
-  // The first line is shorter by its prefixes. With no others to compare, terminals tend to have round widths.
-  const widths = lines.slice(1, -1).map((line) => line.length);
-  const cut =
-    widths.length > 1 ? widths.every((width) => width === widths[0]) : first.length % 20 === 0 || first.endsWith(" ");
-  return lines.join(cut ? "" : " ");
 }
 
 function parseWith(grammar: Grammar | undefined, text: string): Parsed {
@@ -75,8 +63,8 @@ function tailOf({ more }: Block): string[] {
 export function buildEntry(block: Block, calendar: Calendar, origin: Origin | undefined): Entry {
   const raw = rawOf(block);
   let line = block.first;
-  const head = block.more && block.more.head.length > 1 ? joinHead(block.more.head) : line.text;
-  const text = head.length === raw.length && !block.more ? raw : detach(head.trimEnd());
+  const head = block.more?.head ?? line.text;
+  const text = head.length === raw.length && !block.more?.lines.length ? raw : detach(head);
   let parsed = parseWith(line.grammar, text);
   const inner = innerLine(line, text, parsed);
   if (inner) {

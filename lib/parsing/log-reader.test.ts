@@ -5,6 +5,9 @@ import { createLogReader } from "./log-reader";
 import { parseLine } from "./parse-line";
 
 const klog = (message, stamp = "0101 00:00:00") => `E${stamp}.000000       1 fire.go:9] ${message}`;
+const LONG_ERROR =
+  "lighting the kiln: reading its thermocouple: the last measurement is from yesterday afternoon, " +
+  "which suggests that somebody unplugged the sensor while sweeping the workshop and never told anyone about it";
 const messages = (text, options?) => read(text, options).map(({ message }) => message);
 
 describe("entries of several lines", () => {
@@ -40,10 +43,18 @@ describe("entries of several lines", () => {
   });
 
   test("a line that an editor or a terminal wrapped is put together again", () => {
-    const line = `{"level":"error","msg":"Reconciler error","error":"${"the kiln is cold and ".repeat(12)}empty"}`;
+    const line = `{"level":"error","msg":"Reconciler error","error":"${LONG_ERROR}"}`;
     const { error } = parseLine(line);
     expect(read(line.replace(/(.{1,75})( |$)/g, "$1\n"))).toMatchObject([{ error }]);
     expect(read(line.replace(/.{80}/g, "$&\n"))).toMatchObject([{ error }]);
+  });
+
+  test("so is prose, but a new message is not joined to a long line", () => {
+    const line = klog(`sync "a/b" failed with ${LONG_ERROR}`);
+    const { message } = parseLine(line);
+    expect(messages(line.replace(/(.{1,90})( |$)/g, "$1\n"))).toEqual([message]);
+    expect(messages(line.replace(/.{97}/g, "$&\n"))).toEqual([message]);
+    expect(messages(`${line}\nfailed to light another`)).toHaveLength(2);
   });
 
   test("chained tracebacks are one entry, and separate ones are two", () => {

@@ -145,7 +145,8 @@ class Reader implements LogReader {
       return;
     }
     const { wants } = this.options;
-    if (stream.block && extend(stream.block, line)) {
+    stream.wrapping.see(line);
+    if (stream.block && extend(stream.block, line, stream.wrapping)) {
       stream.block.wanted ||= wants?.(line.text) ?? true;
     } else {
       this.close(stream);

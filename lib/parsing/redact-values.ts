@@ -39,7 +39,10 @@ function closingQuote(text: string, from: number, quote: string): number {
 }
 
 function valueEnd(text: string, from: number, quote: string | undefined, bare: RegExp): number {
-  if (quote) return closingQuote(text, from, quote);
+  if (quote) {
+    const value = text.slice(from, closingQuote(text, from, quote));
+    return from + (value.includes("\n") ? value.indexOf("\n") : value.length);
+  }
   bare.lastIndex = from;
   return bare.test(text) ? bare.lastIndex : from;
 }

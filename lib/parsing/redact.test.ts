@@ -44,6 +44,7 @@ describe("credentials are masked", () => {
       const masked = redact(written);
       expect(masked.toLowerCase()).not.toContain("xk29mwp4");
       expect(redact(masked)).toBe(masked);
+      expect(masked.split("\n")).toHaveLength(written.split("\n").length);
     }
   });
 

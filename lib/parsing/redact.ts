@@ -18,7 +18,7 @@ const SHAPES: Shape[] = [
     // A block that was cut off, or whose line breaks are escaped, ends where base64 does.
     hint: "-----BEGIN",
     pattern:
-      /(-----BEGIN [A-Z0-9 ]{1,40}-----)(?:(?:Proc-Type|DEK-Info): [\w,-]{1,80}|[A-Za-z0-9+/=\s]|\\{1,8}[nrt/])+/g,
+      /(-----BEGIN [A-Z0-9 ]{1,40}-----)(?:(?:Proc-Type|DEK-Info): [\w,-]{1,80}|[A-Za-z0-9+/= \t]|\\{1,8}[nrt/])+/g,
     replacement: `$1${MASK}`,
   },
   { hint: "LS0tLS1CRUdJTi", pattern: /LS0tLS1CRUdJTi[A-Za-z0-9+/=]+/g, replacement: MASK },
@@ -55,27 +55,33 @@ const SHAPES: Shape[] = [
 ];
 
 const HINT = new RegExp([...new Set(SHAPES.map(({ hint }) => hint))].join("|"));
+const PEM_BODY = /^[A-Za-z0-9+/=]{4,}(?=$|["'\\\r]|-----)/;
 /** A line of a PEM block seen alone: 64 characters, or fewer and padded. A hex digest has no capitals. */
 const PEM_LINE = new RegExp(`(?<=^|\\s)(?=\\S*[A-Z])(?=\\S*[a-z])(?=\\S*\\d)(?:${BASE64}{64}|${BASE64}{14,63}==?)$`);
 
-/** Masks credentials. Clean text is returned as it is, and names of objects, Secrets included, are never touched. */
-export function redact(text: string): string {
-  let masked = text;
-  if (HINT.test(masked)) for (const { pattern, replacement } of SHAPES) masked = masked.replace(pattern, replacement);
-  const pemLine = masked.length < 16 || '"}'.includes(masked.slice(-1)) ? null : PEM_LINE.exec(masked.slice(-66));
-  if (pemLine) masked = `${masked.slice(0, -pemLine[0].length)}${MASK}`;
-  return redactAssignments(masked);
+function maskLoneLine(line: string): string {
+  const body = line.length < 16 || '"}'.includes(line.slice(-1)) ? null : PEM_LINE.exec(line.slice(-66));
+  return body ? `${line.slice(0, -body[0].length)}${MASK}` : line;
 }
 
-/** Each line of a PEM block may have a prefix, which would end the block for `redact`. */
-function redactRaw(raw: string): string {
+/** The lines of a block may each have a prefix, and the text may start in the middle of one. */
+function maskPemLines(text: string): string {
   let inBlock = false;
-  const lines = raw.split("\n").map((line) => {
-    const isBody = inBlock && !line.includes("-----END");
-    inBlock = isBody || /-----BEGIN [A-Z0-9 ]{1,40}-----/.test(line.slice(-60));
-    return isBody ? `${line.slice(0, line.lastIndexOf(" ") + 1)}${MASK}` : line;
+  const lines = text.split("\n").map((line) => {
+    const start = Math.max(line.lastIndexOf(" "), line.lastIndexOf("\t")) + 1;
+    const isBody = inBlock && PEM_BODY.test(line.slice(start));
+    const isHeading = inBlock && /Proc-Type:|DEK-Info:|^\s*$/.test(line);
+    inBlock = isBody || isHeading || /-----BEGIN [A-Z0-9 ]{1,40}-----\s*$/.test(line.slice(-60));
+    return isBody ? line.slice(0, start) + line.slice(start).replace(PEM_BODY, MASK) : maskLoneLine(line);
   });
-  return redact(lines.join("\n"));
+  return lines.join("\n");
+}
+
+/** Masks credentials, and keeps the number of lines. Names of objects, Secrets included, are never touched. */
+export function redact(text: string): string {
+  let masked = text.includes("\n") ? maskPemLines(text) : maskLoneLine(text);
+  if (HINT.test(masked)) for (const { pattern, replacement } of SHAPES) masked = masked.replace(pattern, replacement);
+  return redactAssignments(masked);
 }
 
 function redactValue(value: unknown, depth: number): unknown {
@@ -99,7 +105,7 @@ function redactFields(fields: Record<string, unknown>, depth: number): Record<st
 
 /** Masks everything but `surroundings`, which may still be filling. */
 export function redactEntry(entry: Entry): Entry {
-  const raw = entry.raw.includes("\n") ? redactRaw(entry.raw) : redact(entry.raw);
+  const raw = redact(entry.raw);
   // All that is read from a one-line entry is in its raw text.
   if (raw === entry.raw && entry.witness === "log" && !raw.includes("\n")) return entry;
   return {

@@ -5,6 +5,7 @@ import { klog } from "./grammars/klog";
 import type { Line } from "./line";
 import { fullStampOf, stampsOf } from "./line-time";
 import type { RawStamp, Stamp } from "./timestamps";
+import { Wrapping } from "./wrapping";
 
 const LINES_BEFORE = 5;
 /** Python's HTTP debugging prints the request, and then a line for each header of the answer, above the traceback. */
@@ -23,6 +24,7 @@ export class Stream {
   /** Pieces of a line that the runtime split. */
   fragments: Line[] = [];
   fragmentsLength = 0;
+  readonly wrapping = new Wrapping();
   /** The latest line with a header or a timestamp, and the latest of those that may name its year. */
   private lastStamped: Line | undefined;
   private lastDated: Line | undefined;

@@ -90,7 +90,7 @@ describe("kube-controller-manager", () => {
       "daemonset-controller",
       "DaemonSet a/b",
     ],
-    ["namespace_controller.go", "deletion of namespace b failed: x", "namespace-controller", "Namespace b"],
+    ["namespace_controller.go", "deletion of namespace shop failed: x", "namespace-controller", "Namespace shop"],
     [
       "horizontal.go",
       "failed to query scale subresource for Deployment/a/b: x",

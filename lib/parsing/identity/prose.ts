@@ -92,7 +92,7 @@ export function fromApiPath(text: string): Ref | undefined {
 }
 
 const SYNCED_NAME = new RegExp(
-  String.raw`\b(?:[Ss]ync|[Ss]yncing|[Rr]econcile|[Rr]econciling|[Pp]rocessing|[Dd]eletion of|^The|in(?= StatefulSet )|[Ee]rror (?:updating|deleting|patching)|to (?:update|delete|patch)) (?:(?:([A-Za-z]{1,40}) )?([A-Za-z]{2,63}) )?(?:${QUOTE}/?(${NAME})${QUOTE}|(${NAME})(?= failed|[:,] ))`,
+  String.raw`\b(?:[Ss]ync|[Ss]yncing|[Rr]econcile|[Rr]econciling|[Pp]rocessing|[Dd]eletion of|^The|in(?= StatefulSet )|[Ee]rror (?:updating|deleting|patching)|to (?:update|delete|patch)) (?:(?:([A-Za-z]{1,40}) )?([A-Za-z]{2,63}) )?(?:${QUOTE}/?(${NAME})${QUOTE}|(?!failed)(${NAME})(?= failed|[:,] ))`,
 );
 
 /** A name with no namespace counts only as the thing that was being worked on. */
