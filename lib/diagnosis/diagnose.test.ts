@@ -106,6 +106,29 @@ describe("an incident with more resources than one round can read", () => {
   });
 });
 
+it("waits for pods that have been created, with no nudge, and lets go of those that never get ready", async () => {
+  const error = 'pods "web-" is forbidden: error looking up service account shop/app: serviceaccount "app" not found';
+  const ref = { group: "apps", kind: "ReplicaSet", namespace: "shop", name: "web" };
+  const managedFields = [{ subresource: "status", time: "2026-03-02T09:00:05Z" }];
+  const cluster = clusterOf([
+    { apiVersion: "v1", kind: "ServiceAccount", metadata: { namespace: "shop", name: "app" } },
+    {
+      apiVersion: "apps/v1",
+      kind: ref.kind,
+      metadata: { ...ref, managedFields },
+      spec: { replicas: 1 },
+      status: { replicas: 1 },
+    },
+  ]);
+  const record = lasting(failure(error, ref));
+  const diagnosis = await diagnose(record, cluster, FAILED_AT + 10_000);
+  expect(diagnosis).toMatchObject({ verdict: "cause-gone", nextRetryAt: undefined });
+  expect(fixesOf({ ...record, diagnosis, asOf: diagnosis.at })).toMatchObject([
+    { title: "Wait for the pods to start" },
+  ]);
+  expect((await diagnose(record, cluster, FAILED_AT + 60_000)).verdict).toBe("recovered");
+});
+
 it("links a failing Certificate to the Secret that it should make", async () => {
   const certificate = site("blog", "False", TIMEOUT, { kind: "Certificate", spec: { secretName: "blog-tls" } });
   const { provides } = await diagnose(

@@ -25,6 +25,7 @@ const MAX_LINKS = 50;
 const PUBLIC_STATE: Record<Standing, ResourceDiagnosis["state"]> = {
   showing: "failing",
   failing: "failing",
+  starting: "failing",
   converged: "converged",
   "moved-on": "converged",
   gone: "gone",
@@ -105,6 +106,8 @@ async function runRound(record: IncidentRecord, reader: ClusterReader, now: Mill
   const verdict = verdictOf(record, cause, judgements, now);
 
   const isOpen = (key: number): boolean => !isSettled(known.get(key)?.standing ?? "unread");
+  const unretried = record.resources.filter(({ key }) => isOpen(key) && known.get(key)?.standing !== "starting");
+  const retried = record.resources.length > 0 && unretried.length === 0;
   const keysWhere = (test: (standing: Standing) => boolean, before: number[] = []): number[] =>
     unique([...before, ...judgements.filter(({ standing }) => test(standing)).map(({ key }) => key)]);
   const open = existing.filter(({ resource }) => isOpen(resource.key));
@@ -120,6 +123,7 @@ async function runRound(record: IncidentRecord, reader: ClusterReader, now: Mill
     seenFailing: keysWhere(isFailing, earlier.seenFailing),
     showedError: keysWhere((standing) => standing === "showing", earlier.showedError),
     goneSince,
+    retried,
     cursor: sightings.length < record.resources.length ? sightings.at(-1)?.resource.key : undefined,
   };
   return {
@@ -131,14 +135,7 @@ async function runRound(record: IncidentRecord, reader: ClusterReader, now: Mill
       const { ref, owner } = sighted.get(key) ?? {};
       return { key, state: PUBLIC_STATE[standing], ...(ref && { ref }), ...(owner && { owner }) };
     }),
-    nextRetryAt:
-      verdict === "cause-gone"
-        ? nextRetry(
-            record,
-            record.resources.filter(({ key }) => isOpen(key)),
-            now,
-          )
-        : undefined,
+    nextRetryAt: verdict === "cause-gone" && !retried ? nextRetry(record, unretried, now) : undefined,
     waitsFor: linked(awaitedBy, findings?.waitsFor),
     provides: linked(providedBy, beingCreated(record)),
   };

@@ -22,6 +22,11 @@ const NOTHING_LEFT = safe({
   detail: "The cluster shows that this has recovered. If it fails again, the incident reopens as a regression.",
 });
 
+const UNDER_WAY = safe({
+  title: "Wait for the pods to start",
+  detail: "The controller has tried again and got past this error. The incident recovers when the new pods are ready.",
+});
+
 function subjectsOf(record: IncidentRecord, { notes }: Proof): Subject[] {
   const { resources = [], at = 0 } = record.diagnosis ?? {};
   const settled = new Set(
@@ -105,7 +110,7 @@ export function fixesFor(
   if (options.severity === "noise")
     drafts = [NOTHING_UNLESS_IT_PERSISTS, ...drafts.filter(({ risk }) => risk === "safe")];
   else if (options.status === "recovered") drafts = [NOTHING_LEFT, ...forAuthors];
-  else if (options.status === "waiting") drafts = [retryNow(found), ...forAuthors];
+  else if (options.status === "waiting") drafts = [proof.retried ? UNDER_WAY : retryNow(found), ...forAuthors];
   else if (advisor.isFixedUnseen?.(record))
     drafts.splice(drafts.length - forAuthors.length, 0, ...retryAfterwards(found));
   const protection = options.severity !== "noise" && protectPendingDeletes(found);

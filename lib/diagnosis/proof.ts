@@ -1,7 +1,7 @@
 import type { IncidentRecord } from "@/lib/model/incident";
 import { isRecord, type JsonObject } from "@/lib/model/json";
 import { objectNotes } from "./objects/notes";
-import { dictionary, fields, list, number, type Of, type Shape } from "./shape";
+import { dictionary, fields, flag, list, number, type Of, type Shape } from "./shape";
 
 const anyObject: Shape<JsonObject> = (value): value is JsonObject => isRecord(value);
 
@@ -17,6 +17,8 @@ const proof = fields(
     showedError: list(number),
     /** When the cause was first seen to be gone. */
     goneSince: number,
+    /** Every resource has had its retry, so a nudge would add nothing. */
+    retried: flag,
     /** The key after which the next round reads on, where one round cannot read every resource. */
     cursor: number,
   },

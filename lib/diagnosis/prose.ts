@@ -7,13 +7,13 @@ export function oneLine(text: string): string {
   return text.replace(INVISIBLE, " ");
 }
 
-export function clip(text: string, length: number = 240): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
-}
+const QUOTED = { head: 80, tail: 160 };
 
-/** Another program's words, to end a sentence with. */
-export function quoted(text: string): string {
-  return `“${clip(text.trim())}”`;
+/** Another program's words. A long text loses its middle, since the innermost error is at the end. */
+export function quoted(words: string): string {
+  const text = words.trim();
+  const isLong = text.length > QUOTED.head + QUOTED.tail;
+  return `“${isLong ? `${text.slice(0, QUOTED.head)}…${text.slice(-QUOTED.tail)}` : text}”`;
 }
 
 /** `a, b and 3 more`. */

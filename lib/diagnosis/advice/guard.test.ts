@@ -51,6 +51,12 @@ const OBJECTS = [
 ];
 const SURROUNDINGS = [
   {
+    apiVersion: "admissionregistration.k8s.io/v1",
+    kind: "ValidatingWebhookConfiguration",
+    metadata: { name: "policy" },
+    webhooks: [{ name: "example.com", clientConfig: { service: { namespace: "policy", name: "gone" } } }],
+  },
+  {
     apiVersion: "coordination.k8s.io/v1",
     kind: "Lease",
     metadata: { namespace: "shop", name: "lock" },
@@ -121,6 +127,7 @@ describe("over the whole catalogue", () => {
       "leadership-lost",
       "lease-held",
       "not-found-on-update",
+      "webhook-unreachable",
     ]);
   });
 

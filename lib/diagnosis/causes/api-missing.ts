@@ -145,6 +145,7 @@ export const apiMissing = withEvidence(evidence, {
       ];
     }
     const wanted = [kind, group !== undefined && api].filter(Boolean).join(" in ") || "the missing API";
+    const isMetrics = group?.endsWith("metrics.k8s.io");
     const installer = INSTALLED_BY.get(group ?? "");
     const moved = listOf(live?.otherVersions ?? []);
     return [
@@ -153,12 +154,13 @@ export const apiMissing = withEvidence(evidence, {
         detail: sentences(
           moved
             ? `The cluster serves ${kind} there.`
-            : `The cluster does not serve ${wanted}. If it never did, install ${installer ?? "its CustomResourceDefinition"} before what uses it.`,
-          "If an upgrade removed the version, move the manifests and the controller to one that is served. Never delete a CustomResourceDefinition to install it afresh: that deletes all of its objects.",
+            : `The cluster does not serve ${wanted}. Install ${installer ?? "its CustomResourceDefinition"} before what uses it.`,
+          !isMetrics &&
+            "If an upgrade removed the version, move the manifests and the controller to one that is served. Never delete a CustomResourceDefinition to install it afresh: that deletes all of its objects.",
         ),
         commands: [apiResources(group)],
       }),
-      !group?.endsWith("metrics.k8s.io") &&
+      !isMetrics &&
         forAuthor({
           title: "Check for an optional API before using it",
           detail:

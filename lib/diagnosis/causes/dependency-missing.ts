@@ -6,6 +6,7 @@ import { caution, type Draft, safe } from "../advice/draft";
 import { lookAround, namesOf, otherSide } from "../advice/inspect";
 import { create, describe, get, getAll, patch } from "../advice/kubectl";
 import { render } from "../advice/shell";
+import { copyDefaultClass, defaultClass, defaultClassAmong } from "../advice/storage-class";
 import { type Case, type Findings, type Inquiry, withEvidence } from "../advisor";
 import { confirmed, ruledOut, unknown } from "../checks";
 import { found, isSecret } from "../live/bounded-reader";
@@ -18,7 +19,7 @@ import { culpritRef } from "../objects/subject";
 import { listOf, sentences } from "../prose";
 import { fields, list, type Of, text } from "../shape";
 
-const evidence = fields({}, { meant: text, existing: list(text) });
+const evidence = fields({}, { meant: text, existing: list(text), defaultClass });
 type Evidence = Of<typeof evidence>;
 
 const CLUSTER_SCOPED = /^(Namespace|Node|PersistentVolume|\w+Class|Cluster[A-Z]\w+)$/;
@@ -53,7 +54,11 @@ async function checkAbsent(
   return {
     cause: "present",
     checks: [confirmed(title, detail)],
-    evidence: { meant, existing: ref.kind.endsWith("Class") ? names?.slice(0, 10) : undefined },
+    evidence: {
+      meant,
+      defaultClass: defaultClassAmong(siblings ?? []),
+      existing: ref.kind.endsWith("Class") ? names?.slice(0, 10) : undefined,
+    },
   };
 }
 
@@ -181,7 +186,7 @@ function supply(ref: Ref & { kind: string }, found: Case<Evidence>): Draft {
       ref.kind === "StorageClass" &&
         "A claim's class cannot be changed, so the class needs this very name and a provisioner that runs here; a PersistentVolume of that class also binds the claim.",
     ),
-    commands: [getAll(ref)],
+    commands: [isSecret(ref) ? get(ref, "--ignore-not-found") : undefined, getAll(ref)],
   });
 }
 
@@ -206,6 +211,7 @@ export const dependencyMissing = withEvidence(evidence, {
       return [
         found.evidence?.meant !== undefined && correctReference(ref, found.evidence.meant, found),
         supply(ref, found),
+        found.evidence?.defaultClass && copyDefaultClass(ref.name, found.evidence.defaultClass),
       ];
     const where =
       found.record.facts.variant === "outside" ? ` at ${otherSide(found.record, "the outside service")}` : "";

@@ -1,7 +1,8 @@
 import { type KubeObject, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
-import { describeRef } from "@/lib/model/ref";
+import { describeRef, sameObject } from "@/lib/model/ref";
 import { type Draft, safe } from "../advice/draft";
+import { destructive } from "../advice/guard";
 import { getAll, show } from "../advice/kubectl";
 import { type Case, type CauseState, type Findings, type Inquiry, withEvidence } from "../advisor";
 import { confirmed, type Observation, ruledOut, unknown } from "../checks";
@@ -9,16 +10,21 @@ import { ADMISSION, findWebhook, leavesOutAll } from "../live/admission";
 import { found } from "../live/bounded-reader";
 import { checkCaBundle } from "../live/certificates";
 import { backend, checkBackend, isDown, restoreBackend, serviceAt, serviceIn } from "../live/services";
-import { at, numberAt, textAt, writtenAt } from "../objects/fields";
+import { at, listAt, numberAt, textAt, writtenAt } from "../objects/fields";
 import { managerOf } from "../objects/managed-by";
+import { objectNotes, takeNotes } from "../objects/notes";
+import { subjectOf } from "../objects/subject";
 import { sentences, timestamp } from "../prose";
 import { fields, flag, type Of, ref, text } from "../shape";
 
-const evidence = fields({}, { configuration: ref, managedBy: text, url: text, backend, wasDown: flag });
+const evidence = fields(
+  {},
+  { configuration: ref, managedBy: text, url: text, backend, wasDown: flag, leftover: objectNotes },
+);
 type Evidence = Of<typeof evidence>;
 
 const NOT_FAIL_OPEN =
-  "Do not set failurePolicy to Ignore or remove the webhook: everything that it would refuse or change then gets in unchecked.";
+  "Do not set failurePolicy to Ignore: everything that it would refuse or change then gets in unchecked.";
 
 function nameOf({ facts, culprit }: IncidentRecord): string {
   return facts.webhook ?? culprit?.name ?? "";
@@ -141,7 +147,13 @@ async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidenc
   const address = service ? describeRef(service) : textAt(entry, "clientConfig.url");
   const findings = await checkClient(configuration, at(entry, "clientConfig"), inquiry);
   const configured = confirmed(title, `${describeRef(where)} sends them to ${address}, with failurePolicy Fail.`);
-  return { ...findings, checks: [configured, ...findings.checks] };
+  const allCallIt = listAt(configuration, "webhooks").every((other) => {
+    const called = serviceIn(other, "clientConfig.service");
+    return service && called && sameObject(service, called);
+  });
+  const leftover =
+    allCallIt && findings.evidence?.backend?.state === "absent" ? await takeNotes(configuration, cluster) : undefined;
+  return { ...findings, checks: [configured, ...findings.checks], evidence: { ...findings.evidence, leftover } };
 }
 
 function repair({ record, evidence: live }: Case<Evidence>): Draft {
@@ -181,22 +193,30 @@ export const webhookUnreachable = withEvidence(evidence, {
   investigate,
 
   advise(found) {
-    const configuration = found.evidence?.configuration;
+    const { configuration, leftover } = found.evidence ?? {};
     const columns = "custom-columns=NAME:.metadata.name,WEBHOOKS:.webhooks[*].name";
     return [
       repair(found),
       safe({
         title: configuration ? `Review ${describeRef(configuration)}` : "Find the webhook's configuration",
-        detail: sentences(
-          "It says where the API server calls, and for which requests. If its component was uninstalled, this is a leftover: finish the uninstall with the tool that installed it.",
-          NOT_FAIL_OPEN,
-        ),
+        detail: sentences("It says where the API server calls, and for which requests.", NOT_FAIL_OPEN),
         commands: configuration
           ? [show(configuration)]
           : ["validating", "mutating"].map((type) =>
               getAll({ group: ADMISSION, kind: `${type}webhookconfigurations` }, "-o", columns),
             ),
       }),
+      leftover &&
+        destructive(
+          found.record,
+          {
+            title: `If its component was uninstalled for good, remove the leftover ${describeRef(leftover.ref)}`,
+            detail: "Every webhook in it calls a Service that does not exist. Do not do this to get past an outage.",
+            loses:
+              "The checks and changes that its webhooks made. Everything that they would have refused gets in, and objects are created without their defaults or sidecars.",
+          },
+          [{ subject: subjectOf(leftover), destruction: { action: "delete" } }],
+        ),
     ];
   },
 });

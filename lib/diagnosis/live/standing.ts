@@ -13,10 +13,11 @@ import type { Sighting } from "./survey";
 /**
  * Where one resource stands with this incident.
  * - `showing`: it fails, and its status has this very error. `failing`: it fails, and does not say why.
+ * - `starting`: its controller has got past the error and made the pods, which are not ready yet.
  * - `moved-on`: it fails with another error, which is another incident's business.
  * - `silent`: nothing in it tells, or it has looked healthy all along. `unread`: it could not be read.
  */
-export type Standing = "showing" | "failing" | "converged" | "moved-on" | "gone" | "silent" | "unread";
+export type Standing = "showing" | "failing" | "starting" | "converged" | "moved-on" | "gone" | "silent" | "unread";
 
 export interface Judgement {
   key: number;
@@ -64,26 +65,21 @@ function hasRecovered({ resource }: Sighting, object: KubeObject, { record, earl
   return turned || writtenAt(object, "status") > failedAt + SAME_ATTEMPT;
 }
 
-async function otherTrouble(
-  { resource, health }: Sighting,
-  object: KubeObject,
-  round: Round,
-): Promise<string | undefined> {
-  const { record, earlier, causeGone, cluster, now } = round;
+/** Whether a status without this error means that the error is over, and not that the status never had it. */
+function errorHasLeft({ resource }: Sighting, object: KubeObject, { record, earlier, causeGone, now }: Round): boolean {
+  if (earlier.showedError?.includes(resource.key) || resource.tally.condition) return true;
   const failedAt = resource.lastSeen ?? now;
-  const statusWrittenAt = writtenAt(object, "status");
   // Twice the expected gap: by then the controller has tried again, and would have repeated this error.
   const overdueAt = 2 * retryDue(record, resource) - failedAt + STARTUP;
-  const errorHasLeft =
-    Boolean(earlier.showedError?.includes(resource.key) || resource.tally.condition) ||
-    (causeGone && (statusWrittenAt > failedAt + SAME_ATTEMPT || now > overdueAt));
-  if (health?.state === "starting") {
-    return (causeGone || errorHasLeft) && now - statusWrittenAt > STARTUP ? health.detail : undefined;
-  }
-  if (health?.errors.length) return errorHasLeft ? health.detail : undefined;
-  const warning = causeGone ? await latestWarning(object, cluster) : undefined;
-  const isNew = warning && warning.time > failedAt && !isSameError(warning.message, record, resource);
-  return isNew ? `reports ${quoted(warning.message)}` : undefined;
+  return causeGone && (writtenAt(object, "status") > failedAt + SAME_ATTEMPT || now > overdueAt);
+}
+
+/** Kinds without conditions, such as claims, tell of their next error only in an event. */
+async function newerWarning({ resource }: Sighting, object: KubeObject, round: Round): Promise<string | undefined> {
+  const warning = round.causeGone ? await latestWarning(object, round.cluster) : undefined;
+  const isNew =
+    warning && warning.time > (resource.lastSeen ?? round.now) && !isSameError(warning.message, round.record, resource);
+  return isNew ? warning.message : undefined;
 }
 
 export async function judge(sighting: Sighting, round: Round): Promise<Judgement> {
@@ -112,7 +108,15 @@ export async function judge(sighting: Sighting, round: Round): Promise<Judgement
       : stands("silent", `${health.detail}, but did while it failed too, so that proves nothing.`);
   }
   if (health.errors.some((error) => isSameError(error, round.record, resource)))
-    return stands("showing", `${health.detail}.`);
-  const other = await otherTrouble(sighting, object, round);
-  return other ? stands("moved-on", `is past this error, and now ${other}.`) : stands("failing", `${health.detail}.`);
+    return stands("showing", "has this error in its status.");
+  const movedOn = (trouble: string): Judgement => stands("moved-on", `is past this error, and now ${trouble}.`);
+  const hasLeft = errorHasLeft(sighting, object, round);
+  if (health.state === "starting" && (hasLeft || round.causeGone)) {
+    return round.now - writtenAt(object, "status") > STARTUP
+      ? movedOn(health.detail)
+      : stands("starting", `${health.detail}.`);
+  }
+  if (health.errors.length > 0) return hasLeft ? movedOn(health.detail) : stands("failing", `${health.detail}.`);
+  const warning = await newerWarning(sighting, object, round);
+  return warning ? movedOn(`reports ${quoted(warning)}`) : stands("failing", `${health.detail}.`);
 }

@@ -3,7 +3,7 @@ import type { IncidentRecord } from "@/lib/model/incident";
 import { type Millis, SECOND } from "@/lib/model/time";
 import type { CauseState } from "../advisor";
 import { confirmed, type Observation, ruledOut, unknown } from "../checks";
-import { sentences } from "../prose";
+import { sentences, unique } from "../prose";
 import { retryDue } from "./backoff";
 import type { Judgement, Standing } from "./standing";
 
@@ -15,7 +15,7 @@ export function isSettled(standing: Standing): boolean {
 }
 
 export function isFailing(standing: Standing): boolean {
-  return standing === "showing" || standing === "failing";
+  return standing === "showing" || standing === "failing" || standing === "starting";
 }
 
 /** With the cause shown to be gone, a retry that came due and did not fail speaks for what has no status. */
@@ -29,6 +29,9 @@ function retriedInSilence(record: IncidentRecord, silent: Judgement[], now: Mill
 export function verdictOf(record: IncidentRecord, cause: CauseState, judgements: Judgement[], now: Millis): Verdict {
   const open = judgements.filter(({ standing }) => !isSettled(standing));
   const allSettled = judgements.length > 0 && open.length === 0 && !record.resourcesCapped;
+  // A quota that was raised by just enough is full again, and yet holds nothing back.
+  const onlyStarting = open.length > 0 && open.every(({ standing }) => standing === "starting");
+  if (onlyStarting && (cause === "present" || cause === "unknown")) return "cause-gone";
   switch (cause) {
     case "over":
       return "recovered";
@@ -56,7 +59,7 @@ export function checkConvergence(record: IncidentRecord, judgements: Judgement[]
   const tell = (some: Judgement[], how: string): string =>
     sentences(
       judgements.length > 1 && `${some.length} of ${judgements.length} ${how}.`,
-      ...some.flatMap(({ detail }) => detail || []).slice(0, 2),
+      ...unique(some.flatMap(({ detail }) => detail || [])).slice(0, 3),
     );
   const failing = judgements.filter(({ standing }) => isFailing(standing));
   if (failing.length > 0) return [confirmed(title, tell(failing, "have not converged"))];
