@@ -1,0 +1,83 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@playwright/test";
+import { CONFLICT, DENIED, failure, hotLoop, MISSING } from "./support/operator-log";
+import { runRetrace, temporaryFolder } from "./support/retrace";
+
+const GATE = ["--fail-on", "warning", "--baseline", "known.json"];
+const REPORTS = ["--junit", "out/r.xml", "--html", "out/r.html", "--markdown", "out/r.md"];
+
+function job() {
+  const cwd = temporaryFolder();
+  return {
+    analyze: (input: string, ...flags: string[]) => runRetrace(["analyze", "-", ...flags], { input, cwd }),
+    read: (file: string) => readFileSync(join(cwd, file), "utf8"),
+    write: (file: string, text: string, encoding: BufferEncoding = "utf8") =>
+      writeFileSync(join(cwd, file), text, encoding),
+    cwd,
+  };
+}
+
+test("a baseline lets known incidents pass, and a new one fails the job with its reports written", async () => {
+  const { analyze, read } = job();
+  expect((await analyze(failure(DENIED) + failure(CONFLICT), "--write-baseline", "known.json")).status).toBe(0);
+  expect(JSON.parse(read("known.json")).incidents).toMatchObject([{ cause: "forbidden" }]);
+
+  const [again, worse, fixed] = await Promise.all([
+    analyze(failure(DENIED, "another") + failure(CONFLICT), ...GATE),
+    analyze(failure(DENIED) + failure(MISSING), ...GATE, ...REPORTS),
+    analyze(failure(CONFLICT), ...GATE),
+  ]);
+  expect(again).toMatchObject({ status: 0, stdout: expect.stringContaining("(none new)") });
+  expect(worse).toMatchObject({ status: 1, stdout: expect.stringContaining("(1 new)") });
+  expect(fixed).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("1 incident in the baseline did not occur"),
+  });
+  expect(read("out/r.xml")).toMatch(/failures="1".*dependency-missing[^\n]*<failure.*forbidden[^\n]*<skipped/s);
+  expect(read("out/r.md")).toMatch(/payment-key.*failing, new.*failing, in the baseline/s);
+  expect(read("out/r.html")).toMatch(/payment-key.*<svg/s);
+});
+
+test("a hot loop fails a job, unless it is known or not looked for", async () => {
+  const { analyze } = job();
+  const [gated, plain, off] = await Promise.all([
+    analyze(hotLoop("e2e-x7k"), "--fail-on", "warning", "--json", "--write-baseline", "known.json"),
+    analyze(hotLoop("e2e-x7k"), "--json"),
+    analyze(hotLoop("e2e-x7k"), "--fail-on", "warning", "--no-hot-loops"),
+  ]);
+  expect(gated.status).toBe(1);
+  expect(JSON.parse(gated.stdout).incidents).toMatchObject([
+    { cause: "hot-loop", resources: [{ name: "e2e-x7k", count: 200 }] },
+  ]);
+  expect(JSON.parse(plain.stdout).incidents).toEqual([]);
+  expect(off.status).toBe(0);
+  expect((await analyze(hotLoop("e2e-p2m"), ...GATE)).status).toBe(0);
+});
+
+test("JSON output that PowerShell saved is a baseline, and masked reports name nothing", async () => {
+  const { analyze, read, write } = job();
+  const log = failure(DENIED) + failure(MISSING) + hotLoop("cart-us");
+  const { stdout } = await analyze(log, "--json", "--hot-loops", "--mask", ...REPORTS);
+  for (const file of ["out/r.xml", "out/r.html", "out/r.md"]) {
+    expect(read(file)).toContain("namespace-1");
+    expect(read(file)).not.toMatch(/storefront|tooling|basket-operator|cart-|payment-key/);
+  }
+  write("known.json", `\ufeff${stdout}\r\n`, "utf16le");
+  expect((await analyze(log, ...GATE)).status).toBe(0);
+});
+
+test("a baseline or an output that cannot be used is bad usage, and no file is lost", async () => {
+  const { analyze, read, write, cwd } = job();
+  write("e2e.log", failure(DENIED));
+  write("list.json", "[]");
+  const cases = [
+    [analyze("", "--baseline", "absent.json"), "there is no such file"],
+    [analyze("", "--baseline", "list.json"), 'no list of "incidents"'],
+    [analyze(failure(DENIED), "--html", "e2e.log/r.html"), "Cannot write"],
+    [runRetrace(["analyze", "e2e.log", "--html", "./e2e.log"], { cwd }), "already an input"],
+  ] as const;
+  for (const [run, message] of cases)
+    expect(await run).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  expect(read("e2e.log")).toContain("Reconciler error");
+});
