@@ -176,13 +176,7 @@ export class Correlator {
   private resourceIn(incident: OpenIncident, object: Ref, guessed: boolean): ResourceRecord | null {
     const resource = incident.find(object) ?? this.addResource(incident, object, guessed);
     if (!resource) return null;
-    if (
-      !guessed &&
-      (resource.guessed || (object.kind && !resource.ref.kind) || (object.group && !resource.ref.group))
-    ) {
-      resource.ref = structuredClone({ ...resource.ref, ...object });
-      resource.guessed = undefined;
-    }
+    if (!guessed) incident.confirm(resource, object);
     if (!resource.owner) {
       resource.owner = this.options.ownerOf(resource.ref);
       if (resource.owner) this.indexObject(resource.owner, incident);

@@ -28,7 +28,7 @@ export interface Sighting {
 export class OpenIncident {
   private readonly byName = new Map<string, ResourceRecord[]>();
   private readonly attempts = new Map<ResourceRecord | null, Attempt>();
-  /** The sum of the resources' counts. */
+  /** The sum of the resources' counts. A guess may be another name for a listed resource, so it is not added. */
   private attributed = 0;
   private lastUnattributed: Millis | null;
 
@@ -60,6 +60,14 @@ export class OpenIncident {
     return resource;
   }
 
+  /** Fills in what an entry that names the resource for certain adds to it. */
+  confirm(resource: ResourceRecord, ref: Ref): void {
+    if (!resource.guessed && (resource.ref.kind || !ref.kind) && (resource.ref.group || !ref.group)) return;
+    if (resource.guessed) this.attributed += resource.count;
+    resource.ref = structuredClone({ ...resource.ref, ...ref });
+    resource.guessed = undefined;
+  }
+
   /** Returns how much the incident's count grew. */
   count(sighting: Sighting, resource: ResourceRecord | null): number {
     const { record } = this;
@@ -70,7 +78,7 @@ export class OpenIncident {
 
     if (resource) {
       const added = Math.max(0, raise(resource.tally, voice, repeats) - resource.count);
-      this.attributed += added;
+      if (!resource.guessed) this.attributed += added;
       extendStreak(resource.streak, resource.lastSeen, span, added);
       if (!sighting.echo && isLatest(entry, resource)) {
         resource.summary = finding.summary;
@@ -108,7 +116,7 @@ export class OpenIncident {
   private index(resource: ResourceRecord): void {
     const name = qualifiedName(resource.ref);
     this.byName.set(name, [...(this.byName.get(name) ?? []), resource]);
-    this.attributed += resource.count;
+    if (!resource.guessed) this.attributed += resource.count;
   }
 
   private newAttempts(

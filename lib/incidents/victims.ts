@@ -6,11 +6,16 @@ function seenOnlyByCondition({ tally }: ResourceRecord): boolean {
   return true;
 }
 
-/** The affected resources, without an owner whose condition only repeats the failure of something that it owns. */
+/**
+ * The affected resources, each once. Left out are an owner whose condition only repeats the failure of something that
+ * it owns, and a guess whose owner is listed for certain, such as the target that an autoscaler's log names.
+ */
 export function victimsOf({ resources, tally }: Pick<IncidentRecord, "resources" | "tally">): ResourceRecord[] {
-  if (!tally.condition) return resources;
+  if (!tally.condition && !resources.some(({ guessed, owner }) => guessed && owner)) return resources;
   const owners = new Set(resources.flatMap(({ owner }) => (owner ? [refKey(owner)] : [])));
-  return resources.filter((resource) => !(owners.has(refKey(resource.ref)) && seenOnlyByCondition(resource)));
+  const failing = resources.filter((resource) => !(owners.has(refKey(resource.ref)) && seenOnlyByCondition(resource)));
+  const certain = new Set(failing.flatMap(({ ref, guessed }) => (guessed ? [] : [refKey(ref)])));
+  return failing.filter(({ guessed, owner }) => !(guessed && owner && certain.has(refKey(owner))));
 }
 
 /** Failed attempts, with the conditions that `victimsOf` folds away left out too. */
@@ -19,7 +24,7 @@ export function failureCountOf(record: IncidentRecord): number {
   if (victims.length === record.resources.length) return record.count;
   const { condition: _, ...attempts } = record.tally;
   return Math.max(
-    victims.reduce((sum, { count }) => sum + count, 0),
+    victims.reduce((sum, { count, guessed }) => sum + (guessed ? 0 : count), 0),
     ...Object.values(attempts),
   );
 }

@@ -2,6 +2,7 @@ import { type Caps, Correlator, DEFAULT_CAPS } from "@/lib/incidents/correlator"
 import { incidentId } from "@/lib/incidents/fingerprint";
 import { announceChange } from "@/lib/incidents/lifecycle";
 import { Owners } from "@/lib/incidents/owners";
+import { victimsOf } from "@/lib/incidents/victims";
 import type { Batch, Checkpoint } from "@/lib/model/batch";
 import { BoundedMap } from "@/lib/model/bounded-map";
 import type { Diagnosis } from "@/lib/model/diagnosis";
@@ -129,7 +130,7 @@ export class Ledger {
     const now = this.options.now();
     const liveSince = this.options.scope.type === "cluster" ? this.openedAt : Number.POSITIVE_INFINITY;
     for (const record of pending.incidents.keys()) {
-      record.title = titleOf(record);
+      record.title = titleOf({ ...record, resources: victimsOf(record) });
       const mark = record.lastSeen === null ? undefined : announceChange(record, now, liveSince);
       if (mark) pending.marks.push(mark);
     }

@@ -34,7 +34,7 @@ export async function startPages(api: Hono, address: { hostname: string; port: n
 
   const { default: next } = await import("next");
   const app = next({ dir: PACKAGE_ROOT, dev, quiet: !dev, ...address });
-  await app.prepare();
+  await (dev ? app.prepare() : withoutChatter(() => app.prepare()));
   const handle = app.getRequestHandler();
   return (request, response) => {
     const nonce = randomBytes(16).toString("base64");
@@ -44,4 +44,13 @@ export async function startPages(api: Hono, address: { hostname: string; port: n
     response.setHeader("content-security-policy", policy);
     return handle(request, response);
   };
+}
+
+/** Next prints how long its configuration took to load, whatever `quiet` says. */
+async function withoutChatter(task: () => Promise<void>): Promise<void> {
+  const { log } = console;
+  console.log = () => {};
+  await task().finally(() => {
+    console.log = log;
+  });
 }

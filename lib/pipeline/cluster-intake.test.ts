@@ -1,0 +1,99 @@
+import { expect, test } from "vitest";
+import { denial, reconcilerError, T0 } from "@/e2e/support/log-lines";
+import { createClassifier } from "@/lib/rules/classifier";
+import { ClusterIntake, inNamespaces } from "./cluster-intake";
+import { createRecorder, replay } from "./recording";
+
+const ORIGIN = { namespace: "ops", pod: "widget-0", container: "manager", workload: "widget" };
+const timed = (...texts) => texts.map((text) => ({ text, time: T0 }));
+
+function start(checkpoint?, options = {}) {
+  const clock = { now: T0 };
+  const scope = { key: "k", name: "lab", type: "cluster" };
+  const intake = new ClusterIntake(
+    { scope, classifier: createClassifier(), now: () => clock.now, ...options },
+    checkpoint,
+  );
+  return { intake, clock, feed: intake.openLog("uid/manager", ORIGIN) };
+}
+
+test("an entry that a crash cuts in two is counted once, whole, after the restart", () => {
+  const first = start();
+  first.feed.push(timed("Traceback (most recent call last):", '  File "op.py", line 3, in run'), () => ({ line: 2 }));
+  const { cursors, incidents } = JSON.parse(JSON.stringify(first.intake.ledger.takeBatch()));
+  expect(incidents).toEqual([]);
+
+  const second = start({ incidents: [], aliases: [], objects: [], cursors });
+  expect(second.feed.resumeFrom).toEqual({ line: 2 });
+  second.feed.push(timed("KeyError: 'size'"), () => ({ line: 3 }));
+  second.intake.finish();
+  const batch = second.intake.ledger.takeBatch();
+  expect(batch.failures).toMatchObject([{ raw: expect.stringMatching(/^Traceback.*KeyError/s) }]);
+  expect(batch.cursors).toEqual([["log/uid/manager", { position: { line: 3 }, held: [] }]]);
+});
+
+test("silence completes an entry", () => {
+  const { intake, feed, clock } = start();
+  feed.push(timed("panic: runtime error: index out of range [4] with length 2", "", "goroutine 1 [running]:"), () => 1);
+  intake.tick();
+  expect(intake.ledger.records()).toEqual([]);
+  clock.now += 1000;
+  intake.tick();
+  expect(intake.ledger.records()).toMatchObject([{ cause: "panic", count: 1, origins: [ORIGIN] }]);
+});
+
+test("-n leaves out a controller's failures in other namespaces", () => {
+  const { intake, feed } = start(undefined, { accepts: inNamespaces(["shop"]) });
+  feed.push(
+    timed(...["shop", "bank"].map((namespace) => reconcilerError(denial("create", "pods", namespace), { namespace }))),
+    () => 1,
+  );
+  intake.finish();
+  expect(intake.ledger.records()[0].resources.map(({ ref }) => ref.namespace)).toEqual(["shop"]);
+});
+
+test("the live view links failing lines, redacts, continues from a place and admits what it dropped", () => {
+  const { intake, feed } = start();
+  feed.push(
+    timed("calling with Authorization: Bearer abcdefghij0123456789", reconcilerError(denial("create", "pods"))),
+    () => 1,
+  );
+  intake.finish();
+  const { lines, next } = intake.live.readLogs("ops", "widget", undefined);
+  expect(lines.map(({ incidentId }) => incidentId)).toEqual([undefined, intake.ledger.records()[0].id]);
+  expect(JSON.stringify(lines)).not.toContain("abcdefghij0123456789");
+
+  feed.push(timed("one more"), () => 2);
+  expect(intake.live.readLogs("ops", "widget", next)).toMatchObject({ lines: [{ raw: "one more" }], skipped: false });
+  feed.push(timed(...Array(5000).fill("filler")), () => 3);
+  expect(intake.live.readLogs("ops", "widget", next)).toMatchObject({ lines: { length: 2000 }, skipped: true });
+});
+
+test("a recording replays to the same incidents and checks", () => {
+  const { intake } = start();
+  let recording = "";
+  const recorder = createRecorder(intake, (line) => {
+    recording += line;
+  });
+  recorder.intake
+    .openLog("uid/other", ORIGIN)
+    .push(timed(reconcilerError(denial("create", "pods")), "next entry"), () => 1);
+  intake.finish();
+  const [record] = intake.ledger.records();
+  const diagnosis = {
+    at: T0,
+    verdict: "present",
+    checks: [],
+    proof: {},
+    resources: [{ key: 0, state: "failing" }],
+    waitsFor: [],
+    provides: [],
+  };
+  recorder.diagnosed(record, diagnosis);
+
+  const { batch } = replay(recording, createClassifier());
+  expect(batch.incidents).toMatchObject([
+    { record: { fingerprint: record.fingerprint, scope: "demo", count: 1, diagnosis } },
+  ]);
+  expect(batch.failures).toHaveLength(1);
+});
