@@ -71,7 +71,7 @@ export function describeSeverities(incidents: IncidentDetail[]): string {
   const critical = incidents.filter(({ severity }) => severity === "critical").length;
   const warnings = incidents.filter(({ severity }) => severity === "warning").length;
   const parts = [critical > 0 && `${formatCount(critical)} critical`, warnings > 0 && counted(warnings, "warning")];
-  if (critical + warnings === 0) return "No incidents";
+  if (critical + warnings === 0) return incidents.length > 0 ? "No incidents above noise" : "No incidents";
   const totals = `${counted(critical + warnings, "incident")}: ${parts.filter(Boolean).join(", ")}`;
   if (incidents.every(({ known }) => known === undefined)) return totals;
   const unknown = incidents.filter(({ known, severity }) => !known && severity !== "noise").length;

@@ -20,8 +20,15 @@ test("colour changes nothing else", () => {
 });
 
 test("folds noise unless all is asked for", () => {
-  expect(renderAnalysis(analysis(noise), PLAIN)).not.toContain(noise.title);
-  expect(renderAnalysis(analysis(noise), { ...PLAIN, all: true })).toContain(noise.title);
+  for (const folded of [analysis(sampleIncident(), noise), analysis(noise, noise, noise, noise)]) {
+    expect(renderAnalysis(folded, PLAIN)).not.toContain(noise.title);
+    expect(renderAnalysis(folded, { ...PLAIN, all: true })).toContain(noise.title);
+  }
+});
+
+test("explains a little noise in full when it is all there is", () => {
+  expect(renderAnalysis(analysis(noise), PLAIN)).toMatch(/lost a race.*Fix.*No incidents above noise/s);
+  expect(renderDiagnosis(REF, [noise], { ...PLAIN, blindSpots: [] })).toMatch(/^Only noise.*lost a race.*Fix/s);
 });
 
 test("names every incident of a long list", () => {

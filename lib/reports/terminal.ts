@@ -6,15 +6,22 @@ import { type TerminalOptions, TerminalPage } from "./terminal-page";
 
 /** Past this many, incidents get one line each, so that the worst are still on the screen. */
 const DETAILED_INCIDENTS = 10;
+const UNFOLDED_NOISE = 3;
+
+/** Someone who brings one error wants it explained, even if the answer is that nothing needs doing. */
+function foldsNoise(incidents: IncidentDetail[]): boolean {
+  return incidents.length > UNFOLDED_NOISE || incidents.some(({ severity }) => severity !== "noise");
+}
 
 /** What `analyze` prints. With `all`, it lists noise too, and prints every incident and fix in full. */
 export function renderAnalysis(analysis: Analysis, options: TerminalOptions & { all: boolean }): string {
   const page = new TerminalPage(options);
   const { bold, dim } = page.colors;
   const { incidents, stats, warnings } = analysis;
-  const listed = options.all ? incidents : incidents.filter(({ severity }) => severity !== "noise");
+  const folded = !options.all && foldsNoise(incidents);
+  const listed = incidents.filter(({ severity }) => !folded || severity !== "noise");
   const detailed = options.all ? listed : listed.filter(({ known }) => !known).slice(0, DETAILED_INCIDENTS);
-  const noise = options.all ? [] : incidents.filter(({ severity }) => severity === "noise");
+  const noise = incidents.filter(({ severity }) => folded && severity === "noise");
 
   for (const incident of detailed) printIncident(page, incident, { everyFix: options.all });
   printBriefly(page, options.all ? [] : listed.filter((incident) => !detailed.includes(incident)));
@@ -41,16 +48,20 @@ export function renderDiagnosis(
   const noise = incidents.filter(({ severity }) => severity === "noise");
   const serious = incidents.filter(({ severity }) => severity !== "noise");
 
-  page.prose(verdict(describeRef(ref), serious, options.blindSpots.length > 0), 0, { paint: page.colors.bold });
-  for (const incident of serious)
+  page.prose(verdict(describeRef(ref), incidents, options.blindSpots.length > 0), 0, { paint: page.colors.bold });
+  const folded = foldsNoise(incidents);
+  for (const incident of folded ? serious : noise)
     printIncident(page, incident, { everyFix: true, context: incident.context ?? options.context });
-  printBriefly(page, noise);
+  if (folded) printBriefly(page, noise);
   printCaveats(page, "Not seen", options.blindSpots);
   return page.toString();
 }
 
-function verdict(name: string, incidents: IncidentDetail[], partlyBlind: boolean): string {
-  if (incidents.length === 0) return `No failure of ${name} was found${partlyBlind ? " in what could be read" : ""}.`;
+function verdict(name: string, found: IncidentDetail[], partlyBlind: boolean): string {
+  const incidents = found.filter(({ severity }) => severity !== "noise");
+  const where = partlyBlind ? " in what could be read" : "";
+  if (found.length === 0) return `No failure of ${name} was found${where}.`;
+  if (incidents.length === 0) return `Only noise was found for ${name}${where}.`;
   const all = counted(incidents.length, "incident");
   const statuses = new Set(incidents.map(({ status }) => status));
   if (statuses.has("failing")) return `${name} is failing, in ${all}.`;

@@ -19,6 +19,8 @@ const COMMON_WORDS = new Set(
   localhost 127.0.0.1 0.0.0.0 ::1 :: true false null nil none unknown files a the is not to of in`.split(/\s+/),
 );
 
+const POD_SECURITY_LEVEL = /^(?:restricted|baseline|privileged):(?:latest|v1\.\d+)$/;
+
 /** Shorter names are too often other words when their case changes. */
 const SHORTEST_IN_ANY_CASE = 5;
 /** Not after a letter or digit, unless that ends an escape such as `\n`, `\u003c` or `%2F`. */
@@ -35,7 +37,14 @@ export class Pseudonyms {
   private readonly issued = new Map<NameKind, number>();
 
   learn(kind: NameKind, name: string | null | undefined): void {
-    if (!name || COMMON_WORDS.has(name) || !/[\p{L}\p{N}]/u.test(name) || this.byName.has(keyOf(name))) return;
+    if (
+      !name ||
+      COMMON_WORDS.has(name) ||
+      POD_SECURITY_LEVEL.test(name) ||
+      !/[\p{L}\p{N}]/u.test(name) ||
+      this.byName.has(keyOf(name))
+    )
+      return;
     const number = (this.issued.get(kind) ?? 0) + 1;
     this.issued.set(kind, number);
     const suffix = kind === "host" ? ".example" : kind === "email" ? "@masked.example" : "";
