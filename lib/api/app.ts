@@ -10,6 +10,7 @@ import { METRICS_TYPE, renderMetrics } from "./metrics";
 import { describeApi } from "./openapi";
 import type { Route, Services } from "./route";
 import { ROUTES } from "./routes";
+import { servicesFor } from "./viewer-services";
 
 const MAX_JSON_BYTES = 64 * 1024;
 
@@ -34,14 +35,15 @@ export function createApi({ sql, index, services, accessFor, storageProblems }: 
   app.get("/api/v1/openapi.json", (http) => http.json(describeApi(ROUTES)));
   app.get("/metrics", async (http) => {
     const reading = { sql, index, access: await accessFor(http), now: Date.now() };
-    return http.body(await renderMetrics(reading, services.problems()), 200, { "content-type": METRICS_TYPE });
+    const problems = servicesFor(reading.access, services).problems();
+    return http.body(await renderMetrics(reading, problems), 200, { "content-type": METRICS_TYPE });
   });
   for (const route of ROUTES) {
     const path = `/api/v1${route.path}`;
     if (route.body) app.on(route.method, path, limitJson);
     app.on(route.method, path, async (http) => {
       const access = await accessFor(http);
-      const call = { ...(await inputOf(http, route)), services, http };
+      const call = { ...(await inputOf(http, route)), services: servicesFor(access, services), http };
       const result = await route.handle({ ...call, reading: { sql, index, access, now: Date.now() } });
       if (result instanceof Response) return result;
       return result === undefined ? http.body(null, 204) : http.json(result);

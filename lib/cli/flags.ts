@@ -29,7 +29,7 @@ function duration(value: string): number {
   return millis;
 }
 
-function positiveDuration(value: string): number {
+export function positiveDuration(value: string): number {
   const millis = duration(value);
   if (millis === 0) throw new InvalidArgumentError("It must be longer than nothing.");
   return millis;

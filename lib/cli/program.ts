@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import { VERSION } from "@/lib/model/version";
 import { httpUrl, repeated, withDashboard, withKubeconfig, withRules } from "./flags";
+import { withSignIn } from "./sign-in-flags";
 
 const FILES = "logs, events, objects, folders or archives; - is standard input";
 
@@ -13,9 +14,10 @@ export function createProgram(): Command {
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error: /, "retrace: ")) })
     .addHelpText("after", "\nWith no command, retrace serves; `retrace serve --help` lists its flags.");
 
-  withDashboard(withKubeconfig(program.command("serve", { isDefault: true })))
+  const serve = withDashboard(withKubeconfig(program.command("serve", { isDefault: true })))
     .description("follow a cluster, in the dashboard")
     .option("--context <name>", "a kubeconfig context; repeat it for many clusters", repeated)
+    .option("--cluster-name <name>", "what to call the cluster, in place of its context's name")
     .option("-n, --namespace <name>", "only this namespace; can be repeated", repeated)
     .option("-l, --selector <labels>", "also follow the pods with these labels")
     .addOption(new Option("--database-url <url>", "store in PostgreSQL").env("RETRACE_DATABASE_URL"))
@@ -24,6 +26,7 @@ export function createProgram(): Command {
     .option("--no-collect", "only serve what other processes store")
     .allowExcessArguments()
     .action(async (flags, { args }: Command) => (await import("./serve")).serve(flags, args));
+  withSignIn(serve);
 
   withRules(program.command("analyze"))
     .description("explain the failures in files, with no cluster and nothing stored")
@@ -70,6 +73,13 @@ export function createProgram(): Command {
     .option("--context <name>", "the kubeconfig context to use")
     .addOption(urlOption())
     .action(async (flags) => (await import("./mcp")).mcp(flags));
+
+  program
+    .command("copy")
+    .description("copy the local store into an empty PostgreSQL database")
+    .option("--data-dir <folder>", "the store to copy, in place of the one in your user's data directory")
+    .addOption(new Option("--database-url <url>", "where to copy it").env("RETRACE_DATABASE_URL").makeOptionMandatory())
+    .action(async (flags) => (await import("./copy")).copy(flags));
 
   return program;
 }

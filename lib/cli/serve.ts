@@ -3,8 +3,11 @@ import { UserError } from "@/lib/model/errors";
 import { loadNotifyConfig } from "@/lib/notifications/config";
 import { configFrom, runDashboard } from "./dashboard";
 import type { DashboardFlags, KubeconfigFlags } from "./flags";
+import { signInFrom } from "./sign-in";
+import type { SignInFlags } from "./sign-in-flags";
 
-interface ServeFlags extends DashboardFlags, KubeconfigFlags {
+interface ServeFlags extends DashboardFlags, KubeconfigFlags, SignInFlags {
+  clusterName?: string;
   context?: string[];
   namespace?: string[];
   selector?: string;
@@ -23,7 +26,10 @@ export async function serve(flags: ServeFlags, [unexpected]: string[]): Promise<
   const { kubeconfig, context: contexts = [], namespace: namespaces = [], selector, databaseUrl, publicUrl } = flags;
   // A bad --kubeconfig or --context stops here. The collector loads them again for itself.
   loadTargets({ kubeconfig, contexts });
-  const clusters = flags.collect ? { kubeconfig, contexts, namespaces, selector, lookBack: flags.since } : undefined;
+  if (flags.clusterName && contexts.length > 1) throw new UserError("--cluster-name names one cluster, not several.");
+  const chosen = { kubeconfig, contexts, clusterName: flags.clusterName };
+  const signIn = signInFrom(flags, chosen);
+  const clusters = flags.collect ? { ...chosen, namespaces, selector, lookBack: flags.since } : undefined;
   const notify = flags.notify === undefined ? undefined : await loadNotifyConfig(flags.notify);
-  await runDashboard({ ...(await configFrom(flags)), databaseUrl, publicUrl, notify, clusters }, flags.open);
+  await runDashboard({ ...(await configFrom(flags)), databaseUrl, publicUrl, notify, signIn, clusters }, flags.open);
 }

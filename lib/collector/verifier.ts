@@ -1,10 +1,10 @@
-import { diagnose } from "@/lib/diagnosis/diagnose";
 import { isNoise } from "@/lib/incidents/severity";
 import { statusOf } from "@/lib/incidents/status";
 import type { ClusterReader } from "@/lib/model/cluster";
 import type { Diagnosis } from "@/lib/model/diagnosis";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { DAY, MINUTE, type Millis, SECOND } from "@/lib/model/time";
+import { diagnoseTraced } from "./traced-diagnosis";
 
 const CONCURRENT_ROUNDS = 3;
 /** Checks are frequent while things are changing, and slow to the longest interval as an incident settles. */
@@ -54,7 +54,7 @@ export class Verifier {
 
   private async check(record: IncidentRecord, now: Millis): Promise<void> {
     this.running.add(record);
-    const diagnosis = await diagnose(record, this.reader, now);
+    const diagnosis = await diagnoseTraced(record, this.reader, now);
     this.running.delete(record);
     const unchanged = diagnosis.verdict === record.diagnosis?.verdict ? this.schedules.get(record) : undefined;
     this.schedules.set(record, { checkedAt: Date.now(), changedAt: unchanged?.changedAt ?? now });

@@ -1,6 +1,6 @@
 import type { Origin } from "./entry";
 import type { IncidentRecord } from "./incident";
-import type { Ref } from "./ref";
+import type { ObjectClass, Ref } from "./ref";
 
 export interface Viewer {
   name: string;
@@ -11,14 +11,20 @@ export interface Viewer {
 export interface Access {
   /** Null where nobody signs in, and everything is visible. */
   readonly viewer: Viewer | null;
+  /** May manage and see imported files, and read the server's own problems. It gives no rights in any cluster. */
+  readonly isAdmin: boolean;
+  /** Whether the scope's name and health may be shown. */
+  knowsOf(scope: string): boolean;
   /** The very same record when all of it is visible; a copy without the hidden resources and their text; or null. */
   narrow(incident: IncidentRecord): Promise<IncidentRecord | null>;
-  canRead(scope: string, ref: Ref): Promise<boolean>;
+  canRead(scope: string, objects: Ref | ObjectClass): Promise<boolean>;
   canReadLogs(scope: string, origin: Origin): Promise<boolean>;
 }
 
 export const FULL_ACCESS: Access = {
   viewer: null,
+  isAdmin: true,
+  knowsOf: () => true,
   narrow: async (incident) => incident,
   canRead: async () => true,
   canReadLogs: async () => true,

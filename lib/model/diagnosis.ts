@@ -1,5 +1,5 @@
 import type { JsonObject } from "./json";
-import type { Ref } from "./ref";
+import type { ObjectClass, Ref } from "./ref";
 import type { Millis } from "./time";
 
 export interface Check {
@@ -55,4 +55,6 @@ export interface Diagnosis {
   waitsFor: Ref[];
   /** Objects that the failing resources should create, such as a Certificate's Secret. */
   provides: Ref[];
+  /** What the checks looked at. Only someone who may read all of it is shown them. */
+  read?: ObjectClass[];
 }

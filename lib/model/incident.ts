@@ -62,6 +62,8 @@ export interface IncidentRecord {
   resources: ResourceRecord[];
   /** Resources past the cap are counted but not listed. */
   resourcesCapped?: boolean;
+  /** On one viewer's copy: some of its failures are hidden. */
+  partial?: boolean;
   count: number;
   tally: Tally;
   firstSeen: Millis | null;

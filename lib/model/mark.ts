@@ -1,4 +1,4 @@
-import type { Ref } from "./ref";
+import type { ObjectClass, Ref } from "./ref";
 import type { Millis } from "./time";
 
 export const MARK_TYPES = [
@@ -45,6 +45,8 @@ export interface Mark {
   changes?: FieldChange[];
   /** A field manager, or the author of a note. */
   by?: string;
+  /** On a note: what its author saw of the incident, and so may have written about. A reader must see as much. */
+  about?: ObjectClass[];
   /** On `opened`, `regressed` and `recovered`: it comes from history that was read back, and did not just happen. */
   backfilled?: boolean;
 }

@@ -6,6 +6,14 @@ export interface Ref {
   name: string;
 }
 
+/** Every object of one kind in one namespace: what access is decided on. No namespace means all of them. */
+export type ObjectClass = Omit<Ref, "name">;
+
+/** A Namespace belongs to itself. */
+export function classOf({ group, kind, namespace, name }: ObjectClass & { name?: string }): ObjectClass {
+  return { group, kind, namespace: kind === "Namespace" && !group ? (name ?? namespace) : namespace };
+}
+
 /** `shop/web`, or `web` for an object with no known namespace. */
 export function qualifiedName({ namespace, name }: { namespace?: string; name: string }): string {
   return namespace ? `${namespace}/${name}` : name;

@@ -72,7 +72,7 @@ export interface IncidentDetail extends Incident {
   known?: boolean;
 }
 
-export type MarkView = Omit<Mark, "time" | "until"> & { time: string; until?: string };
+export type MarkView = Omit<Mark, "time" | "until" | "about"> & { time: string; until?: string };
 
 /** A time range in equal steps. Series that go with it have one number for each step. */
 export interface Steps {

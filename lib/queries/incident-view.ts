@@ -46,7 +46,7 @@ export const rankedVictims = perRecord((record) => {
   return pageOf(victims, resourceRank, { limit: victims.length }).items;
 });
 
-export function markView({ time, until, ...mark }: Mark): MarkView {
+export function markView({ time, until, about: _, ...mark }: Mark): MarkView {
   return { ...mark, time: toRfc3339(time), ...(until !== undefined && { until: toRfc3339(until) }) };
 }
 

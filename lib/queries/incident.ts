@@ -18,7 +18,7 @@ import {
   workloadsOf,
 } from "./incident-view";
 import { decodeCursor, encodeCursor, type PageRequest, pageOf } from "./page";
-import { type Reading, standingIn, visibleMarks, visibleRecords } from "./reading";
+import { type Reading, standingIn, visibleMarks, visibleRecords, withoutHiddenEvidence } from "./reading";
 import { timelineView } from "./timeline-view";
 
 const FAILURES_IN_REPORTS = 25;
@@ -50,7 +50,10 @@ export async function readDetail(reading: Reading, record: IncidentRecord): Prom
       ? []
       : await marksAround(reading, record, { from: start - LEAD_UP.before, to: start + LEAD_UP.after });
   const own = await readMarks(reading.sql, { scope: record.scope, incidentIds: [record.id] });
-  const marks = [...own, ...leadUp.filter(({ incidentId }) => !incidentId)];
+  const marks = [
+    ...(await visibleMarks(reading, record.scope, own)),
+    ...leadUp.filter(({ incidentId }) => !incidentId),
+  ];
   const context = { now: reading.now, scopes: reading.index.scopes };
   return detailView(standingIn(reading, record), context, await relationsIn(reading), marks);
 }
@@ -73,13 +76,15 @@ export async function listFailures(
   record: IncidentRecord,
   { resource, from, to, limit, cursor }: Range & PageRequest & { resource?: Ref },
 ): Promise<{ failures: Failure[]; nextCursor: string | null }> {
-  const isWhole = record === (await reading.index.find(record.id)) || !reading.access.viewer;
+  // For someone who signs in, no more than was reviewed: a resource may have joined since the record was read.
+  const isUnlimited = !resource && !reading.access.viewer;
+  const unattributed = !resource && (record.streak.count > 0 || record.resources.length === 0) ? [null] : [];
   const wanted = record.resources.filter(
     ({ ref, owner }) => !resource || sameObject(ref, resource) || (owner && sameObject(owner, resource)),
   );
   const stored = await readFailures(reading.sql, {
     incidentId: record.id,
-    resourceKeys: isWhole && !resource ? undefined : wanted.map(({ key }) => key),
+    resourceKeys: isUnlimited ? undefined : [...wanted.map(({ key }) => key), ...unattributed],
     from,
     to,
     before: cursor === undefined ? undefined : decodeCursor<[number, number]>(cursor, [0, 0]),
@@ -91,19 +96,9 @@ export async function listFailures(
     .map((failure) => failureView(String(failure.id), failure, refs.get(failure.resourceKey ?? -1)));
   const last = stored.length > limit ? stored[limit - 1] : undefined;
   return {
-    failures: await withoutHiddenLogs(reading, record.scope, failures),
+    failures: await withoutHiddenEvidence(reading, record.scope, failures),
     nextCursor: last ? encodeCursor(last.position) : null,
   };
-}
-
-function withoutHiddenLogs({ access }: Reading, scope: string, failures: Failure[]): Promise<Failure[]> {
-  return Promise.all(
-    failures.map(async (failure) =>
-      failure.witness !== "log" || (await access.canReadLogs(scope, failure.origin ?? {}))
-        ? failure
-        : { ...failure, raw: null, surroundings: undefined },
-    ),
-  );
 }
 
 export async function readReport(reading: Reading, record: IncidentRecord): Promise<IncidentReport> {

@@ -1,8 +1,11 @@
+import { createMute } from "@/lib/incidents/mute";
 import type { Access } from "@/lib/model/access";
 import { RequestError } from "@/lib/model/errors";
 import type { IncidentRecord } from "@/lib/model/incident";
 import type { Mark } from "@/lib/model/mark";
+import { classOf, type ObjectClass } from "@/lib/model/ref";
 import type { Millis } from "@/lib/model/time";
+import type { Failure } from "@/lib/model/views";
 import type { Sql } from "@/lib/storage/schema";
 import type { IncidentIndex } from "./incident-index";
 import { type Standing, standingOf } from "./standing";
@@ -22,7 +25,11 @@ export async function visibleRecords({ index, access }: Reading): Promise<readon
 }
 
 export function standingIn({ index, now }: Reading, record: IncidentRecord): Standing {
-  return standingOf(record, now, index.mutes.get(record.id));
+  const stored = index.mutes.get(record.id);
+  if (!stored || !record.partial) return standingOf(record, now, stored);
+  // A mute is measured against the whole incident, whose size this viewer must not learn.
+  const { mute } = standingOf(index.records.find(({ id }) => id === record.id) ?? record, now, stored);
+  return { ...standingOf(record, now), mute: mute && { ...mute, baseline: createMute(record, now, null).baseline } };
 }
 
 export async function visibleIncidents(reading: Reading): Promise<Standing[]> {
@@ -53,13 +60,43 @@ export function canReadWorkload(
   return access.canRead(scope, { kind: "Pod", namespace: workload.namespace, name: workload.name });
 }
 
-export function visibleMarks<M extends Pick<Mark, "object" | "workload">>(
+/** The kinds and namespaces of an incident's resources. */
+export function classesIn({ resources }: IncidentRecord): ObjectClass[] {
+  const classes = resources.map(({ ref }) => classOf(ref));
+  return [...new Map(classes.map((objects) => [JSON.stringify(objects), objects])).values()];
+}
+
+export async function canReadAll(access: Access, scope: string, classes: ObjectClass[]): Promise<boolean> {
+  return !(await Promise.all(classes.map((objects) => access.canRead(scope, objects)))).includes(false);
+}
+
+/** A change of permissions is marked on an account, but tells of roles and bindings that may be anywhere. */
+const RBAC: ObjectClass[] = ["Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"].map((kind) => ({ kind }));
+
+export function visibleMarks<M extends Pick<Mark, "type" | "object" | "workload" | "about">>(
   { access }: Reading,
   scope: string,
   marks: M[],
 ): Promise<M[]> {
-  return filterAsync(marks, async ({ object, workload }) => {
-    if (object) return access.canRead(scope, object);
-    return workload ? canReadWorkload(access, scope, workload) : true;
-  });
+  return filterAsync(marks, ({ type, object, workload, about = [] }) =>
+    canReadAll(access, scope, [
+      ...about,
+      ...(object ? [classOf(object)] : []),
+      ...(workload ? [{ kind: "Pod", namespace: workload.namespace }] : []),
+      ...(type === "rbac" ? RBAC : []),
+    ]),
+  );
+}
+
+/** A raw line takes the right to read it where it was printed: `pods/log`, or the namespace's events. */
+export function withoutHiddenEvidence({ access }: Reading, scope: string, failures: Failure[]): Promise<Failure[]> {
+  const isReadable = async ({ witness, origin = {}, resource }: Failure): Promise<boolean> => {
+    if (witness === "log") return access.canReadLogs(scope, origin);
+    return witness === "condition" || access.canRead(scope, { kind: "Event", namespace: resource?.namespace });
+  };
+  return Promise.all(
+    failures.map(async (failure) =>
+      (await isReadable(failure)) ? failure : { ...failure, raw: null, origin: undefined, surroundings: undefined },
+    ),
+  );
 }

@@ -3,7 +3,8 @@ import { RequestError } from "@/lib/model/errors";
 import type { IncidentRecord } from "@/lib/model/incident";
 import type { IncidentReport, SnapshotInfo } from "@/lib/model/views";
 import { readSnapshot, revokeSnapshot, type SnapshotContent, saveSnapshot } from "@/lib/storage/snapshots";
-import { filterAsync, type Reading } from "./reading";
+import { hidesFailures, narrowReport } from "./narrow-report";
+import type { Reading } from "./reading";
 
 export async function createSnapshot(
   { sql, access }: Reading,
@@ -23,31 +24,38 @@ export async function createSnapshot(
   return info;
 }
 
-/** A frozen report cannot be narrowed, so it opens only for someone who may see all of its incident. */
-async function requireSnapshot({ sql, access }: Reading, id: string): Promise<SnapshotContent> {
+interface Opened extends SnapshotContent {
+  info: SnapshotInfo;
+  /** What this viewer may see of the subject. */
+  visible: IncidentRecord;
+}
+
+/** Pseudonyms cannot be told apart by access, so a masked report opens only for someone who may see all of it. */
+async function requireSnapshot({ sql, access }: Reading, id: string): Promise<Opened> {
   const snapshot = await readSnapshot(sql, id);
   if (snapshot?.content === null)
     throw new RequestError("revoked", "This snapshot was revoked, and its content erased.");
-  const content = snapshot?.content;
-  if (content && (await access.narrow(content.subject)) === content.subject) return content;
+  if (snapshot?.content) {
+    const { info, content } = snapshot;
+    const visible = await access.narrow(content.subject);
+    if (visible && (visible === content.subject || !info.masked)) return { ...content, info, visible };
+  }
   throw new RequestError(
     "not-found",
     `There is no snapshot with this id here${access.viewer ? " that you may see" : ""}.`,
   );
 }
 
+/** A snapshot grants nothing: it is cut down to what its reader, and not its author, may see now. */
 export async function openSnapshot(reading: Reading, id: string): Promise<IncidentReport> {
-  const { report, subject } = await requireSnapshot(reading, id);
-  const { origins, scope } = subject;
-  const readable = await filterAsync(origins, (origin) => reading.access.canReadLogs(scope, origin));
-  if (readable.length === origins.length) return report;
-  const failures = report.failures.map((failure) =>
-    failure.witness === "log" ? { ...failure, raw: null, surroundings: undefined } : failure,
-  );
-  return { ...report, failures };
+  const { report, subject, visible } = await requireSnapshot(reading, id);
+  return reading.access.viewer ? narrowReport(reading, report, subject, visible) : report;
 }
 
 export async function revoke(reading: Reading, id: string): Promise<void> {
-  await requireSnapshot(reading, id);
+  const { info, subject, visible } = await requireSnapshot(reading, id);
+  if (hidesFailures(subject, visible) && info.createdBy !== reading.access.viewer?.name) {
+    throw new RequestError("forbidden", "Only its author, or someone who may see all of it, can revoke a snapshot.");
+  }
   await revokeSnapshot(reading.sql, id);
 }

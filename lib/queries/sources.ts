@@ -16,9 +16,14 @@ function abandonment(scope: StoredScope | undefined, now: Millis): string | unde
 
 export async function listSources({ sql, index, access, now }: Reading): Promise<SourceView[]> {
   const visible = await filterAsync(await readSources(sql), async ([scope, { namespace, name }]) =>
-    namespace ? canReadWorkload(access, scope, { namespace, name }) : true,
+    namespace ? canReadWorkload(access, scope, { namespace, name }) : access.knowsOf(scope),
   );
-  return visible.map(([key, { lastLineAt, gaps, ...source }]) => {
+  // What is said of a watch or a limit can name any namespace or pod.
+  const worded = visible.map(async ([scope, source]): Promise<[string, Source]> => {
+    const isWhole = source.namespace || (await access.canRead(scope, { kind: "Pod" }));
+    return [scope, isWhole ? source : { ...source, detail: undefined, gaps: [] }];
+  });
+  return (await Promise.all(worded)).map(([key, { lastLineAt, gaps, ...source }]) => {
     const scope = index.scopes.get(key);
     const detail = abandonment(scope, now);
     return {
@@ -34,7 +39,8 @@ export async function listSources({ sql, index, access, now }: Reading): Promise
 /** A cluster streams while any of its sources does. */
 export async function listClusters(reading: Reading): Promise<ServerStatus["clusters"]> {
   const sources = await listSources(reading);
-  return Array.from(reading.index.scopes.values(), (scope) => {
+  const known = [...reading.index.scopes.values()].filter(({ key }) => reading.access.knowsOf(key));
+  return known.map((scope) => {
     const { key, name, type } = scope;
     const abandoned = abandonment(scope, reading.now);
     if (type !== "cluster" || abandoned) return { key, name, type, state: "ended", detail: abandoned };

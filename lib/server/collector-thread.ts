@@ -48,7 +48,7 @@ async function collectAll(config: ClusterConfig): Promise<void> {
   await Promise.all(
     targets.map((target) =>
       collect(
-        target,
+        { ...target, name: config.clusterName ?? target.name },
         database,
         {
           ...config,

@@ -1,3 +1,4 @@
+import type { SignInConfig } from "@/lib/auth/config";
 import type { Selection } from "@/lib/collector/read-cluster";
 import type { NotifyConfig } from "@/lib/notifications/config";
 import type { TeamRule } from "@/lib/rules/classifier";
@@ -7,6 +8,7 @@ import type { Retention } from "@/lib/storage/retention";
 export interface ClusterConfig extends Selection {
   kubeconfig?: string;
   contexts: string[];
+  clusterName?: string;
 }
 
 export interface ServerConfig {
@@ -15,6 +17,7 @@ export interface ServerConfig {
   dataDir: string;
   databaseUrl?: string;
   publicUrl?: string;
+  signIn?: SignInConfig;
   notify?: NotifyConfig;
   retention: Retention;
   teamRules: TeamRule[];

@@ -16,8 +16,9 @@ export function refusalOf(
   const asked = /^[\w.:[\]-]+$/.test(host) && URL.canParse(`http://${host}`) ? new URL(`http://${host}`) : undefined;
   const published = own.publicUrl ? new URL(own.publicUrl) : undefined;
   const name = asked?.hostname ?? "";
-  // Probes and scrapers use a pod's address, which no foreign page can pass off as its own.
-  const isOwnAddress = !isLoopback(own.host) && isIP(name.replace(/^\[|\]$/g, "")) > 0;
+  // Probes, scrapers and scripts use a pod's address or a Service's name, which no foreign page can have.
+  const isInternal = isIP(name.replace(/^\[|\]$/g, "")) > 0 || /\.svc(?:\.cluster\.local)?\.?$/.test(name);
+  const isOwnAddress = !isLoopback(own.host) && isInternal;
   if (!asked || !(isLoopback(name) || isOwnAddress || name === own.host || name === published?.hostname)) {
     return "Retrace does not answer to this host name. If it is meant to, give it with --public-url.";
   }

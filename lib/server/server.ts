@@ -33,8 +33,11 @@ export interface StartOptions {
 }
 
 export async function startServer(config: ServerConfig, options: StartOptions): Promise<RunningServer> {
-  if (!isLoopback(config.host))
-    throw new UserError(`Retrace has no sign-in, so it listens only on loopback, not on ${config.host}.`);
+  if (!isLoopback(config.host) && !config.signIn) {
+    throw new UserError(
+      `Retrace listens on ${config.host} only with sign-in, or anyone there could read your clusters' logs. Give \`retrace serve\` either --oidc-issuer-url, --oidc-client-id and --public-url, or --trusted-proxy with the address of a proxy that signs people in; see docs/team.md.`,
+    );
+  }
 
   const cleanups: (() => unknown)[] = [];
   const stop = async (): Promise<void> => {
@@ -84,13 +87,23 @@ async function assemble(
   );
   onStop(() => collector.stop());
 
+  const gate =
+    config.signIn &&
+    (await import("@/lib/auth/gate")).openGate(config.signIn, {
+      sql: database.sql,
+      ownUrl: config.publicUrl ?? url,
+      scopes: () => index.scopes,
+      onProblem: (part, problem) => problems.set(part, problem),
+    });
+  onStop(() => gate?.close());
+
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const importer = new Importer({ location, teamRules });
   const services: Services = {
     publicUrl: config.publicUrl ?? null,
     closing: closing.signal,
-    problems: () => [...problems.list(), ...(notifier?.problems() ?? [])],
+    problems: () => [...problems.list(), ...(notifier?.problems() ?? []), ...(gate?.problems() ?? [])],
     importProgress: () => importer.progress,
     importUpload: (...upload) => importer.upload(...upload),
     loadDemo: () => importer.inTurn(() => collector.call("loadDemo")),
@@ -102,9 +115,10 @@ async function assemble(
     sql: database.sql,
     index,
     services,
-    accessFor: async () => FULL_ACCESS,
-    storageProblems: () => problems.list("database"),
+    accessFor: gate?.accessFor ?? (async () => FULL_ACCESS),
+    storageProblems: () => problems.list("database").map((problem) => (gate ? "The database is down." : problem)),
   });
+  if (gate) api.route("/auth", gate.routes);
 
   const [pages] = await Promise.all([
     startPages(api, { hostname: host, port: listener.port }),
@@ -116,7 +130,9 @@ async function assemble(
     clearInterval(poll);
     closing.abort();
   });
-  listener.serve(api, pages);
+  listener.serve(api, async (request, response) => {
+    if (!gate || (await gate.admit(request, response))) await pages(request, response);
+  });
   return url;
 }
 

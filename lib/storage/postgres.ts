@@ -5,7 +5,7 @@ import { SECOND } from "@/lib/model/time";
 import type { Claim, Database, Sql, Tables } from "./schema";
 
 /** The server ends a claim's session, and so frees its lock, after this much silence: a dead machine sends no FIN. */
-const CLAIM_TIMEOUT = 10 * SECOND;
+const CLAIM_TIMEOUT = 8 * SECOND;
 const CLAIM_HEARTBEAT = 2 * SECOND;
 /** A failure's row and its two index entries, beyond its body. */
 const ROW_OVERHEAD_BYTES = 250;

@@ -1,0 +1,96 @@
+import { Relations } from "@/lib/incidents/relations";
+import type { IncidentRecord } from "@/lib/model/incident";
+import type { Mark } from "@/lib/model/mark";
+import { sameObject } from "@/lib/model/ref";
+import type { Failure, IncidentReport, MarkView, RelatedIncident } from "@/lib/model/views";
+import { detailView } from "./incident-view";
+import { filterAsync, type Reading, visibleMarks, withoutHiddenEvidence } from "./reading";
+import { standingOf } from "./standing";
+import { timelineView } from "./timeline-view";
+
+export function hidesFailures(subject: IncidentRecord, visible: IncidentRecord): boolean {
+  return visible.resources.length < subject.resources.length || visible.streak.count < subject.streak.count;
+}
+
+/** A frozen report of `subject` for a reader who may see `visible` of it. */
+export async function narrowReport(
+  reading: Reading,
+  frozen: IncidentReport,
+  subject: IncidentRecord,
+  visible: IncidentRecord,
+): Promise<IncidentReport> {
+  const report = visible === subject ? frozen : redraw(reading, frozen, subject, visible);
+  const { incident, timeline, failures } = report;
+  const { scope } = subject;
+  const readable = (marks: MarkView[] = []): Promise<MarkView[]> => visibleMarks(reading, scope, marks);
+  return {
+    ...report,
+    incident: {
+      ...incident,
+      precededBy: await readable(incident.precededBy),
+      history: incident.history && (await readable(incident.history)),
+      related: await filterAsync(frozen.incident.related, (related) => isWhollyVisible(reading, related, visible)),
+    },
+    timeline: timeline && {
+      ...timeline,
+      marks: await readable(timeline.marks),
+      lanes: await Promise.all(timeline.lanes.map(async (lane) => ({ ...lane, marks: await readable(lane.marks) }))),
+    },
+    failures:
+      frozen.masked && (await readsAllEvidence(reading, subject))
+        ? failures
+        : await withoutHiddenEvidence(reading, scope, failures),
+  };
+}
+
+/** The report as it would have been for this reader at the time. Notes go with any failure that is hidden. */
+function redraw(
+  { index: { scopes } }: Reading,
+  { createdAt, incident, timeline, failures }: IncidentReport,
+  subject: IncidentRecord,
+  visible: IncidentRecord,
+): IncidentReport {
+  const now = Date.parse(createdAt);
+  const isCut = hidesFailures(subject, visible);
+  const drawn = [
+    incident.precededBy,
+    incident.history,
+    timeline?.marks,
+    ...(timeline?.lanes ?? []).map((lane) => lane.marks),
+  ];
+  const marks = [...new Map(drawn.flatMap((list = []) => list).map((mark) => [mark.id, markOf(mark)])).values()]
+    .filter(({ type }) => !(isCut && type === "note"))
+    .sort((a, b) => b.time - a.time);
+  const isShown = ({ resource }: Failure): boolean =>
+    !isCut || (resource !== null && visible.resources.some(({ ref }) => sameObject(ref, resource)));
+  return {
+    createdAt,
+    incident: detailView(standingOf(visible, now), { now, scopes }, new Relations([]), marks),
+    timeline: timelineView(visible, {}, now, marks),
+    failures: failures.filter(isShown),
+  };
+}
+
+function markOf({ time, until, ...mark }: MarkView): Mark {
+  return { ...mark, time: Date.parse(time), ...(until && { until: Date.parse(until) }) };
+}
+
+/** A frozen title and reason may name any resource of either incident. */
+async function isWhollyVisible(
+  { index, access }: Reading,
+  { id }: RelatedIncident,
+  own: IncidentRecord,
+): Promise<boolean> {
+  const stored = own.partial ? undefined : await index.find(id);
+  const record = stored && (await access.narrow(stored));
+  return Boolean(record && !record.partial);
+}
+
+/** For a masked report, whose failures no longer say where they came from. */
+async function readsAllEvidence({ access }: Reading, { scope, origins, resources }: IncidentRecord): Promise<boolean> {
+  const answers = await Promise.all([
+    ...(origins.length > 0 ? origins : [{}]).map((origin) => access.canReadLogs(scope, origin)),
+    ...resources.map(({ ref: { namespace } }) => access.canRead(scope, { kind: "Event", namespace })),
+  ]);
+  return !answers.includes(false);
+}
