@@ -113,15 +113,15 @@ describe.skipIf(skipReason).concurrent(`diagnose ${skipReason ?? "on the lab"}`,
   it("waits, with the next retry and a nudge, while the controller backs off from a cause that is gone", async () => {
     const namespace = await namespaceFor("backoff");
     await lab.apply(deployment(namespace, "api", { pod: { serviceAccountName: "payments" } }));
-    // Each edit is a failed attempt, which doubles the wait for the next.
-    await lab.shell(`for i in {1..6}; do kubectl -n ${namespace} annotate deploy api n=$i --overwrite; done`);
-    const record = await eventually(async () => {
-      const found = await incidentIn(namespace, /service account/);
+    // Each edit is another failed attempt, which doubles the wait for the next: minutes of backoff within seconds.
+    const count = await eventually(async () => {
+      await lab.kubectl(["-n", namespace, "annotate", "deployment/api", `edited=${Date.now()}`, "--overwrite"]);
       const events = await admin.list({ kind: "Event" }, { namespace, fieldSelector: "reason=FailedCreate" });
-      found.resources[0].streak.count = events.value[0].count;
-      expect(events.value[0].count).toBeGreaterThan(14);
-      return found;
+      expect(events.value[0].count).toBeGreaterThan(16);
+      return events.value[0].count;
     });
+    const record = await incidentIn(namespace, /service account/);
+    record.resources[0].streak.count = count;
     await reaches(record, "present");
     expect(record.diagnosis.waitsFor).toMatchObject([{ kind: "ServiceAccount", namespace, name: "payments" }]);
     await lab.shell(runnable(record).commands[0]);
