@@ -40,6 +40,8 @@ test.each([
   ['"Synced" deployment="storefront/basket" node="rack7-n3"', /storefront|basket|rack7/],
   [String.raw`{"msg":"x","obj":"{\"name\":\"basket\",\"namespace\":\"storefront\"}"}`, /storefront|basket/],
   ["&ObjectMeta{Name:basket,Namespace:storefront,}", /storefront|basket/],
+  ["Mar  2 10:19:30 rack7-n3 k3s[812]: draining node edge-4 of cluster wages-eu", /rack7|edge|wages/],
+  ["locked on pruner-f9cb5f7f4-4tqd8, and already owned by another Job controller wages-q1", /pruner|4tqd8|wages/],
   ['secrets "stripe-live" not found', /stripe/],
   ['User "oidc:maria" cannot list', /maria/],
   ["GET /apis/apps/v1/namespaces/storefront/deployments/basket", /storefront|basket/],
@@ -56,6 +58,7 @@ test.each([
 test.each([
   "E0302 10:19:30.123456 1 replica_set.go:587] spec.template.metadata.labels is immutable",
   "sigs.k8s.io/controller-runtime@v0.19.1/pkg/internal/controller/controller.go:316",
+  "a cluster-scoped owner in the namespace is refused by restricted:latest",
   'no matches for kind "Certificate" in version "cert-manager.io/v1"',
   '{"ts":1772446770.123456,"apiVersion":"apps/v1","namespace":"kube-system"}',
   'cannot update resource "pods/status" with "application/merge-patch+json"',

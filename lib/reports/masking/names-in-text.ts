@@ -7,6 +7,8 @@ const HOST = String.raw`(?:[a-z0-9][a-z0-9-]{0,62}\.){1,12}`;
 const QUOTE = String.raw`\\{0,7}["']`;
 /** What follows a key in JSON, logfmt, YAML, a Go struct or a flag. A colon in a sentence is none of these. */
 const IS = `(?:${QUOTE} ?: ?${QUOTE}|=(?:${QUOTE})?|: ?${QUOTE}|:)`;
+/** A word with a dash or a digit in it, which is unlikely to be English. */
+const COINED = String.raw`(?=[a-z]{1,60}[\d-])(?![a-z]+-(?:scoped|wide|level)\b)${NAME}`;
 const WORD_START = String.raw`(?<![\w.-])`;
 
 /** Each group's name is the kind of name that it captures. */
@@ -33,6 +35,13 @@ const PATTERNS = [
   // klog and controller-runtime name an object as "namespace/name", under any key.
   String.raw`(?<!(?:version|type|resource|path|file|caller|logger)\W{1,9})(?:=|: ?|sync(?:ing)? )${QUOTE}(?<namespace>[a-z0-9-]{1,63})/(?!v\d)(?<name>${NAME})${QUOTE}`,
   String.raw`\b(?!resource )[a-z.]{2,99} ${QUOTE}(?<name>${NAME})${QUOTE} (?:not found|is forbidden|is invalid|already exists)`,
+  String.raw`\b(?:namespace (?<namespace>${COINED})|pod (?<pod>${COINED})|(?:node|host) (?<host>${COINED}))`,
+  String.raw`\b(?:cluster (?<cluster>${COINED})|project (?<project>${COINED})|(?:bucket|release) (?<name>${COINED}))`,
+  String.raw`\b(?:owned|controlled|managed) by (?:another )?[a-z]{1,63} (?:controller )?(?<name>${COINED})`,
+  // A Deployment's pod, by the alphabet that Kubernetes makes its suffixes from.
+  String.raw`${WORD_START}(?<pod>[a-z][a-z0-9-]{0,62}-[bcdfghj-np-tv-z24-9]{8,10}-[bcdfghj-np-tv-z24-9]{5})\b`,
+  // The host of a syslog or journal line.
+  String.raw`\b[a-z]{3} [ \d]\d \d\d:\d\d:\d\d (?<host>${NAME}) [\w.-]{1,64}(?:\[\d+\])?:`,
   `cannot be fulfilled on [a-z0-9.-]{1,253} ${QUOTE}(?<name>${NAME})`,
   String.raw`\bprojects/(?<project>${NAME})`,
   String.raw`\b(?:resourceGroups|repos|repositories|buckets|instances|clusters|secrets|topics|datasets|databases|vaults|keyRings|networks|subnetworks)/(?<name>${NAME})`,
