@@ -1,15 +1,14 @@
 import { CircleCheck, CircleHelp, CircleSlash } from "lucide-react";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/time/time";
-import { MarkList } from "@/components/timeline/mark-list";
 import { type Signal, TEXT_TONES } from "@/components/ui/badge";
 import { LongText } from "@/components/ui/long-text";
 import { Panel } from "@/components/ui/panel";
 import { Prose } from "@/components/ui/prose";
 import type { Check } from "@/lib/model/diagnosis";
-import { formatDuration } from "@/lib/model/time";
-import type { IncidentDetail, MarkView } from "@/lib/model/views";
+import type { IncidentDetail } from "@/lib/model/views";
 import { Permissions } from "./permissions";
+import { Sentences } from "./sentences";
 
 const RESULT_SIGNALS: Record<Check["result"], Signal> = {
   confirmed: { label: "Confirmed", icon: CircleCheck, tone: "accent" },
@@ -30,7 +29,7 @@ function CheckItem({ check }: { check: Check }): ReactNode {
           <span className={`shrink-0 text-xs/5 ${TEXT_TONES[tone]}`}>{label}</span>
         </p>
         <p className="text-soft">
-          <Prose text={check.detail} />
+          <LongText text={check.detail} limit={200} as={Sentences} />
         </p>
       </div>
     </li>
@@ -65,11 +64,6 @@ function Proof({ incident: { checks, cluster } }: { incident: IncidentDetail }):
 }
 
 export function Diagnosis({ incident }: { incident: IncidentDetail }): ReactNode {
-  function leadTime({ time }: MarkView): string {
-    const lead = Date.parse(incident.firstSeen ?? "") - Date.parse(time);
-    return lead >= 0 ? ` · ${formatDuration(lead)} before the first failure` : "";
-  }
-
   return (
     <Panel title="Why" note={incident.causeTitle}>
       <div className="grid gap-2.5 px-4 py-3">
@@ -81,12 +75,6 @@ export function Diagnosis({ incident }: { incident: IncidentDetail }): ReactNode
         </p>
       </div>
       <Proof incident={incident} />
-      {incident.precededBy.length > 0 && (
-        <section aria-label="What changed before" className="border-t px-4 py-3">
-          <h3 className="caption mb-2">What changed before</h3>
-          <MarkList marks={incident.precededBy} annotate={leadTime} />
-        </section>
-      )}
       <Permissions permissions={incident.permissions} />
     </Panel>
   );

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Columns } from "@/components/ui/panel";
 import type { IncidentDetail } from "@/lib/model/views";
 import { AffectedResources } from "./affected-resources";
+import { ChangesBefore } from "./changes-before";
 import { Details, Grouping, Related } from "./details";
 import { Diagnosis } from "./diagnosis";
 import { ErrorChain } from "./error-chain";
@@ -35,7 +36,10 @@ export function IncidentLayout({
       <StatusNotices incident={incident} />
       <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
         <Diagnosis incident={incident} />
-        <Fixes incident={incident} />
+        <div className="flex min-w-0 flex-col gap-4 *:last:flex-1">
+          <Fixes incident={incident} />
+          <ChangesBefore incident={incident} />
+        </div>
       </div>
       {timeline}
       <Columns

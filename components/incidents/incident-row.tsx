@@ -30,6 +30,9 @@ function Row({ incident, showCluster }: { incident: Incident; showCluster: boole
     .join(" · ");
   return (
     <li className="relative flex gap-x-3 px-4 py-2.5 -outline-offset-2 outline-accent hover:bg-inset has-focus-visible:outline-2">
+      {severity === "critical" && status === "failing" && (
+        <span className="absolute inset-y-0 left-0 w-0.5 bg-failure" />
+      )}
       <SignalIcon
         {...SEVERITY_SIGNALS[severity]}
         {...(status === "recovered" && { tone: "neutral" })}

@@ -35,6 +35,7 @@ export function EventsView(): ReactNode {
         <LineViewer
           key={cluster.key}
           path={withQuery("/events", { cluster: cluster.key })}
+          cluster={cluster}
           fileName="events.log"
           sources={sources}
         />

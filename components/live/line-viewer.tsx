@@ -7,7 +7,7 @@ import { counted, formatCount } from "@/components/ui/numbers";
 import { SearchField } from "@/components/ui/search-field";
 import { Segmented } from "@/components/ui/segmented";
 import { updateUrl, useUrlChoice } from "@/components/ui/url-state";
-import type { SourceView } from "@/lib/model/views";
+import type { ClusterLabel, SourceView } from "@/lib/model/views";
 import { contains, LEVEL_FILTERS, passes, type Row } from "./line-buffer";
 import { LineScroller } from "./line-scroller";
 import { StreamState } from "./stream-state";
@@ -22,13 +22,14 @@ function useUrlFlag(name: string): [boolean, () => void] {
 
 interface LineViewerProps {
   path: string;
+  cluster: ClusterLabel;
   fileName: string;
   sources: SourceView[];
   /** More than one adds a column that tells them apart. */
   pods?: string[];
 }
 
-export function LineViewer({ path, fileName, sources, pods = [] }: LineViewerProps): ReactNode {
+export function LineViewer({ path, cluster, fileName, sources, pods = [] }: LineViewerProps): ReactNode {
   const params = useSearchParams();
   const feed = useLiveLines(path);
   const [paused, setPaused] = useState<Row[]>();
@@ -104,6 +105,7 @@ export function LineViewer({ path, fileName, sources, pods = [] }: LineViewerPro
       <div className="flex items-start justify-between gap-4 px-4 py-1.5 text-xs/5 text-muted max-md:order-first max-md:border-b md:border-t">
         <StreamState
           feed={feed}
+          cluster={cluster}
           sources={sources}
           waiting={paused && (feed.rows.at(-1)?.key ?? 0) - (paused.at(-1)?.key ?? 0)}
         />

@@ -35,6 +35,7 @@ function ControllerLogs({ controller }: { controller: ControllerSummary }): Reac
   return (
     <LineViewer
       path={addressOf(controller)}
+      cluster={cluster}
       fileName={`${name}.log`}
       sources={sources}
       pods={replicas.map(({ pod }) => pod)}

@@ -1,9 +1,11 @@
 import { CircleSlash, LoaderCircle, Pause, Radio, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
+import { useServerStatus } from "@/components/api/hooks";
+import { RECORDING } from "@/components/incidents/signals";
 import { isBlind, SOURCE_SIGNALS } from "@/components/sources/signals";
 import { Badge, type Signal } from "@/components/ui/badge";
 import { counted } from "@/components/ui/numbers";
-import type { SourceView } from "@/lib/model/views";
+import type { ClusterLabel, SourceView } from "@/lib/model/views";
 import type { LineFeed } from "./use-live-lines";
 
 const SIGNALS: Record<LineFeed["state"] | "paused", Signal> = {
@@ -18,6 +20,7 @@ interface StreamStateProps {
   feed: LineFeed;
   /** The server's own streams behind these lines. */
   sources: SourceView[];
+  cluster: ClusterLabel;
   /** How many lines have arrived since the pause, if there is one. */
   waiting?: number;
 }
@@ -32,7 +35,10 @@ function describe({ feed, sources, waiting }: StreamStateProps): [Signal, string
 }
 
 export function StreamState(props: StreamStateProps): ReactNode {
-  const [signal, detail] = describe(props);
+  const isRecording = useServerStatus()?.clusters.some(
+    ({ key, type }) => key === props.cluster.key && type === "recording",
+  );
+  const [signal, detail] = isRecording ? [RECORDING, props.feed.reason] : describe(props);
   return (
     <p className="flex min-w-0 items-baseline gap-2">
       <span role="status" aria-label="Stream" className="flex self-start">

@@ -20,10 +20,13 @@ export function LaneLabel({ lane, selected }: { lane: Lane; selected: boolean })
   const content = (
     <>
       <span className="min-w-0 flex-1">
-        <span className="block truncate text-xs font-medium">{title}</span>
+        <span className="block truncate text-xs font-medium">
+          {resource?.owner?.name ?? title}
+          {resource?.owner && <span className="font-normal text-muted"> › {title}</span>}
+        </span>
         {resource && (
           <span className="block truncate text-2xs text-muted">
-            {[resource.kind, resource.namespace].filter(Boolean).join(" in ")}
+            {[(resource.owner ?? resource).kind, resource.namespace].filter(Boolean).join(" in ")}
           </span>
         )}
       </span>
@@ -49,8 +52,8 @@ export function LaneLabel({ lane, selected }: { lane: Lane; selected: boolean })
 function PinButton({ pin: { marks, position }, selected }: { pin: Pin; selected: boolean }): ReactNode {
   const zone = useZone();
   const label = marks.map(({ time, title }) => `${formatTime(Date.parse(time), zone, "second")} ${title}`).join("\n");
-  // A condition's change is the commonest mark, and the least telling.
-  const { icon: Icon, tone } = MARK_SIGNALS[(marks.findLast(({ type }) => type !== "condition") ?? marks[0]).type];
+  const telling = marks.findLast(({ type }) => type !== "condition" && type !== "created") ?? marks[0];
+  const { icon: Icon, tone } = MARK_SIGNALS[telling.type];
   return (
     <>
       <span style={{ left: percent(position) }} className="absolute top-5 bottom-0 -ml-px border-l border-muted/50" />
