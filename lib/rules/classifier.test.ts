@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { createClassifier } from "./classifier";
-import { logged, reconcileError, warningEvent } from "./fixtures/entries";
+import { incidentOf, logged, reconcileError, warningEvent } from "./fixtures/entries";
+import { titleOf } from "./title";
 
 const { classify } = createClassifier();
 const BLOG = { kind: "Site", namespace: "shop", name: "blog" };
@@ -95,12 +96,45 @@ describe("a healthy cluster", () => {
     reconcileError(
       'Failed to watch *v1.Pod: Get "https://10.0.0.1:443/api/v1/pods": dial tcp 10.0.0.1:443: connect: connection refused',
     ),
+    logged("Failed to get node", { level: "error", error: 'node "" not found' }),
+    logged("Failed to update lock optimistically: net/http: request canceled, falling back to slow path", {
+      level: "error",
+    }),
+    logged("Unexpected error when reading response body", {
+      level: "error",
+      error: "net/http: request canceled (Client.Timeout exceeded)",
+    }),
+    logged("The watchlist request ended with an error, falling back to the standard LIST/WATCH semantics", {
+      level: "error",
+      error: "the server could not find the requested resource",
+    }),
     warningEvent("Unhealthy", "Readiness probe failed: HTTP probe failed with statuscode: 503"),
     warningEvent("FailedScheduling", "0/3 nodes are available: 3 Insufficient cpu."),
     warningEvent("FailedMount", "failed to sync configmap cache: timed out waiting for the condition"),
   ])("lets heal $raw", (entry) => {
     expect(classify(entry).disposition).toBe("transient");
   });
+
+  it("tells the garbage collector's watch of a deleted kind from a controller's watch of a missing one", () => {
+    const error = "failed to list *v1.PartialObjectMetadata: the server could not find the requested resource";
+    const watchBy = (reflector) =>
+      classify(logged("Failed to watch", { level: "error", error, fields: { reflector } }));
+    expect(watchBy("k8s.io/client-go/metadata/metadatainformer/informer.go:138")).toMatchObject({
+      disposition: "transient",
+      stopsController: false,
+    });
+    expect(watchBy("pkg/cache/internal/informers.go:108")).toMatchObject({
+      disposition: "failure",
+      stopsController: true,
+    });
+  });
+});
+
+it("does not count an owner beside what it owns in a title", () => {
+  const owner = { kind: "Deployment", namespace: "shop", name: "web" };
+  const ref = { kind: "ReplicaSet", namespace: "shop", name: "web-5d8f" };
+  const incident = incidentOf(classify(reconcileError("context deadline exceeded")));
+  expect(titleOf({ ...incident, resources: [{ ref: owner }, { ref, owner }] })).toContain("ReplicaSet shop/web-5d8f");
 });
 
 it("keeps a cause that was read from the cluster's state", () => {

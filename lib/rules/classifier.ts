@@ -57,9 +57,10 @@ export function createClassifier(teamRules: TeamRule[] = []): Classifier {
   };
 }
 
-function keyOf({ message, error, continuation, stack, request, reason, object }: Statement, alarm: Alarm): string {
+function keyOf(statement: Statement, alarm: Alarm): string {
+  const { message, error, continuation, stack, request, reflector, reason, object } = statement;
   const about = object ? `${object.kind}/${object.namespace}/${object.name}` : "";
-  return `${alarm}\0${reason}\0${about}\0${message}\0${error}\0${continuation || stack}\0${request}`;
+  return `${alarm}\0${reason}\0${about}\0${message}\0${error}\0${continuation || stack}\0${request}\0${reflector}`;
 }
 
 /** Adds what depends on the entry and not on its text. */
@@ -73,7 +74,12 @@ function inContext(finding: Finding, { time, level, witness }: Entry): Finding {
 function createFilter(teamKeywords: string[]): (line: string) => boolean {
   if (teamKeywords.includes("")) return () => true;
   const sufficient = SIGNS.filter(({ strength }) => strength === "overriding" || strength === "specific");
-  const keywords = [...ALARM_KEYWORDS, ...sufficient.flatMap(keywordsOf), ...teamKeywords];
+  const keywords = [...ALARM_KEYWORDS, ...sufficient.flatMap(keywordsOf).map(unquoted), ...teamKeywords];
   const index = new KeywordIndex(keywords.map((keyword): [string, true] => [keyword, true]));
   return (line) => index.occursIn(line);
+}
+
+/** A raw line may escape its quotes, so only the longest run between them is certain to be there. */
+function unquoted(keyword: string): string {
+  return keyword.split(/["']/).reduce((longest, run) => (run.length > longest.length ? run : longest));
 }

@@ -20,6 +20,9 @@ const HARMLESS = anyOf(
 const TRANSIENT = anyOf(
   /informer cache is out of date|stale informer cache|cache is not started|not (?:yet )?synced yet/,
   /failed to sync (?:configmap|secret) cache|"kube-root-ca\.crt" not (?:found|registered)/,
+  /falling back to (?:the )?(?:slow path|standard list)|^unexpected error when reading response body/,
+  // The pod garbage collector looks up the node of a pod that has none, or whose node was scaled away.
+  /^failed to get node: nodes? "[^"]{0,253}" not found$/,
   /context cancell?ed["'.)]*$/,
   /etcdserver: leader changed|http2: (?:server sent goaway|client connection lost)/,
   /(?:readiness|liveness|startup) probe (?:failed|errored)|\d+\/\d+ nodes are available/,
@@ -36,16 +39,23 @@ const STARTING =
   /failed to wait for .{0,80}caches? to sync|problem running manager|unable to (?:start manager|create controller)|it should be installed before calling start/;
 const CONNECTION_CAUSES = new Set(["unreachable", "timeout", "server-error"]);
 
+/** The garbage collector and the quota controller watch every kind, and take a while to notice that a CRD is gone. */
+function watchesDeletedKind({ lower, reflector }: Reading, cause: string): boolean {
+  return cause === "api-missing" && (reflector.includes("metadatainformer") || lower.includes("metadatainformer"));
+}
+
 /** The disposition that the circumstances impose, whatever the cause. */
-export function circumstantialDisposition({ lower, reason = "" }: Reading, cause: string): Disposition | undefined {
+export function circumstantialDisposition(reading: Reading, cause: string): Disposition | undefined {
+  const { lower, reason = "" } = reading;
   if (HARMLESS_REASON.test(reason) || HARMLESS.test(lower)) return "harmless";
-  if (SETTLING_REASON.test(reason) || TRANSIENT.test(lower)) return "transient";
+  if (SETTLING_REASON.test(reason) || TRANSIENT.test(lower) || watchesDeletedKind(reading, cause)) return "transient";
   // An API server's restart drops every watch, and informers reconnect by themselves.
   return CONNECTION_CAUSES.has(cause) && WATCHING.test(lower) ? "transient" : undefined;
 }
 
 /** Whether the failure keeps the controller from starting, from leading, or from seeing its objects. */
-export function stopsController({ lower }: Reading, cause: string): boolean {
-  if (cause === "watch-expired") return false;
+export function stopsController(reading: Reading, cause: string): boolean {
+  const { lower } = reading;
+  if (cause === "watch-expired" || watchesDeletedKind(reading, cause)) return false;
   return WATCHING.test(lower) || STARTING.test(lower) || (ELECTING.test(lower) && !CONNECTION_CAUSES.has(cause));
 }

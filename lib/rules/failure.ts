@@ -36,7 +36,7 @@ export const ALARM_KEYWORDS = [
   ...["refused", "rejected", "denied", "forbidden", "unauthorized", "timed out", "deadline exceeded", "giving up"],
   ...["queuing", "traceback", "warn", "wrn", "crit", "severe", "emerg", "alert", "ftl", "fata", "pani"],
   // klog's and capnslog's level letters, and numeric levels. Any digit matches a zero.
-  ...["w0000 ", "e0000 ", "f0000 ", " w | ", " e | ", " c | ", " f | ", 'level":00', 'level": 00'],
+  ...["w0000 ", "e0000 ", "f0000 ", " w | ", " e | ", " c | ", " f | ", 'level":00', 'level": 00', 'level\\":00'],
 ];
 
 export function isFailure({ lower }: Reading, alarm: Alarm, sign: Match | undefined): boolean {

@@ -1,4 +1,4 @@
-import { describeRef, qualifiedName } from "@/lib/model/ref";
+import { describeRef, qualifiedName, refKey } from "@/lib/model/ref";
 import { kindFor } from "./facts/kinds";
 import type { Untitled } from "./rule";
 import { oneLine } from "./text/chain";
@@ -7,12 +7,20 @@ const LONGEST_QUOTE = 140;
 
 /** What is affected: `Deployment shop/web`, `3 Site objects`, or failing that the controller. */
 export function affected(incident: Untitled): string {
-  const { resources } = incident;
+  const resources = withoutOwners(incident);
   const [first] = resources;
   if (!first) return controller(incident);
   if (resources.length === 1) return describeRef(first.ref);
   const { kind } = first.ref;
   return `${resources.length} ${kind && resources.every(({ ref }) => ref.kind === kind) ? `${kind} ` : ""}objects`;
+}
+
+/** A Deployment that fails through its ReplicaSet is not a second victim. */
+function withoutOwners({ resources }: Untitled): Untitled["resources"] {
+  const owners = new Set(
+    resources.flatMap(({ ref, owner }) => (owner && refKey(owner) !== refKey(ref) ? [refKey(owner)] : [])),
+  );
+  return owners.size === 0 ? resources : resources.filter(({ ref }) => !owners.has(refKey(ref)));
 }
 
 /** ` for Deployment shop/web`, or nothing where no object is known. */

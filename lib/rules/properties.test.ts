@@ -49,6 +49,7 @@ it("wants every line in which it finds a failure", () => {
     (message) => `2026-01-02 15:04:05.000000 E | site: ${message}`,
     (message) => `level=warn msg=${JSON.stringify(message)}`,
     (message) => JSON.stringify({ level: 50, msg: message }),
+    (message) => JSON.stringify({ log: JSON.stringify({ level: 50, msg: message }), stream: "stdout" }),
     (message) => JSON.stringify({ level: "debug", msg: "Pass ended", reason: message }),
     (message) => JSON.stringify({ log: JSON.stringify({ level: "info", msg: message }), stream: "stdout" }),
   ];

@@ -32,6 +32,8 @@ export interface Statement {
   stack: string;
   /** A request printed above a traceback. */
   request: string;
+  /** Where the informer that reports a failed watch was made. */
+  reflector: string;
   reason?: string;
   object?: Ref;
 }
@@ -57,6 +59,7 @@ export function statementOf(entry: Entry): Statement {
     continuation: continuation ?? "",
     stack: (continuation ?? (message.includes("panic") ? stringsAt(fields, STACK_FIELDS) : "")).slice(0, LONGEST_STACK),
     request: entry.raw.includes("ApiException") ? requestAbove(entry) : "",
+    reflector: typeof fields.reflector === "string" ? fields.reflector : "",
     reason,
     object,
   };
@@ -80,7 +83,7 @@ function requestAbove({ surroundings }: Entry): string {
 }
 
 export function read(statement: Statement): Reading {
-  const { message, error, continuation, stack, request, reason, object } = statement;
+  const { message, error, continuation, stack, request, reflector, reason, object } = statement;
   const outer = error ? unwrap(message) : "";
   const inner = unwrap(continuation ? `${error || message}\n${continuation}` : error || message);
   const text = outer && inner ? `${outer}: ${inner}` : outer || inner;
@@ -90,6 +93,7 @@ export function read(statement: Statement): Reading {
     message,
     stack,
     request,
+    reflector,
     reason,
     object,
     text,

@@ -35,7 +35,7 @@ export const deletionBlocked: Rule = {
     general: [
       ...only(
         isDeleting,
-        /(is|are|still|currently) (still |currently |already )?(in use|being used|attached|referenced)/,
+        /(is|are|still|currently) (still |currently |already )?(in use|being used|attached|associated|referenced)/,
         /not empty/,
         /resourceinuse|volumeinuse/,
         /still (exists?|has|have|contains?|present)/,

@@ -62,7 +62,7 @@ export const dependencyMissing: Rule = {
     ],
     general: [
       ...unless(isTargetGone, ...ABSENCE.general),
-      /not (yet )?ready/,
+      /not (yet )?(ready|initiali[sz]ed)/,
       /(could ?n[o']t|cannot|can't|unable to|failed to|did not) (find|locate) /,
       /missing (required )?(key|secret|configmap|dependenc)/,
       /(secret|configmap|key) (\S+ )?is missing/,

@@ -41,6 +41,7 @@ export const invalidSpec: Rule = {
       /(failed to|unable to|cannot|could not|couldn't|error) (pars|decod|unmarshal|render|deserializ|validat)\w+/,
       /validation (failed|error|failure)/,
       /invalid[ _]?(argument|spec|configuration|config|value|format|character|syntax|name|reference format|type|parameter|request)/,
+      /invalid (\w{1,30} ){1,3}configuration/,
       /(is|are) (not valid|invalid|required)/,
       /not a valid /,
       /must (not )?(be (set|specified|provided|empty|one of|greater|less|at least|a valid|between)|specify|match|contain|have)/,

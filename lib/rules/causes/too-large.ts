@@ -15,6 +15,7 @@ export const tooLarge: Rule = {
     specific: [
       /too long: (must have at most|may not be more than|may not be longer than) \d{5}/,
       /(request|entity|payload|body|message|object|value|response) ?(is |was )?too ?(large|big)/,
+      /should be at most \d{5,} chars long/,
       /message larger than max/,
       /annotations size \d+ is larger than limit/,
       /exceeds? (the )?max(imum)? (allowed )?(\w+ )?(size|length of \d{5})/,

@@ -48,7 +48,7 @@ export const unreachable: Rule = {
       /\beof\b/,
       /(failed to|unable to|cannot|can't|could not|couldn't) (connect|reach|dial|establish)/,
       /(error while|error) dialing/,
-      /connection ?(error|closed|failed|failure|lost|broken)/,
+      /connection ?(error|closed|is clos(ed|ing)|failed|failure|lost|broken)/,
       /connect ?(exception|error)/,
       "use of closed network connection",
       "transport is closing",

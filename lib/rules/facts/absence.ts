@@ -32,7 +32,7 @@ const WRITE =
 const OTHER_CALL =
   /(?<![\w/.-])(?:get(?:ting)?|fetch(?:ing)?|read(?:ing)?|load(?:ing)?|look(?:ing)? ?up|find(?:ing)?|retriev(?:e|ing)|resolv(?:e|ing)|query|list(?:ing)?|creat(?:e|ing)|post|referenced?|mount(?:ing)?|pull(?:ing)?|download(?:ing)?|observe)(?![\w/-])|(?<=operation error [\w ]{1,30}: |#|rm\.sdk)(?:get|describe|list|create|run|head)/g;
 /** Phrases in which a verb of writing names no write. Config Connector calls every apply an update. */
-const NOT_A_WRITE = /update call failed|(?:replica|stateful|daemon|record|scale|machine) set|set ?up|"\{.*\}"/g;
+const NOT_A_WRITE = /update call failed|(?:replica|stateful|daemon|record|scale|machine) set|set ?up|"\{.{0,2000}\}"/g;
 
 function lastIndexOf(pattern: RegExp, text: string): number {
   return [...text.matchAll(pattern)].at(-1)?.index ?? -1;
