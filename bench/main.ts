@@ -1,0 +1,29 @@
+import { cpus, loadavg } from "node:os";
+import { analyze, scale, startUp } from "./analyze";
+import { fleet } from "./fleet";
+import { follow } from "./follow";
+import { latency } from "./latency";
+import type { Figures } from "./measure";
+import { queries } from "./queries";
+import { soak } from "./soak";
+import { storm } from "./storm";
+
+const BENCHMARKS: Record<string, () => Promise<Figures>> = { start: startUp, analyze, scale, queries, follow, storm, latency, fleet, soak };
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const unknown = names.find((name) => !(name in BENCHMARKS));
+if (unknown) {
+  console.error(`"${unknown}" is not a benchmark; they are ${Object.keys(BENCHMARKS).join(", ")}.`);
+  process.exit(2);
+}
+
+process.on("SIGINT", () => process.exit(1));
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);
+for (const name of names) {
+  console.log(`\n${name}`);
+  const figures = await (BENCHMARKS[name] as () => Promise<Figures>)();
+  for (const [label, value] of Object.entries({ ...figures, "load average": loadavg()[0]?.toFixed(1) })) {
+    console.log(`  ${label.padEnd(52)} ${value}`);
+  }
+}
+process.exit(0);
