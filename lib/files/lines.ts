@@ -32,7 +32,9 @@ export class LineSplitter {
     private readonly newline: "\n" | "\r",
   ) {}
 
-  write(text: string): void {
+  write(decoded: string): void {
+    // Text copied from a web page has no-break spaces.
+    const text = decoded.includes("\u00a0") ? decoded.replaceAll("\u00a0", " ") : decoded;
     let start = 0;
     for (let end = text.indexOf(this.newline); end >= 0; end = text.indexOf(this.newline, start)) {
       const line = text.slice(start, end);

@@ -31,6 +31,7 @@ const SAVED = {
   prompts: (text) => `ana@laptop:~/error-pages$ kubectl logs kiln | grep error\n${text}ana@laptop:~/error-pages$ `,
   "PowerShell's prompt": (text) => `PS C:\\Users\\ana> kubectl logs kiln\n${text}`,
   "a code fence": (text) => `\`\`\`console\n$ kubectl logs kiln\n${text}\`\`\`\n`,
+  "no-break spaces": (text) => text.replaceAll(" ", "\u00a0"),
   "a quotation": (text) => text.replace(/^/gm, "> "),
   "inline code": (text) => `\`${text.trimEnd()}\``,
   gzip: (text) => gzipSync(text),
@@ -120,6 +121,10 @@ describe("folders and archives", () => {
     expect(entries.length).toBeGreaterThan(1000);
     expect(warnings).toEqual([expect.stringContaining("cut off")]);
   });
+});
+
+test("an empty file is no error, but is pointed out", async () => {
+  expect(await read()).toMatchObject({ lines: 0, warnings: ["input is empty."] });
 });
 
 test("progress is reported, and reading waits for the consumer", async () => {

@@ -212,6 +212,7 @@ class Import {
     this.lines += file.lines;
     if (file.latestTime !== null) this.latestTime = Math.max(file.latestTime, this.latestTime ?? file.latestTime);
     if (damage) throw damage;
+    if (head.length === 0 && name === this.progress.name) this.warn(`${name} is empty.`);
   }
 }
 

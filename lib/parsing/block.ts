@@ -28,11 +28,10 @@ interface More {
 }
 
 const FRAME =
-  /^(?:at [\w$<][^\s(]{0,300}[ (]|at \S{1,300}:\d|\.\.\. \d{1,6} |goroutine \d{1,12} .{0,80}\[|created by \S|\S{1,400}\.go:\d{1,6}(?: \+0x[0-9a-f]{1,12})?$|panic\(|(?:[\w.~%-]{1,100}\/){0,20}[\w%-]{1,100}\.(?:\(\*?\w{1,100}(?:\[[^\]]{0,200}\])?\)\.)?[\w.[\]·-]{1,200}(?:\([^()]{0,1000}\))?(?:$|\s{1,20}\/\S{1,400}\.go:\d))/;
+  /^(?:at (?:async |new )?[^\s(]{1,300}(?: \[as \w{1,60}\])?(?:\(| \(\S)|at \S{1,300}:\d|\.\.\. \d{1,6} |goroutine \d{1,12} .{0,80}\[|created by \S|\S{1,400}\.go:\d{1,6}(?: \+0x[0-9a-f]{1,12})?$|panic\(|(?:[\w.~%-]{1,100}\/){0,20}[\w%-]{1,100}\.(?:\(\*?\w{1,100}(?:\[[^\]]{0,200}\])?\)\.)?[\w.[\]·-]{1,200}(?:\([^()]{0,1000}\))?(?:$|\s{1,20}\/\S{1,400}\.go:\d))/;
 const DETAIL =
   /^(?:[)\]}│╵]|[-*] |-{5}|\[signal |exit status \d|stack backtrace:|note: run with|runtime stack:|During handling of the above|The above exception was|Caused by:|--->|---? End of |HTTP response |RESPONSE \d{3}|ERROR CODE:|(?:Reason|Message|Body|Headers|URL|Code|ErrorCode|Response|Details?|Resource|Name|Object|for|to|caused by|status code|stdout|stderr):|ensure CRDs are installed)/;
-const UNFINISHED =
-  /(?:[:,]|\b(?:the|a|an|to|of|in|on|for|with|is|has|been|and|or|not|cannot|could|failed|resource|group|namespace|User|API))$/;
+const UNFINISHED = /(?:[:,]| (?:the|a|an|to|of|in|on|for|with|is|has|been|and|or|cannot|could))$/;
 const RAISED = /^(?:\w{1,60}\.){0,12}_?[A-Za-z]\w{0,80}(?::|$)/;
 const LOG_KEY = /"(?:level|severity|msg|ts|time|timestamp)":/;
 const QUIET_HEADER = /^(?:I\d{4} |.{0,40}\b(?:INFO|info)\b)/;
@@ -113,9 +112,9 @@ function plainContinues(block: Block, line: Line): boolean {
   if (more.until || more.nesting || more.trace === "python" || ownIndent(first, line)) return true;
   if (DETAIL.test(line.text) || FRAME.test(line.text)) return true;
   if (more.trace === "python-raised" && /^[A-Z][\w -]{0,40}:/.test(line.text)) return true;
-  // The next line's own timestamp starts a new entry, but one that a runtime put on every line does not.
-  const stamped = (line.stamps?.length ?? 0) >= (first.stamps?.length ?? 0) && line.stamps && !first.grammar;
-  return !stamped && UNFINISHED.test(previousText(block).slice(-20));
+  // Among plain lines, one with its own timestamp or with the same start is the next entry.
+  const isNext = !first.grammar && (line.stamps !== undefined || line.text.startsWith(first.text.slice(0, 10)));
+  return !isNext && UNFINISHED.test(previousText(block).slice(-20));
 }
 
 function followTrace(more: More, line: Line, indent: string): void {

@@ -72,7 +72,8 @@ describe("entries of several lines", () => {
   });
 
   test("plain lines are entries of their own", () => {
-    expect(messages(`${klog("first")}\nsecond went wrong\nthird went wrong`)).toHaveLength(3);
+    const plain = ["sync a/b failed", "sync a/c failed", "at least one is needed", "UID in meta:", "UID in meta:"];
+    expect(messages([klog("first"), ...plain].join("\n"))).toEqual(["first", ...plain]);
   });
 
   test("the request above a Python traceback is in its surroundings", () => {

@@ -1,7 +1,7 @@
 import type { Entry, Origin, TimedLine } from "@/lib/model/entry";
 import type { Millis } from "@/lib/model/time";
 import { extend, isFrame } from "./block";
-import { buildEntry } from "./build-entry";
+import { buildEntry, detach } from "./build-entry";
 import { MAX_JSON_DEPTH, MAX_LINE_LENGTH, MAX_STREAMS } from "./limits";
 import { type Line, peel, readLine, withText } from "./line";
 import { isTooDeep } from "./nesting";
@@ -32,6 +32,7 @@ export interface LogReader {
   latestTime(): Millis | null;
 }
 
+const QUIET_AFTER_LINES = 50;
 const RECENT_LINES = 32;
 /** How far back the lines of one attempt are looked for. */
 const RECENT_LINES_FOR_ATTEMPTS = 128;
@@ -41,6 +42,7 @@ class Reader implements LogReader {
   private readonly seenPrefixes = new Set<string>();
   private current: Stream;
   private currentKey = "";
+  private pushed = 0;
   private latest = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly options: LogReaderOptions) {
@@ -53,8 +55,11 @@ class Reader implements LogReader {
       this.warnOfLength();
       return;
     }
-    const line = readLine(text, time, this.seenPrefixes);
+    let line = readLine(text, time, this.seenPrefixes);
     const stream = this.streamOf(line);
+    // A quiet pod's recent lines would each keep a whole chunk of a busy file alive.
+    if (++this.pushed - stream.lastPushed > QUIET_AFTER_LINES) line = readLine(detach(text), time, this.seenPrefixes);
+    stream.lastPushed = this.pushed;
     if (line.partial || stream.fragments.length > 0) this.addFragment(stream, line);
     else this.add(stream, line);
   }

@@ -24,6 +24,8 @@ export class Stream {
   /** Pieces of a line that the runtime split. */
   fragments: Line[] = [];
   fragmentsLength = 0;
+  /** The number, among all the reader's lines, of this writer's last. */
+  lastPushed = 0;
   readonly wrapping = new Wrapping();
   /** The latest line with a header or a timestamp, and the latest of those that may name its year. */
   private lastStamped: Line | undefined;

@@ -6,7 +6,7 @@ import { withStandardKeys } from "./standard-keys";
 const ANY_CASE = `(?:${LEVEL}|${LEVEL.toLowerCase()}|(?:LEVEL|Level)\\(-\\d{1,2}\\))`;
 const CALLER = /^\S{1,200}\.go:\d{1,6}$/;
 const CONTEXT = /\s\{"[^"\n]{1,100}": /g;
-const COLUMN = /^(\S{1,200})(\t|[ \xa0]{2,40}| )/;
+const COLUMN = /^(\S{1,200})(\t| {2,40}| )/;
 const LOGGER_SHAPE = /^(?:[a-zA-Z][\w-]*(?:[./][\w-]+)+|[a-z]+(?:[-_][a-z]+)+|setup|events)$/;
 
 /** The context is the last column. zap puts a space after its colons, which JSON inside a message seldom has. */
@@ -32,7 +32,7 @@ function readColumns(text: string, parsed: Parsed): void {
 
 export const zapConsole: Grammar = {
   id: "zap-console",
-  header: new RegExp(String.raw`^(${ANY_CASE})(?:\t|[ \xa0]{3,12}| {1,2}(?=[^{\n]{1,2000}\s\{"[^"]{1,60}": ?["{\d]))`),
+  header: new RegExp(String.raw`^(${ANY_CASE})(?:\t| {3,12}| {1,2}(?=[^{\n]{1,2000}\s\{"[^"]{1,60}": ?["{\d]))`),
   structured: true,
   shadows: ["levelled"],
   parse(text, header) {

@@ -95,8 +95,13 @@ const SYNCED_NAME = new RegExp(
   String.raw`\b(?:[Ss]ync|[Ss]yncing|[Rr]econcile|[Rr]econciling|[Pp]rocessing|[Dd]eletion of|^The|in(?= StatefulSet )|[Ee]rror (?:updating|deleting|patching)|to (?:update|delete|patch)) (?:(?:([A-Za-z]{1,40}) )?([A-Za-z]{2,63}) )?(?:${QUOTE}/?(${NAME})${QUOTE}|(?!failed)(${NAME})(?= failed|[:,] ))`,
 );
 
+/** The wording of the sample controller that many were copied from, for a kind with no namespace. */
+const BARE_KEY = new RegExp(`^(${NAME}) failed with : `);
+
 /** A name with no namespace counts only as the thing that was being worked on. */
 function fromSyncedName(text: string, reconciled: Kind | undefined): Ref | undefined {
+  const key = BARE_KEY.exec(text)?.[1];
+  if (key) return makeRef(key, undefined, reconciled?.kind, reconciled?.group);
   const [, previous, word, quoted, bare] = SYNCED_NAME.exec(text) ?? [];
   const kind = (word ? kindBefore(previous, word) : undefined) ?? reconciled;
   const name =
@@ -143,11 +148,14 @@ const WRITTEN = new RegExp(
   String.raw`cannot be fulfilled on ([a-z0-9]{1,63})(?:\.([a-z0-9.-]{1,253}))? ${QUOTE}(${NAME})${QUOTE}|\b([A-Z]\w{1,62})(?:\.([a-z0-9.-]{1,253}))? ${QUOTE}(${NAME})${QUOTE} is invalid`,
 );
 
-/** The object that the API server refused to change. It may be a child, so this comes last. */
+/**
+ * The object that the API server refused to change. It may be a child, so this comes last. A Lease is
+ * left out, since without its namespace it would be listed beside itself.
+ */
 function fromRefusedWrite(text: string): Ref | undefined {
   const match = WRITTEN.exec(text) ?? GONE.exec(text);
   const name = match?.[3] ?? match?.[6];
-  if (!match || !name || /^(?:secrets|Secret)$/.test(match[1] ?? match[4] ?? "")) return undefined;
+  if (!match || !name || /^(?:secrets|Secret|leases)$/.test(match[1] ?? match[4] ?? "")) return undefined;
   // A failed precondition gives etcd's key, which has the namespace.
   const key = STORAGE_KEY.exec(text);
   const namespace = key?.[3] === name && !knownKind(key[2] ?? "") ? key[2] : undefined;
