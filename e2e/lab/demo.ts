@@ -34,7 +34,10 @@ const storefront = (spec: object = {}): object => webApp("shop/storefront", { de
 const catalogue = (theme: string): object => webApp("shop/catalogue", { bug: "stale-cache", settings: { theme } });
 /** Applied as a deploy tool would, so that timelines name one. */
 const deploy = (item: object): Promise<string> =>
-  lab.kubectl(["apply", "--field-manager=release-pipeline", "-f", "-"], JSON.stringify(item));
+  lab.kubectl(
+    ["apply", "--validate=false", "--openapi-patch=false", "--field-manager=release-pipeline", "-f", "-"],
+    JSON.stringify(item),
+  );
 
 await Promise.all([installPlatformOperator(), installConfigConnector(cloud)]);
 await createNamespaces(
@@ -71,8 +74,7 @@ const at = (second: number): Promise<void> => sleep(startedAt + second * 1000 - 
 async function rolloutsThatRace(): Promise<void> {
   for (const second of [10, 95, 200, 310]) {
     await at(second);
-    const versions = [3, 1, 4, 2].map((replicas) => JSON.stringify(workload("Deployment", "shop/web", { replicas })));
-    await lab.kubectl(["apply", "-f", "-"], versions.join("\n"));
+    await lab.apply([3, 1, 4, 2].map((replicas) => workload("Deployment", "shop/web", { replicas })));
   }
 }
 

@@ -47,6 +47,11 @@ function run(command: string, args: string[], input = ""): Promise<string> {
   });
 }
 
+/** Several objects, as `kubectl -f -` reads them. */
+export function toStream(objects: object[]): string {
+  return objects.map((item) => JSON.stringify(item)).join("\n");
+}
+
 /** The cluster that `e2e/lab/cluster` started in RETRACE_LAB_DIR, as its administrator. */
 export const lab = {
   get dir(): string {
@@ -71,11 +76,9 @@ export const lab = {
   },
 
   apply(objects: string | object | object[]): Promise<string> {
-    const input =
-      typeof objects === "string"
-        ? objects
-        : JSON.stringify({ apiVersion: "v1", kind: "List", items: [objects].flat() });
-    return lab.kubectl(["apply", "-f", "-"], input);
+    const input = typeof objects === "string" ? objects : toStream([objects].flat());
+    // Loading the server's OpenAPI documents would cost far more than the request itself.
+    return lab.kubectl(["apply", "--validate=false", "--openapi-patch=false", "-f", "-"], input);
   },
 
   shell(command: string): Promise<string> {

@@ -2,7 +2,7 @@
 import { realpathSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Cloud } from "./cloud";
-import { lab } from "./lab";
+import { lab, toStream } from "./lab";
 import { binding, CONTAINER, clusterRole, definition, namespace, object, rule, workload } from "./manifests";
 
 const PLATFORM = "platform.example.com";
@@ -40,10 +40,7 @@ function operatorPod(account: string, manager: string, env: Record<string, strin
 
 async function install(definitions: object[], objects: object[], rollout: string[]): Promise<void> {
   await lab.apply(definitions);
-  await lab.kubectl(
-    ["wait", "--for=condition=Established", "-f", "-"],
-    definitions.map((item) => JSON.stringify(item)).join("\n"),
-  );
+  await lab.kubectl(["wait", "--for=condition=Established", "-f", "-"], toStream(definitions));
   await lab.apply(objects);
   await lab.kubectl(["rollout", "status", "--timeout=120s", ...rollout]);
 }

@@ -141,6 +141,14 @@ describe("a built-in kind", () => {
     expect(reasonsAfter(0, deployment([], { metadata: { generation: 2 }, status }))).toEqual(["ReplicaSetCreateError"]);
   });
 
+  test("an APIService blames its API group, as its victims do", () => {
+    const conditions = [condition("Available=False", "ServiceNotFound", 'service/m in "kube-system" is not present')];
+    const object = make("apiregistration.k8s.io/v1", "APIService", "v1beta1.metrics.k8s.io", {
+      status: { conditions },
+    });
+    expect(after(10, object)[0]?.presumed).toMatchObject({ cause: "api-missing", culprit: { name: "metrics.k8s.io" } });
+  });
+
   test.each([
     ["autoscaling/v2", "HorizontalPodAutoscaler", "AbleToScale=False", "FailedGetScale", true],
     ["autoscaling/v2", "HorizontalPodAutoscaler", "ScalingActive=False", "ScalingDisabled", false],

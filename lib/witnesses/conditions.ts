@@ -36,7 +36,8 @@ export function symptomsOf(object: KubeObject): Symptom[] {
   return symptoms.sort((a, b) => a.grace - b.grace).slice(0, 1);
 }
 
-function symptomOf(object: KubeObject, condition: StatusCondition, { grace, restates, final }: Judgement): Symptom {
+function symptomOf(object: KubeObject, condition: StatusCondition, judgement: Judgement): Symptom {
+  const { grace, restates, final, presumed } = judgement;
   const ref = refOf(object);
   const { type, status, reason } = condition;
   const message = condition.message ?? describeCondition(condition);
@@ -59,6 +60,7 @@ function symptomOf(object: KubeObject, condition: StatusCondition, { grace, rest
       object: ref,
       ...(reason && { reason }),
       ...(restates && { restates }),
+      ...(presumed && { presumed }),
       series: { id, count: 1, since },
     },
   };

@@ -1,5 +1,6 @@
 import { groupOf, type KubeObject } from "@/lib/model/cluster";
-import { MINUTE } from "@/lib/model/time";
+import type { Entry } from "@/lib/model/entry";
+import { MINUTE, SECOND } from "@/lib/model/time";
 import { numberOf, recordOf, timeOf } from "./fields";
 import { lastWriteTo } from "./managers";
 import { failingStatusOf, readReason } from "./polarity";
@@ -13,6 +14,7 @@ export interface Judgement {
   restates?: boolean;
   /** It is the outcome of a run, and will never change. */
   final?: boolean;
+  presumed?: Entry["presumed"];
 }
 
 const FAILURE: Judgement = { grace: 0 };
@@ -53,6 +55,23 @@ const judgeNamespace: Judge = (condition) => {
   }
 };
 
+/** Whatever keeps its server away, the thing to fix is the API that its victims name. */
+const judgeApiService: Judge = (condition, { metadata }) => {
+  if (!is(condition, "Available=False")) return undefined;
+  const [version, ...domain] = metadata.name.split(".");
+  const group = domain.join(".");
+  return {
+    // Its server is briefly away whenever it is installed or restarted, but its Service is not.
+    grace: condition.reason === "ServiceNotFound" ? 10 * SECOND : MINUTE,
+    presumed: {
+      cause: "api-missing",
+      culprit: { type: "APIGroup", name: group },
+      facts: { variant: "aggregated", apiVersion: `${group}/${version}`, targetGroup: group },
+      stopsController: false,
+    },
+  };
+};
+
 const BUILT_IN: Record<string, Judge> = {
   "apps/Deployment": judgeDeployment,
   "apps/ReplicaSet": judgeReplicas,
@@ -68,11 +87,7 @@ const BUILT_IN: Record<string, Judge> = {
     (is(condition, "ScalingActive=False") && condition.reason !== "ScalingDisabled")
       ? FAILURE
       : undefined,
-  "apiregistration.k8s.io/APIService": (condition) => {
-    if (!is(condition, "Available=False")) return undefined;
-    // Its server is briefly away whenever it is installed or restarted, but its Service is not.
-    return { grace: condition.reason === "ServiceNotFound" ? MINUTE / 6 : MINUTE };
-  },
+  "apiregistration.k8s.io/APIService": judgeApiService,
 };
 
 const judgeByConvention: Judge = (condition, object) => {

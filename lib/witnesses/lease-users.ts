@@ -27,7 +27,7 @@ export function findLeaseUser(lease: Ref, holders: string[], objects: Iterable<T
   const candidates = [...objects]
     .filter(({ ref, replicas }) => replicas !== undefined || ref.kind === "Pod" || ref.kind === "ReplicaSet")
     .sort((a, b) => Number(b.ref.namespace === namespace) - Number(a.ref.namespace === namespace));
-  const pods = candidates.filter(({ ref, deleting }) => ref.kind === "Pod" && !deleting);
+  const pods = candidates.filter(({ ref, deletedAt }) => ref.kind === "Pod" && !deletedAt);
   const workloads = candidates.filter(({ replicas }) => replicas !== undefined);
 
   const staticPods = pods.filter(
@@ -44,7 +44,7 @@ export function findLeaseUser(lease: Ref, holders: string[], objects: Iterable<T
     (holderPod && topmostOf(holderPod, candidates)) ??
     holders.map((holder) => workloads.find((workload) => namesPodOf(holder, workload.ref))).find(Boolean) ??
     workloads.find(({ ref }) => ref.namespace === namespace && isNamedAfter(lease.name, ref.name));
-  if (!top || top.deleting || top.replicas?.wanted === 0 || top.owner?.kind === "Job") return undefined;
+  if (!top || top.deletedAt || top.replicas?.wanted === 0 || top.owner?.kind === "Job") return undefined;
   return {
     workload: { namespace: top.ref.namespace ?? namespace, name: top.ref.name },
     holderExists: holderPod !== undefined,

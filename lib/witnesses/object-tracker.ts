@@ -5,7 +5,7 @@ import type { Mark } from "@/lib/model/mark";
 import { describeRef, type Ref } from "@/lib/model/ref";
 import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
 import { symptomsOf } from "./conditions";
-import { numberOf } from "./fields";
+import { numberOf, timeOf } from "./fields";
 import { digest, identityOf } from "./identity";
 import { LimitNotice, type Limits } from "./limits";
 import {
@@ -26,7 +26,8 @@ const MARK_INTERVAL = 30 * SECOND;
 
 /** All that is kept of an object between its versions, apart from its spec. */
 export interface TrackedObject extends Pick<ObjectInfo, "ref" | "uid" | "owner"> {
-  deleting: boolean;
+  /** When its deletion began, by our clock if we saw it begin. */
+  deletedAt?: Millis;
   /** For a Deployment, StatefulSet or DaemonSet. */
   replicas?: { wanted: number; ready: number };
 }
@@ -71,8 +72,11 @@ export class ObjectTracker {
     if (last && version !== undefined && last.version === version) return;
 
     const symptoms = symptomsOf(object).filter(({ final, since = now }) => !final || since >= this.since);
-    if (last || this.hasRoom()) this.track(object, last, now);
-    this.symptoms.update(uid, symptoms, { live, now });
+    const requested = timeOf(object.metadata.deletionTimestamp);
+    const stoppingFor = (object.metadata.deletionGracePeriodSeconds ?? 0) * SECOND;
+    const deletedAt = requested && (last?.deletedAt ?? (last ? now + stoppingFor : requested));
+    if (last || this.hasRoom()) this.track(object, last, { now, deletedAt });
+    this.symptoms.update(uid, symptoms, { live, now, deletedAt });
   }
 
   remove(object: KubeObject, now: Millis): void {
@@ -111,13 +115,17 @@ export class ObjectTracker {
     return false;
   }
 
-  private track(object: KubeObject, last: State | undefined, now: Millis): void {
+  private track(
+    object: KubeObject,
+    last: State | undefined,
+    { now, deletedAt }: { now: Millis; deletedAt?: Millis },
+  ): void {
     const info = describeObject(object);
     const state: State = {
       ref: info.ref,
       uid: info.uid,
       owner: info.owner,
-      deleting: object.metadata.deletionTimestamp !== undefined,
+      deletedAt,
       replicas: replicasOf(object),
       version: object.metadata.resourceVersion,
       infoDigest: digest(JSON.stringify(info)),
@@ -135,7 +143,7 @@ export class ObjectTracker {
       ? conditionMarks(last.conditions, info, state.version, now)
       : historyOf(object).filter(({ type }) => !derived || type === "created");
     if (changes) marks.unshift(specMark(object, changes, now));
-    if (state.deleting && !last?.deleting) marks.push(deletionRequestMark(object, now));
+    if (deletedAt && !last?.deletedAt) marks.push(deletionRequestMark(object, now));
     for (const mark of marks) if (mark.time >= this.since) this.markWithinBudget(state, mark, now);
   }
 

@@ -15,6 +15,14 @@ interface Timer {
   reportedId?: string;
 }
 
+interface Sighting {
+  /** False for a first list, whose symptoms began at some earlier time. */
+  live: boolean;
+  now: Millis;
+  /** When the object's deletion began. A Namespace names the finalizers in it only some time after that. */
+  deletedAt?: Millis;
+}
+
 /** Reports each symptom once, when it has outlasted its grace period. */
 export class SymptomClock {
   private readonly timers = new Map<string, Timer[]>();
@@ -22,8 +30,8 @@ export class SymptomClock {
 
   constructor(private readonly report: (entry: Entry) => void) {}
 
-  /** Replaces an object's symptoms. `live` is false for a first list, whose symptoms began at some earlier time. */
-  update(uid: string, symptoms: Symptom[], { live, now }: { live: boolean; now: Millis }): void {
+  /** Replaces an object's symptoms. */
+  update(uid: string, symptoms: Symptom[], { live, now, deletedAt }: Sighting): void {
     const earlier = this.timers.get(uid);
     if (symptoms.length === 0) {
       this.timers.delete(uid);
@@ -35,8 +43,8 @@ export class SymptomClock {
         const reworded = running.symptom.entry.series.id !== symptom.entry.series.id;
         return { ...running, symptom, fresh: running.fresh || reworded };
       }
-      // A pod's deletion time lies ahead, at the end of its grace period.
-      const startedAt = live ? Math.max(now, symptom.since ?? now) : (symptom.since ?? now);
+      const began = live ? now : (symptom.since ?? now);
+      const startedAt = symptom.entry.format === "deletion" ? (deletedAt ?? began) : began;
       return { symptom, startedAt, seenToBegin: live, fresh: live };
     });
     this.timers.set(uid, timers);

@@ -46,6 +46,19 @@ describe("conditions", () => {
     ]);
   });
 
+  test("a namespace's minute runs from its deletion, although it names the finalizer later", async () => {
+    const cluster = await new ScriptedCluster(make("v1", "Namespace", "old")).start();
+    const metadata = { deletionTimestamp: at(-9000) };
+    cluster.put(make("v1", "Namespace", "old", { metadata }));
+    await cluster.pass(40);
+    const conditions = [
+      condition("NamespaceFinalizersRemaining=True", "R", "remaining: a.io/f in 1 resource instances"),
+    ];
+    cluster.put(make("v1", "Namespace", "old", { metadata, status: { conditions } }));
+    await cluster.pass(600);
+    expect(cluster.intake.entries).toMatchObject([{ time: START + 60_000, presumed: { culprit: { name: "a.io/f" } } }]);
+  });
+
   test("with -n, other Namespaces are ignored", async () => {
     const stuck = (name: string) =>
       make("v1", "Namespace", name, { metadata: { deletionTimestamp: at(-99), finalizers: ["a.io/f"] } });
