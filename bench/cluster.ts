@@ -73,7 +73,11 @@ export async function openStage(name: string): Promise<Stage> {
 }
 
 /** Starts Retrace, and waits until it follows so many of the stage's containers. */
-export async function followStage({ namespace }: Stage, containers: number, flags = ["--kubeconfig", lab.kubeconfig]): Promise<Retrace> {
+export async function followStage(
+  { namespace }: Stage,
+  containers: number,
+  flags = ["--kubeconfig", lab.kubeconfig],
+): Promise<Retrace> {
   const retrace = await startRetrace([...flags, "--since", "1s"]);
   await until("the streams", async () => {
     const { sources } = await retrace.get("/api/v1/sources");

@@ -17,7 +17,8 @@ const SAMPLES = 30;
 async function anotherAddress(): Promise<string> {
   const server = createServer((client) => {
     const upstream = connect(lab.port, "127.0.0.1");
-    for (const socket of [client, upstream]) socket.on("error", () => {}).on("close", () => [client.destroy(), upstream.destroy()]);
+    for (const socket of [client, upstream])
+      socket.on("error", () => {}).on("close", () => [client.destroy(), upstream.destroy()]);
     client.pipe(upstream).pipe(client);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -25,11 +26,22 @@ async function anotherAddress(): Promise<string> {
 }
 
 async function fleetFlags(namespace: string): Promise<string[]> {
-  await lab.kubectl(["-n", namespace, "create", "rolebinding", "view", "--clusterrole=view", `--serviceaccount=${namespace}:default`]);
+  await lab.kubectl([
+    "-n",
+    namespace,
+    "create",
+    "rolebinding",
+    "view",
+    "--clusterrole=view",
+    `--serviceaccount=${namespace}:default`,
+  ]);
   const path = await lab.kubeconfigFor(`${namespace}/default`);
   const config = parse(readFileSync(path, "utf8"));
   const servers = await Promise.all(Array.from({ length: CLUSTERS }, anotherAddress));
-  const clusters = servers.map((server, index) => ({ name: `c${index}`, cluster: { ...config.clusters[0].cluster, server } }));
+  const clusters = servers.map((server, index) => ({
+    name: `c${index}`,
+    cluster: { ...config.clusters[0].cluster, server },
+  }));
   const contexts = clusters.map(({ name }) => ({ name, context: { cluster: name, user: "default" } }));
   writeFileSync(path, stringify({ ...config, clusters, contexts, "current-context": "c0" }));
   return ["--kubeconfig", path, "-n", namespace, ...contexts.flatMap(({ name }) => ["--context", name])];
@@ -67,7 +79,10 @@ export async function fleet(): Promise<Figures> {
     samples.list.push(await millisOf(() => web.get("/api/v1/incidents")));
     await sleep(1000);
   }
-  await until("every cluster's failures", async () => (await failuresIn(web, "controller=widget")) >= SAMPLES * CLUSTERS);
+  await until(
+    "every cluster's failures",
+    async () => (await failuresIn(web, "controller=widget")) >= SAMPLES * CLUSTERS,
+  );
 
   const share = (cpu: number): string => `${Math.round((100_000 * cpu) / (performance.now() - before.at))}% of a core`;
   const figures = {

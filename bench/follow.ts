@@ -21,7 +21,10 @@ export async function follow(): Promise<Figures> {
   await stage.runPod("busy", "echo ready; until [ -e /data/go ]; do sleep 1; done; cat /data/log; sleep 86400");
   const retrace = await followStage(stage, 1);
 
-  const stern = spawn("stern", ["-n", stage.namespace, "busy", "-o", "raw"], { env: { ...process.env, ...lab.env }, stdio: ["ignore", "pipe", "ignore"] });
+  const stern = spawn("stern", ["-n", stage.namespace, "busy", "-o", "raw"], {
+    env: { ...process.env, ...lab.env },
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   await once(stern.stdout, "data");
   let sternLines = 0;
   stern.stdout.on("data", (chunk: Buffer) => {

@@ -19,7 +19,9 @@ export async function latency(): Promise<Figures> {
     // Uneven, so that samples fall in every phase of the collector's timers.
     await sleep(1500 + ((sample * 137) % 1000));
     const name = `settings-${sample}-x`;
-    const shown = page.waitForFunction((text) => document.querySelector("main")?.textContent?.includes(text), name, { polling: 20 });
+    const shown = page.waitForFunction((text) => document.querySelector("main")?.textContent?.includes(text), name, {
+      polling: 20,
+    });
     samples.push(
       await millisOf(() => {
         print(missingSettings(stage.namespace, name));

@@ -51,15 +51,30 @@ function* seededLog({ lines, failEvery, mixed, incidents, millisPerLine = 10 }: 
   let chunk = "";
   for (let line = 0; line < lines; line += 1) {
     const object = incidents ? line % incidents : random(1000);
-    const [kind = "", namespace, name] = [KINDS[object % 5], `team-${object % 40}`, `app-${incidents ? `${object}-${random(3)}` : object}`];
+    const [kind = "", namespace, name] = [
+      KINDS[object % 5],
+      `team-${object % 40}`,
+      `app-${incidents ? `${object}-${random(3)}` : object}`,
+    ];
     const ts = new Date(START + line * millisPerLine).toISOString();
     const failed = line % failEvery === failEvery - 1;
-    const error = incidents ? `reading settings: ConfigMap "settings-${object}" not found` : failed && errorFor(object % 6, namespace, name, random);
+    const error = incidents
+      ? `reading settings: ConfigMap "settings-${object}" not found`
+      : failed && errorFor(object % 6, namespace, name, random);
     const msg = failed ? "Reconciler error" : (PROGRESS[random(5)] as string);
     const reconcileID = `${line.toString(16).padStart(8, "0")}-7d1c-4b6e-9f20-${(1e11 + random(1e9)).toFixed()}`;
-    const fields = { controller: kind.toLowerCase(), controllerGroup: "example.io", controllerKind: kind, namespace, name, reconcileID };
+    const fields = {
+      controller: kind.toLowerCase(),
+      controllerGroup: "example.io",
+      controllerKind: kind,
+      namespace,
+      name,
+      reconcileID,
+    };
     if (mixed && random(2)) {
-      const pairs = Object.entries({ ...(error && { err: error }), ...fields }).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
+      const pairs = Object.entries({ ...(error && { err: error }), ...fields }).map(
+        ([key, value]) => `${key}=${JSON.stringify(value)}`,
+      );
       chunk += `${failed ? "E" : "I"}${ts.slice(5, 7)}${ts.slice(8, 10)} ${ts.slice(11, 23)}000       1 controller.go:316] "${msg}" ${pairs.join(" ")}\n`;
     } else {
       chunk += `${JSON.stringify({ level: failed ? "error" : "info", ts, msg, ...fields, [kind]: { name, namespace }, ...(error && { error }) })}\n`;

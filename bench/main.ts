@@ -8,7 +8,17 @@ import { queries } from "./queries";
 import { soak } from "./soak";
 import { storm } from "./storm";
 
-const BENCHMARKS: Record<string, () => Promise<Figures>> = { start: startUp, analyze, scale, queries, follow, storm, latency, fleet, soak };
+const BENCHMARKS: Record<string, () => Promise<Figures>> = {
+  start: startUp,
+  analyze,
+  scale,
+  queries,
+  follow,
+  storm,
+  latency,
+  fleet,
+  soak,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.find((name) => !(name in BENCHMARKS));

@@ -30,7 +30,8 @@ export async function queries(): Promise<Figures> {
   };
   for (const [name, pathFor] of Object.entries(paths)) {
     const samples: number[] = [];
-    for (let sample = 0; sample < SAMPLES; sample += 1) samples.push(await millisOf(() => retrace.get(`/api/v1${pathFor(sample)}`)));
+    for (let sample = 0; sample < SAMPLES; sample += 1)
+      samples.push(await millisOf(() => retrace.get(`/api/v1${pathFor(sample)}`)));
     figures[name] = spread(samples);
   }
 

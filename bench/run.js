@@ -9,5 +9,12 @@ ensureBuilt();
 // Node 20 cannot run TypeScript. Two folders deep, the test support finds the checkout as it does from e2e/support.
 const outfile = join(root, "node_modules/.cache/retrace-bench.mjs");
 const { build } = await import("esbuild");
-await build({ entryPoints: [join(root, "bench/main.ts")], outfile, bundle: true, format: "esm", platform: "node", packages: "external" });
+await build({
+  entryPoints: [join(root, "bench/main.ts")],
+  outfile,
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  packages: "external",
+});
 await import(pathToFileURL(outfile).href);

@@ -17,7 +17,12 @@ const DEFINITION = {
     scope: "Namespaced",
     names: { kind: "Crate", plural: "crates" },
     versions: [
-      { name: "v1", served: true, storage: true, schema: { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } } },
+      {
+        name: "v1",
+        served: true,
+        storage: true,
+        schema: { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } },
+      },
     ],
   },
 };
@@ -27,8 +32,14 @@ function crate(namespace: string, number: number): object {
     apiVersion: "bench.example.com/v1",
     kind: "Crate",
     metadata: { namespace, name: `crate-${number}`, labels: { app: `app-${number % 50}` } },
-    spec: { image: `registry.example.com/app:${number}`, replicas: 2, env: Array.from({ length: 8 }, (_, index) => ({ name: `SETTING_${index}`, value: "on" })) },
-    status: { conditions: [{ type: "Ready", status: "True", reason: "UpToDate", lastTransitionTime: "2026-05-04T00:00:00Z" }] },
+    spec: {
+      image: `registry.example.com/app:${number}`,
+      replicas: 2,
+      env: Array.from({ length: 8 }, (_, index) => ({ name: `SETTING_${index}`, value: "on" })),
+    },
+    status: {
+      conditions: [{ type: "Ready", status: "True", reason: "UpToDate", lastTransitionTime: "2026-05-04T00:00:00Z" }],
+    },
   };
 }
 
@@ -38,9 +49,13 @@ export async function soak(): Promise<Figures> {
   await lab.apply(DEFINITION);
   await lab.kubectl(["wait", "--for=condition=Established", `crd/${DEFINITION.metadata.name}`]);
   const script = `while :; do echo '{"level":"info","msg":"Nothing to do"}'; sleep 60; done`;
-  const batches = Array.from({ length: 10 }, (_, batch) => Array.from({ length: OBJECTS / 10 }, (_, index) => crate(stage.namespace, (batch * OBJECTS) / 10 + index)));
+  const batches = Array.from({ length: 10 }, (_, batch) =>
+    Array.from({ length: OBJECTS / 10 }, (_, index) => crate(stage.namespace, (batch * OBJECTS) / 10 + index)),
+  );
   await Promise.all([
-    ...batches.map((items) => lab.kubectl(["create", "-f", "-"], JSON.stringify({ apiVersion: "v1", kind: "List", items }))),
+    ...batches.map((items) =>
+      lab.kubectl(["create", "-f", "-"], JSON.stringify({ apiVersion: "v1", kind: "List", items })),
+    ),
     ...Array.from({ length: PODS }, (_, pod) => stage.runPod(`quiet-${pod}`, script, CONTAINERS_PER_POD)),
   ]);
 

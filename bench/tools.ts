@@ -10,7 +10,9 @@ const PEERS = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "ret
 /** stern and lnav come from conda-forge, jq and GNU time from Debian. */
 export function ensurePeers(): void {
   if (!existsSync(join(PEERS, "bin/lnav"))) {
-    execFileSync("micromamba", ["create", "-y", "-q", "-p", PEERS, "-c", "conda-forge", "stern", "lnav"], { stdio: "inherit" });
+    execFileSync("micromamba", ["create", "-y", "-q", "-p", PEERS, "-c", "conda-forge", "stern", "lnav"], {
+      stdio: "inherit",
+    });
   }
   const missing = ["jq", "time"].filter((program) => spawnSync(program, ["--version"]).error);
   if (missing.length > 0) {

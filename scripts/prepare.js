@@ -1,4 +1,6 @@
 // npm runs this for `npm pack`, for an install from git, and after an install in a checkout. Only the first two build.
+// package.json bundles one small dependency, which makes npm unpack this package before the rest: otherwise the
+// nested install below destroys dependencies while they are being unpacked.
 import { lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { ensureBuilt, noteInstalled, root } from "./setup.js";

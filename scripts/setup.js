@@ -47,7 +47,8 @@ export function noteBuilt() {
 }
 
 export function ensureInstalled() {
-  if (isCurrent(INSTALL_STAMP, ["package-lock.json"])) return;
+  // An install with --omit=dev leaves the stamp, but no build tools.
+  if (isCurrent(INSTALL_STAMP, ["package-lock.json"]) && existsSync(join(root, "node_modules/esbuild"))) return;
   console.error("Installing dependencies (once, about a minute)…");
   // The flags undo what an outer `npm install --global` or NODE_ENV=production would pass down.
   run("npm", ["ci", "--global=false", "--prefix", ".", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);

@@ -32,8 +32,6 @@ export interface LedgerOptions {
 
 const SERIES_PREFIX = "series/";
 const REMEMBERED_SERIES = { cluster: 200_000, recording: 200_000, files: 4_000_000 };
-/** In a storm the lines around each failure are just more of it. */
-const SURROUNDED_PER_BATCH = 5;
 
 /** The books of one scope: entries go in, and batches of changed incidents come out. */
 export class Ledger {
@@ -169,10 +167,8 @@ export class Ledger {
     record.storedAt = options.now();
     pending.touch(record, resource ? [resource] : []);
 
-    const kept = pending.evidenceCounts.get(record) ?? 0;
-    if (kept >= (options.maxEvidence ?? Number.POSITIVE_INFINITY)) return record;
-    pending.evidenceCounts.set(record, kept + 1);
-    pending.failures.push({
+    if (pending.evidenceCount(record.id) >= (options.maxEvidence ?? Number.POSITIVE_INFINITY)) return record;
+    pending.addEvidence({
       incidentId: record.id,
       resourceKey: resource?.key ?? null,
       exemplar: isFirst,
@@ -183,7 +179,7 @@ export class Ledger {
       raw: entry.raw,
       attemptId: entry.attemptId,
       origin: entry.origin,
-      surroundings: kept < SURROUNDED_PER_BATCH ? entry.surroundings : undefined,
+      surroundings: entry.surroundings,
     });
     return record;
   }

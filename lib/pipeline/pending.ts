@@ -8,6 +8,8 @@ import { redact } from "@/lib/parsing/redact";
 /** Evidence is cut to this; the whole line was classified. */
 const MAX_RAW_LENGTH = 32_768;
 const MAX_NEARBY_LENGTH = 2048;
+/** Of an incident's failures in one batch. In a storm, the lines around the others are just more of it. */
+const SURROUNDED_AT_EACH_END = 3;
 
 /** What has changed since the last commit. */
 export class Pending {
@@ -20,8 +22,7 @@ export class Pending {
   readonly sources = new Map<string, Source | null>();
   readonly controllers = new Map<string, ControllerInfo | null>();
   readonly cursors = new Map<string, () => Json>();
-  /** Pieces of evidence for each incident. */
-  readonly evidenceCounts = new Map<IncidentRecord, number>();
+  private readonly evidenceByIncident = new Map<string, Batch["failures"]>();
   /** Something that people are waiting to see, and not just progress. */
   urgent = false;
 
@@ -30,6 +31,18 @@ export class Pending {
     this.incidents.set(record, changed);
     for (const resource of resources) changed.add(resource);
     this.urgent = true;
+  }
+
+  evidenceCount(incidentId: string): number {
+    return this.evidenceByIncident.get(incidentId)?.length ?? 0;
+  }
+
+  addEvidence(failure: Batch["failures"][number]): void {
+    const own = this.evidenceByIncident.get(failure.incidentId) ?? [];
+    this.evidenceByIncident.set(failure.incidentId, own);
+    this.failures.push(failure);
+    const displaced = own.push(failure) - 1 - SURROUNDED_AT_EACH_END;
+    if (displaced >= SURROUNDED_AT_EACH_END) (own[displaced] ?? failure).surroundings = undefined;
   }
 
   toBatch(): Batch {

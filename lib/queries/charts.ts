@@ -1,12 +1,16 @@
 import { countPerStep, type Grid, roundGrid } from "@/lib/incidents/activity";
 import { presentFor } from "@/lib/incidents/status";
+import { activityOf } from "@/lib/incidents/victims";
 import type { Activity, IncidentRecord } from "@/lib/model/incident";
 import { MINUTE, type Millis, SECOND, toRfc3339 } from "@/lib/model/time";
 import type { Overview, Steps } from "@/lib/model/views";
 import type { Range } from "./filter";
+import { perRecord } from "./standing";
 
 const MAX_STEPS = 120;
 const SPARKLINE_STEPS = 24;
+
+export const chartedActivity = perRecord(activityOf);
 
 /** The requested range; where it is open, from the first failure until now (or until the input's end). */
 export function spanOf(records: readonly IncidentRecord[], range: Range, now: Millis): [Millis, Millis] | null {
@@ -34,7 +38,11 @@ export function sparklineOf(record: IncidentRecord, range: Range, now: Millis): 
   const span = spanOf([record], range, now);
   if (!span) return [];
   const [from, to] = span;
-  return countPerStep(record.activity, { from, step: (to - from + 1) / SPARKLINE_STEPS, length: SPARKLINE_STEPS });
+  return countPerStep(chartedActivity(record), {
+    from,
+    step: (to - from + 1) / SPARKLINE_STEPS,
+    length: SPARKLINE_STEPS,
+  });
 }
 
 /** Failures over time by cause, the most frequent first. */
@@ -42,7 +50,7 @@ export function histogramOf(
   records: readonly IncidentRecord[],
   range: Range,
   now: Millis,
-  activitiesOf: (record: IncidentRecord) => Activity[] = ({ activity }) => [activity],
+  activitiesOf: (record: IncidentRecord) => Activity[] = (record) => [chartedActivity(record)],
 ): Overview["histogram"] {
   const span = spanOf(records, range, now);
   if (!span) return null;

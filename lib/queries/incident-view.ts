@@ -138,12 +138,13 @@ export function workloadsOf({ origins }: IncidentRecord): IncidentDetail["worklo
   return [...new Map(workloads.map((workload) => [qualifiedName(workload), workload])).values()];
 }
 
-/** The objects whose changes belong to an incident's story: its culprit, and its busiest resources with their owners. */
+/** The objects whose changes belong to an incident's story: its culprit, what it waits for, and its busiest resources with their owners. */
 export function objectsOf(record: IncidentRecord): Ref[] {
   const { culprit } = record;
   const victims = rankedVictims(record).slice(0, FIRST_PAGE);
   return [
     ...(culprit ? [{ kind: culprit.type, namespace: culprit.namespace, name: culprit.name }] : []),
+    ...(record.diagnosis?.waitsFor ?? []),
     ...victims.flatMap(({ ref, owner }) => (owner ? [ref, owner] : [ref])),
   ];
 }

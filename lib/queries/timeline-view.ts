@@ -4,7 +4,7 @@ import type { Mark } from "@/lib/model/mark";
 import { sameObject } from "@/lib/model/ref";
 import { MINUTE, type Millis } from "@/lib/model/time";
 import type { Timeline } from "@/lib/model/views";
-import { gridOver, spanOf, stepsOf } from "./charts";
+import { chartedActivity, gridOver, spanOf, stepsOf } from "./charts";
 import type { Range } from "./filter";
 import { concerns, markView, rankedVictims, resourceView } from "./incident-view";
 
@@ -53,5 +53,10 @@ export function timelineView(record: IncidentRecord, range: Range, now: Millis, 
         marks: marks.map(markView),
       };
     });
-  return { ...stepsOf(grid), total: countPerStep(record.activity, grid), lanes, marks: Array.from(unplaced, markView) };
+  return {
+    ...stepsOf(grid),
+    total: countPerStep(chartedActivity(record), grid),
+    lanes,
+    marks: Array.from(unplaced, markView),
+  };
 }
