@@ -137,6 +137,13 @@ it("does not count an owner beside what it owns in a title", () => {
   expect(titleOf({ ...incident, resources: [{ ref: owner }, { ref, owner }] })).toContain("ReplicaSet shop/web-5d8f");
 });
 
+it("takes the verb from the API server's own words, in any group", () => {
+  const causeOf = (call) =>
+    classify(reconcileError(`update failed: the server could not find the requested resource (${call})`)).cause;
+  expect(causeOf("post routes.x-k8s.io")).toBe("api-missing");
+  expect(causeOf("put routes.x-k8s.io blog")).toBe("not-found-on-update");
+});
+
 it("keeps a cause that was read from the cluster's state", () => {
   const presumed = {
     cause: "lease-held",

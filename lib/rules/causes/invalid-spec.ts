@@ -47,6 +47,7 @@ export const invalidSpec: Rule = {
       /must (not )?(be (set|specified|provided|empty|one of|greater|less|at least|a valid|between)|specify|match|contain|have)/,
       /(cannot|may not|can't) be (empty|specified|blank|set)/,
       /missing (required )?(field|argument|parameter|value for)/,
+      /neither \S{1,200} nor \S{1,200} (is |was )?(set|specified|provided)/,
       "mutually exclusive",
       /unsupported (argument|value|attribute|type|block|protocol scheme)/,
       /kustomize build failed/,

@@ -40,7 +40,7 @@ function lastIndexOf(pattern: RegExp, text: string): number {
 
 /** Whether the call nearest to the error changes or deletes something. */
 export function isWrite({ lower, request }: Reading, span: Span): boolean {
-  const named = /\((get|put|post|patch|delete) [a-z.]+[ )]/.exec(lower)?.[1];
+  const named = /\((get|put|post|patch|delete) [a-z\d.-]+[ )]/.exec(lower)?.[1];
   if (named) return named !== "get" && named !== "post";
   const before = lower.slice(0, span.start).replace(NOT_A_WRITE, "");
   return request !== "" || lastIndexOf(WRITE, before) > lastIndexOf(OTHER_CALL, before);
