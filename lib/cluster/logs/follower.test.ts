@@ -12,9 +12,16 @@ const eventually = (check) => vi.waitFor(check, 30_000);
 
 /** One controller, whose kubelet answers as `node` says. A followed answer stays open unless `node.exited`. */
 async function scene(node) {
-  const state = { uid: "first", phase: "Running", containers: ["manager"], followers: [], ...node };
+  const state = {
+    uid: "first",
+    created: "2026-03-01T09:00:00Z",
+    phase: "Running",
+    containers: ["manager"],
+    followers: [],
+    ...node,
+  };
   const pod = () => ({
-    metadata: { namespace: "shop", name: "shop-operator", uid: state.uid, creationTimestamp: "2026-03-01T09:00:00Z" },
+    metadata: { namespace: "shop", name: "shop-operator", uid: state.uid, creationTimestamp: state.created },
     spec: { containers: state.containers.map((name) => ({ name })) },
     status: {
       phase: state.phase,
@@ -165,6 +172,31 @@ test("without following, both runs are read once", async () => {
   const intake = start({ follow: false });
   await intake.done;
   expect(intake.lines).toEqual(["a", "b"]);
+});
+
+test("a 404 from a kubelet that has just restarted is not the end of the pod", async () => {
+  const { start, cut, state } = await scene({ current: file(0, "a") });
+  const intake = start();
+  await intake.has("a");
+  cut({ status: 404 });
+  await eventually(() => expect(intake.logs[0].detail).toBe("The container is not running."));
+  Object.assign(state, { status: undefined, current: file(0, "a", "b") });
+  await intake.has("a", "b");
+  expect(intake.logs[0].gaps).toEqual([]);
+});
+
+test("a new pod whose log begins long after it did has a gap, unless it was seen to be quiet", async () => {
+  const positions = () => new Map([["roster", { collectingSince: 0, entries: [] }]]);
+  const rotated = (await scene({ current: file(0, "a") })).start({ positions: positions() });
+  await rotated.has("a");
+  expect(rotated.logs[0].gaps).toMatchObject([{ from: START - 3_600_000, to: START }]);
+
+  const { start, state, requests } = await scene({ current: "" });
+  const quiet = start({ positions: positions() });
+  await eventually(() => expect(requests.some(({ url }) => url.includes("previous"))).toBe(true));
+  state.followers[0].write(file(0, "a"));
+  await quiet.has("a");
+  expect(quiet.logs[0].gaps).toEqual([]);
 });
 
 test("a log that may not be read says what to grant", async () => {
