@@ -13,10 +13,11 @@ import type { Shape } from "./shape";
  * What the cluster shows of the cause itself.
  * - `blocking`: it is there, and counts however healthy the resources look, as a denied permission does.
  * - `present`: it is there, but matters only while something fails, as a full quota does.
+ * - `clearing`: it has been removed, and its own check has yet to see the effect, as with a Lease that is released.
  * - `gone`: it is not, and the resources have yet to show it.
  * - `over`: it is not, and nothing is left to converge.
  */
-export type CauseState = "blocking" | "present" | "gone" | "over" | "unknown";
+export type CauseState = "blocking" | "present" | "clearing" | "gone" | "over" | "unknown";
 
 export interface Inquiry<Evidence = unknown> {
   record: IncidentRecord;

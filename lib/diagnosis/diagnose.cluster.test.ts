@@ -274,7 +274,7 @@ describe.skipIf(skipReason).concurrent(`diagnose ${skipReason ?? "on the lab"}`,
     await expect(run(runnable(record))).rejects.toThrow(/rejected|test/);
     await round(record);
     await run(runnable(record));
-    await reaches(record, "cause-gone");
+    expect((await diagnose(record, admin, Date.now() + 20_000)).verdict).toBe("cause-gone");
     await renew(0);
     await reaches(record, "recovered");
   });

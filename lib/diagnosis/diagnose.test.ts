@@ -66,6 +66,22 @@ describe("a verdict", () => {
     });
   });
 
+  it("does not wait for ever on a resource that it cannot read", async () => {
+    const missing = lasting(failure('configmaps "theme" not found', siteRef("blog")));
+    const cluster = clusterOf([
+      { apiVersion: "v1", kind: "ConfigMap", metadata: { namespace: "shop", name: "theme" } },
+    ]);
+    expect((await diagnose(missing, cluster, FAILED_AT + 1000)).verdict).toBe("cause-gone");
+    expect((await diagnose(missing, cluster, FAILED_AT + 60_000)).verdict).toBe("unproven");
+  });
+
+  it("quotes no credential from a live status", async () => {
+    const cluster = clusterOf([site("blog", "False", "cannot open postgres://app:hunter2hunter2@db/shop")]);
+    const [{ detail }] = (await diagnose(record(), cluster, FAILED_AT)).checks;
+    expect(detail).toContain("cannot open postgres://");
+    expect(detail).not.toContain("hunter2");
+  });
+
   it("survives stored proof of another shape", async () => {
     const stored = record();
     stored.diagnosis = {

@@ -1,4 +1,5 @@
 import { type Millis, toRfc3339 } from "@/lib/model/time";
+import { redact } from "@/lib/parsing/redact";
 
 /** Control and direction characters, which could make a terminal or a page show something else than is there. */
 export const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
@@ -9,9 +10,9 @@ export function oneLine(text: string): string {
 
 const QUOTED = { head: 80, tail: 160 };
 
-/** Another program's words. A long text loses its middle, since the innermost error is at the end. */
+/** Another program's words, without credentials. A long text loses its middle, since the innermost error is at the end. */
 export function quoted(words: string): string {
-  const text = words.trim();
+  const text = redact(words).trim();
   const isLong = text.length > QUOTED.head + QUOTED.tail;
   return `“${isLong ? `${text.slice(0, QUOTED.head)}…${text.slice(-QUOTED.tail)}` : text}”`;
 }

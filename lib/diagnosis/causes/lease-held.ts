@@ -9,6 +9,7 @@ import { get, getAll, helm, show } from "../advice/kubectl";
 import { type Case, type Findings, type Inquiry, withEvidence } from "../advisor";
 import { confirmed, type Observation, ruledOut, unknown } from "../checks";
 import { found } from "../live/bounded-reader";
+import { healthOf } from "../live/convergence";
 import { checkLease, deadLease, leaseOf, reviveLeader } from "../live/leases";
 import { labelsAt } from "../objects/fields";
 import { checkLeadPolicy } from "../objects/notes";
@@ -86,7 +87,8 @@ async function checkCloudLease({ record, cluster, now, lead }: Inquiry): Promise
     );
   }
   return {
-    cause: hasExpired(record, now) ? "gone" : "present",
+    // Expiry is worked out from the text, so with no status to read it proves no recovery.
+    cause: !hasExpired(record, now) ? "present" : lead && healthOf(lead).state !== "silent" ? "gone" : "unknown",
     checks: [check, ...(await checkLeadPolicy(lead, cluster))],
     evidence: { holderNamespace },
   };

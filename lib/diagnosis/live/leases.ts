@@ -7,7 +7,7 @@ import { destructive } from "../advice/guard";
 import { controllerLogs, getAll, show } from "../advice/kubectl";
 import type { CauseState, Inquiry } from "../advisor";
 import { confirmed, type Observation, ruledOut, unknown } from "../checks";
-import { numberAt, textAt, timeAt } from "../objects/fields";
+import { numberAt, textAt, timeAt, writtenAt } from "../objects/fields";
 import { objectNotes, takeNotes } from "../objects/notes";
 import { culpritRef, subjectOf } from "../objects/subject";
 import { sentences } from "../prose";
@@ -45,12 +45,15 @@ export async function checkLease(
   const lookup = await cluster.get(ref);
   if (lookup.state === "unreadable") return { cause: "unknown", checks: [unknown(title, lookup.reason)] };
   if (lookup.state === "absent")
-    return { cause: "gone", checks: [ruledOut(title, "It no longer exists, so any candidate can lead.")] };
+    return { cause: "unknown", checks: [ruledOut(title, "It no longer exists, so any replica can lead.")] };
 
   const lease = lookup.value;
   const holder = textAt(lease, "spec.holderIdentity");
-  if (!holder)
-    return { cause: "gone", checks: [ruledOut(title, "It is released, and no candidate has taken it yet.")] };
+  if (!holder) {
+    // Any running replica takes a released Lease within seconds.
+    const cause = now - writtenAt(lease, "object") < LONGEST_RENEWAL_GAP ? "clearing" : "unknown";
+    return { cause, checks: [unknown(title, "It is released, and no replica has taken it yet.")] };
+  }
 
   const renewedAt = timeAt(lease, "spec.renewTime") ?? 0;
   const age = now - renewedAt;

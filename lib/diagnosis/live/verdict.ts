@@ -43,10 +43,12 @@ export function verdictOf(record: IncidentRecord, cause: CauseState, judgements:
     case "present":
       if (allSettled) return "recovered";
       return open.some(({ standing }) => isFailing(standing)) ? "present" : "unproven";
+    case "clearing":
+      return "cause-gone";
     case "gone":
       if (allSettled) return "recovered";
-      if (record.resourcesCapped || open.some(({ standing }) => standing !== "silent")) return "cause-gone";
-      return retriedInSilence(record, open, now) ? "recovered" : "cause-gone";
+      if (open.some(({ standing }) => isFailing(standing)) || !retriedInSilence(record, open, now)) return "cause-gone";
+      return record.resourcesCapped || open.some(({ standing }) => standing === "unread") ? "unproven" : "recovered";
     case "unknown":
       if (allSettled) return "recovered";
       return open.some(({ standing }) => standing === "showing") ? "present" : "unproven";
