@@ -1,12 +1,13 @@
 import type { Fix } from "@/lib/model/diagnosis";
 import type { IncidentRecord, Severity, Status } from "@/lib/model/incident";
+import type { Ref } from "@/lib/model/ref";
 import { type Draft, safe } from "./advice/draft";
 import { nudge } from "./advice/nudge";
 import { protectPendingDeletes } from "./advice/pending-deletes";
 import { render } from "./advice/shell";
 import type { Case } from "./advisor";
 import { advisorFor } from "./causes";
-import { speaksConfigConnector } from "./objects/ecosystem";
+import { isBuiltIn, speaksConfigConnector } from "./objects/ecosystem";
 import { belongsThere } from "./objects/managed-by";
 import { kindFromController, MAX_SUBJECTS, type Subject } from "./objects/subject";
 import { type Proof, proofOf } from "./proof";
@@ -27,19 +28,28 @@ const UNDER_WAY = safe({
   detail: "The controller has tried again and got past this error. The incident recovers when the new pods are ready.",
 });
 
+/**
+ * Of all controllers' names, only Config Connector's are sure to be a kind. But it has a Service of its own, and
+ * without the group a command would hit the built-in one.
+ */
+function completed(ref: Ref, record: IncidentRecord): Ref {
+  if (ref.group || !speaksConfigConnector(record)) return ref;
+  const kind = ref.kind ?? kindFromController(record);
+  return { ...ref, kind: isBuiltIn({ kind }) ? undefined : kind };
+}
+
 function subjectsOf(record: IncidentRecord, { notes }: Proof): Subject[] {
   const { resources = [], at = 0 } = record.diagnosis ?? {};
   const settled = new Set(
     resources.filter(({ state }) => state === "converged" || state === "gone").map(({ key }) => key),
   );
-  // Of all controllers' names, only Config Connector's are sure to be a kind that kubectl knows.
-  const kind = speaksConfigConnector(record) ? kindFromController(record) : undefined;
+
   const subjects: Subject[] = [];
   for (const { key, ref, owner, guessed, lastSeen } of record.resources) {
     if (subjects.length === MAX_SUBJECTS) break;
     if (settled.has(key) && (lastSeen ?? 0) <= at) continue;
     subjects.push({
-      ref: notes?.[key]?.ref ?? { ...ref, kind: ref.kind ?? kind },
+      ref: notes?.[key]?.ref ?? completed(ref, record),
       owner: resources.find((resource) => resource.key === key)?.owner ?? owner,
       guessed,
       notes: notes?.[key],

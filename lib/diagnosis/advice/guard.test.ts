@@ -204,6 +204,12 @@ describe("a Config Connector object", () => {
     ).toEqual([]);
   });
 
+  it("is not mistaken for the built-in object of the same kind and name", () => {
+    const resources = [{ ...update.resources[0], ref: { kind: "Service", namespace: "shop", name: "web" } }];
+    const commands = fixesFor({ ...update, resources }, FAILING).flatMap((fix) => fix.commands);
+    expect(commands.filter((command) => command.includes("/web"))).toEqual([]);
+  });
+
   it("is protected before anything else when its delete is pending, even a nudge", async () => {
     const [[object]] = OBJECTS;
     const record = incidentOf(failure("Delete call failed: googleapi: Error 403: Permission denied", refOf(object)));

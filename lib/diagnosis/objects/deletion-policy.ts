@@ -106,6 +106,7 @@ function crossplaneSteps({ ref, notes }: Subject): Steps {
   // Providers can turn management policies off, so the older field is set too where there is one.
   return [
     patch(ref, { spec: { managementPolicies } }),
+    waitFor(ref, ["spec", "managementPolicies[0]"], managementPolicies[0] ?? ""),
     ...(ref.namespace ? [] : setField(ref, "deletionPolicy", "Orphan")),
   ];
 }
