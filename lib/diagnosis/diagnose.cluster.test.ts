@@ -53,6 +53,15 @@ function deployment(namespace, name, { replicas = 1, pod = {}, metadata } = {}) 
   });
 }
 
+function define(group, kind, plural) {
+  const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
+  const versions = [{ name: "v1", served: true, storage: true, schema }];
+  const spec = { group, scope: "Namespaced", names: { kind, plural }, versions };
+  return lab.apply(
+    object("apiextensions.k8s.io/v1", "CustomResourceDefinition", undefined, `${plural}.${group}`, { spec }),
+  );
+}
+
 /** The incident that a real controller's Warning events make. */
 function incidentIn(namespace, pattern) {
   return eventually(async () => {
@@ -335,17 +344,7 @@ describe.skipIf(skipReason).concurrent(`diagnose ${skipReason ?? "on the lab"}`,
 
   it("reads Config Connector's deletion policy, and abandons an object before deleting it", async () => {
     const namespace = await namespaceFor("cloud");
-    const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
-    await lab.apply(
-      object("apiextensions.k8s.io/v1", "CustomResourceDefinition", undefined, `repositories.${GROUP}`, {
-        spec: {
-          group: GROUP,
-          scope: "Namespaced",
-          names: { kind: "Repository", plural: "repositories" },
-          versions: [{ name: "v1", served: true, storage: true, schema }],
-        },
-      }),
-    );
+    await define(GROUP, "Repository", "repositories");
     const error =
       "Update call failed: Error updating Repository: googleapi: got HTTP response code 404 with body: <title>Not Found</title>";
     const status = { conditions: [{ type: "Ready", status: "False", message: error }] };
@@ -357,6 +356,28 @@ describe.skipIf(skipReason).concurrent(`diagnose ${skipReason ?? "on the lab"}`,
     expect(await lab.shell(`cat ${workDir}/backup-repository-${namespace}-images.json`)).toContain(
       'deletion-policy": "abandon"',
     );
+    await reaches(record, "recovered");
+  });
+
+  it.each([
+    ["Instance", "upbound.io", { forProvider: {}, managementPolicies: ["*"] }, '"LateInitialize"'],
+    ["Kustomization", "fluxcd.io", { prune: true }, '"suspend": true'],
+  ])("protects a stuck %s of %s before stripping its finalizer", async (kind, domain, spec, protection) => {
+    const type = kind.toLowerCase();
+    const namespace = await namespaceFor(type);
+    const ref = { group: `${RUN}.${domain}`, kind, namespace, name: "db" };
+    await define(ref.group, kind, `${type}s`);
+    const metadata = { finalizers: ["example.com/cleanup"] };
+    await eventually(() => lab.apply(object(`${ref.group}/v1`, kind, namespace, "db", { metadata, spec })));
+    await lab.kubectl(["-n", namespace, "delete", `${type}.${ref.group}/db`, "--wait=false"]);
+    const record = await eventually(async () => {
+      const entries = entriesFromObject((await admin.get(ref)).value, Date.now() + 3_600_000);
+      return incidentOf(...entries.map((entry) => ({ ...entry, time: Date.now() })));
+    });
+    await reaches(record, "present");
+    expect(check(record, /would destroy/).result).toBe("confirmed");
+    await run(fixesOf(record).find(({ risk }) => risk === "destructive"));
+    expect(await lab.shell(`cat ${workDir}/backup-${type}-${namespace}-db.json`)).toContain(protection);
     await reaches(record, "recovered");
   });
 });
