@@ -45,7 +45,7 @@ interface Wanted {
   on?: string;
 }
 
-const POLLING = { timeout: 120_000, intervals: [500] };
+const POLLING = { timeout: 120_000, intervals: [500, 1000] };
 
 const pathOf = ({ kind, namespace, name }: Ref): string => [kind, namespace, name].filter(Boolean).join("/");
 
@@ -80,7 +80,7 @@ export class Dashboard {
 
   /** Many scenarios poll at once, so they share each answer for a moment. */
   incidents(): Promise<Incident[]> {
-    if (!this.recent || Date.now() - this.recent.at > 400) {
+    if (!this.recent || Date.now() - this.recent.at > 900) {
       const incidents = this.get<{ incidents: Incident[] }>("/incidents?limit=1000").then((page) => page.incidents);
       this.recent = { at: Date.now(), incidents };
     }
@@ -168,11 +168,12 @@ export class OpenCase {
 
   /** After a repair that the controller does not notice: nudges it as Retrace says, unless it has retried by itself. */
   async nudgeToRecovery(): Promise<void> {
-    const { status, fixes } = await this.until(
-      "the cause to be gone",
-      (incident) => incident.status !== "failing" && incident,
+    const nudge = await this.until(
+      "a nudge",
+      ({ status, fixes }) =>
+        status === "recovered" || fixes.find(({ commands }) => commands[0]?.includes(" annotate ")),
     );
-    if (status === "waiting" && fixes[0]) await runFix(fixes[0]);
+    if (nudge !== true) await runFix(nudge);
     await this.status("recovered");
   }
 }
