@@ -77,7 +77,8 @@ test("a missing verb appears in the browser, its link survives kill -9, and the 
   await test.step("with only the view role", () => expectViewerToCope(viewer.url));
 
   await stage.crash();
-  await test.step("retrace why, with no dashboard", () => expectWhyToAgree(stage, incidents[2], "ds/agent", "rbac"));
+  await test.step("retrace why, with no dashboard", () =>
+    expectWhyToAgree(stage, incidents[2], "ds/agent", "-n", "rbac"));
   await stage.serve();
   await page.goto(`${stage.dashboard.url}/incidents/${incidents[2].id}`);
   await expect(page.getByRole("heading", { level: 1 })).toContainText("daemonsets/status");

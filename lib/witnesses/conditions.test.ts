@@ -141,6 +141,15 @@ describe("a built-in kind", () => {
     expect(reasonsAfter(0, deployment([], { metadata: { generation: 2 }, status }))).toEqual(["ReplicaSetCreateError"]);
   });
 
+  test("an autoscaler may wait for its new pods' first metrics", () => {
+    const conditions = [
+      condition("ScalingActive=False", "FailedGetResourceMetric", "did not receive metrics for targeted pods"),
+    ];
+    const object = make("autoscaling/v2", "HorizontalPodAutoscaler", "shop/web", { status: { conditions } });
+    expect(after(120, object)).toEqual([]);
+    expect(after(300, object)).toHaveLength(1);
+  });
+
   test("an APIService blames its API group, as its victims do", () => {
     const conditions = [condition("Available=False", "ServiceNotFound", 'service/m in "kube-system" is not present')];
     const object = make("apiregistration.k8s.io/v1", "APIService", "v1beta1.metrics.k8s.io", {

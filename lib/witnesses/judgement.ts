@@ -55,6 +55,15 @@ const judgeNamespace: Judge = (condition) => {
   }
 };
 
+/** New pods have no metrics until they are ready and have been scraped. */
+const NO_METRICS_YET = /did not receive metrics|no metrics returned|no pods returned by selector/;
+
+const judgeAutoscaler: Judge = (condition) => {
+  if (is(condition, "AbleToScale=False")) return FAILURE;
+  if (!is(condition, "ScalingActive=False") || condition.reason === "ScalingDisabled") return undefined;
+  return NO_METRICS_YET.test(condition.message ?? "") ? { grace: 5 * MINUTE } : FAILURE;
+};
+
 /** Whatever keeps its server away, the thing to fix is the API that its victims name. */
 const judgeApiService: Judge = (condition, { metadata }) => {
   if (!is(condition, "Available=False")) return undefined;
@@ -82,11 +91,7 @@ const BUILT_IN: Record<string, Judge> = {
   "/Node": () => undefined,
   "batch/Job": (condition) => (is(condition, "Failed=True") ? { grace: 0, restates: true, final: true } : undefined),
   "policy/PodDisruptionBudget": (condition) => (condition.reason === "SyncFailed" ? FAILURE : undefined),
-  "autoscaling/HorizontalPodAutoscaler": (condition) =>
-    is(condition, "AbleToScale=False") ||
-    (is(condition, "ScalingActive=False") && condition.reason !== "ScalingDisabled")
-      ? FAILURE
-      : undefined,
+  "autoscaling/HorizontalPodAutoscaler": judgeAutoscaler,
   "apiregistration.k8s.io/APIService": judgeApiService,
 };
 

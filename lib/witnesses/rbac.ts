@@ -1,7 +1,7 @@
 import { type KubeObject, refOf } from "@/lib/model/cluster";
 import type { Mark } from "@/lib/model/mark";
 import { describeRef, qualifiedName } from "@/lib/model/ref";
-import type { Millis } from "@/lib/model/time";
+import { MINUTE, type Millis } from "@/lib/model/time";
 import { recordOf, recordsOf, textOf, timeOf } from "./fields";
 import { identityOf } from "./identity";
 import { lastWriteTo } from "./managers";
@@ -38,12 +38,13 @@ export class RbacTracker {
     if (last === rules) return;
     this.roles.set(role, rules);
     const write = lastWriteTo(object, "rules");
-    if (live || last !== undefined) {
+    if (last !== undefined || (live && isNew(object, now))) {
       const change = describeEdit(role, grantsOf(JSON.parse(last ?? "[]")), grantsOf(object.rules));
       if (change) this.markAll(this.accountsOf(role), { ...changeTo(object, "rules", now), ...change });
     } else if (write && write.time >= this.since && write.time > (timeOf(object.metadata.creationTimestamp) ?? 0)) {
       const change = { ...changeTo(object, "rules", write.time), title: `The rules of ${role} changed` };
-      this.earlierEdits.push({ role, change });
+      if (live) this.markAll(this.accountsOf(role), change);
+      else this.earlierEdits.push({ role, change });
     }
   }
 
@@ -61,7 +62,7 @@ export class RbacTracker {
     const name = describeRef(refOf(object));
     const [last, binding] = [this.bindings.get(name), bindingOf(object)];
     this.bindings.set(name, binding);
-    if (!live && !last) return;
+    if (!last && !(live && isNew(object, now))) return;
     const change = changeTo(object, "subjects", now);
     const before = last?.accounts ?? [];
     this.markAll(missingFrom(before, binding.accounts), { ...change, title: `${name} now grants ${binding.role}` });
@@ -99,6 +100,11 @@ export class RbacTracker {
       this.report({ ...change, id: `rbac/${change.id}/${account}`, type: "rbac", object });
     }
   }
+}
+
+/** A list that was refused at first, and comes later, is full of objects that are new only to us. */
+function isNew({ metadata }: KubeObject, now: Millis): boolean {
+  return now - (timeOf(metadata.creationTimestamp) ?? now) < 5 * MINUTE;
 }
 
 function changeTo(object: KubeObject, field: string, time: Millis): Omit<Change, "title"> {

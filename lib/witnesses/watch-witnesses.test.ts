@@ -93,6 +93,16 @@ describe("marks", () => {
     ]);
   });
 
+  test("an old binding that is listed late is not marked as a new grant", async () => {
+    const cluster = await new ScriptedCluster().start();
+    const body = { roleRef: { kind: "ClusterRole", name: "view" }, subjects: [{ kind: "ServiceAccount", name: "a" }] };
+    cluster.put(make(RBAC, "RoleBinding", "shop/old", body));
+    cluster.put(make(RBAC, "RoleBinding", "shop/new", { ...body, metadata: { creationTimestamp: at(0) } }));
+    expect(cluster.intake.marks.map(({ title }) => title)).toEqual([
+      "RoleBinding shop/new now grants ClusterRole view",
+    ]);
+  });
+
   test("a role's edit from before the start is marked for each account that is bound to it", async () => {
     const subjects = [
       { kind: "ServiceAccount", name: "a" },

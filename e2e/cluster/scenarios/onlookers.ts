@@ -6,7 +6,7 @@ import { Dashboard, type OpenCase } from "./dashboard";
 import type { Scenarios, Stage } from "./stage";
 
 export const onlookers: Scenarios = {
-  async "retrace why gives the dashboard's incident"(stage) {
+  async "retrace why gives the dashboard's incident, from the cluster or from the dashboard"(stage) {
     await stage.create(namespace("why"));
     await lab.apply([
       workload("Deployment", "why/api", { pod: { serviceAccountName: "billing" } }),
@@ -18,14 +18,15 @@ export const onlookers: Scenarios = {
       on: "Deployment/why/api",
     });
     await incident.check("confirmed", /billing/);
-    await expectWhyToAgree(stage, incident, "deploy/api", "why");
+    await expectWhyToAgree(stage, incident, "deploy/api", "-n", "why");
+    await expectWhyToAgree(stage, incident, "deployment/api", "-n", "why", "--url", stage.dashboard.url);
     expect(await stage.why("deployment/api", "-n", "why")).toMatch(/create serviceaccount billing/);
     expect(JSON.parse(await stage.why("deployment/fine", "-n", "why", "--json")).incidents).toEqual([]);
   },
 };
 
-export async function expectWhyToAgree(stage: Stage, { id }: OpenCase, target: string, where: string): Promise<void> {
-  const { incidents } = JSON.parse(await stage.why(target, "-n", where, "--json"));
+export async function expectWhyToAgree(stage: Stage, { id }: OpenCase, ...args: string[]): Promise<void> {
+  const { incidents } = JSON.parse(await stage.why(...args, "--json"));
   const checks = expect.arrayContaining([expect.objectContaining({ result: "confirmed" })]);
   expect(incidents[0]).toMatchObject({ id, status: "failing", checks });
 }

@@ -21,6 +21,9 @@ export class Stage {
   private readonly cleanups: Cleanup[] = [];
 
   async open(): Promise<void> {
+    // What earlier suites broke may still be on its way out.
+    await lab.shell(`kubectl get namespace --field-selector=status.phase=Terminating -o name |
+      xargs -r kubectl delete --ignore-not-found --timeout=90s`);
     await lab.apply(namespace(HOME));
     this.kubeconfig = await this.accountWith("cluster-admin");
     await this.serve();
@@ -55,7 +58,7 @@ export class Stage {
 
   /** What `retrace why` prints. */
   async why(...args: string[]): Promise<string> {
-    const { status, stdout, stderr } = await runRetrace(["why", ...args, "--kubeconfig", this.kubeconfig]);
+    const { status, stdout, stderr } = await runRetrace(["why", ...args], { env: { KUBECONFIG: this.kubeconfig } });
     expect(status, stderr).toBe(0);
     return stdout;
   }
