@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect } from "@playwright/test";
-import { Ajv2020 } from "ajv/dist/2020.js";
+import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 
 interface Request {
@@ -19,8 +19,10 @@ export async function openContract(url: string) {
   );
   const ajv = new Ajv2020({ strict: true, keywords: ["components"], allowUnionTypes: true });
   addFormats(ajv);
+  const validators = new Map<object, ValidateFunction>();
   const check = (schema: object, value: unknown, name: string): void => {
-    const validate = ajv.compile({ ...schema, components: document.components });
+    const validate = validators.get(schema) ?? ajv.compile({ ...schema, components: document.components });
+    validators.set(schema, validate);
     expect(validate(value) ? [] : validate.errors, name).toEqual([]);
   };
   const operations = Object.entries<object>(document.paths).flatMap(([path, methods]) =>

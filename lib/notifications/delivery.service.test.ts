@@ -6,8 +6,10 @@ import { findPostgres, startPostgres } from "@/e2e/support/postgres";
 import { findProgram } from "@/e2e/support/programs";
 import { startAlertmanager, startReceiver } from "@/e2e/support/receivers";
 import { IncidentIndex } from "@/lib/queries/incident-index";
+import { nextChange } from "@/lib/storage/changes";
+import { removeIncidents } from "@/lib/storage/incidents";
 import { openAndMigrate } from "@/lib/storage/open";
-import { registerReceiver } from "@/lib/storage/outbox";
+import { readOutbox, registerReceiver } from "@/lib/storage/outbox";
 import { Courier, receiverKey } from "./courier";
 import { collecting, denial } from "./fixtures/collecting";
 import { startNotifier } from "./notifier";
@@ -153,6 +155,18 @@ test("filters, and tells of an incident when it comes to match", async (context)
   for (const name of ["x", "y"]) await cluster.fail(denial("growing"), { name });
   await pass();
   expect(received()).toEqual(["opened growing"]);
+});
+
+test("forgets an incident that retention has removed", async (context) => {
+  const { cluster, pass, database, receiver } = await setUp(context, "sqlite");
+  const expired = await cluster.fail(denial("a"));
+  await pass();
+  await database.sql
+    .transaction()
+    .execute(async (db) => removeIncidents(db, [expired.id], await nextChange(db), Date.now()));
+  const { id } = await cluster.fail(denial("b"));
+  await pass();
+  expect([...(await readOutbox(database.sql, receiverKey(receiver))).followed.keys()]).toEqual([id]);
 });
 
 test("waits as Retry-After asks, and follows no redirect", async (context) => {

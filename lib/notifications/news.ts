@@ -1,4 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
+import type { Status } from "@/lib/model/incident";
 import { toRfc3339 } from "@/lib/model/time";
 import type { IncidentDetail } from "@/lib/model/views";
 import type { LifecycleMark } from "@/lib/storage/outbox";
@@ -7,8 +8,9 @@ import type { Match, Receiver } from "./config";
 import { type Change, type Notification, notificationOf } from "./notification";
 
 export interface Incidents {
-  /** The ids of those that pass the filters, and are neither noise nor muted. */
-  matching(match: Match): Promise<Set<string>>;
+  /** By id, the status of those that pass the filters, and are neither noise nor muted. */
+  matching(match: Match): Promise<Map<string, Status>>;
+  exists(id: string): Promise<boolean>;
   detail(id: string): Promise<IncidentDetail | undefined>;
   /** Where links point. */
   baseUrl: string;
@@ -62,9 +64,11 @@ export async function gatherNews(marks: LifecycleMark[], { receiver, incidents, 
     }
   }
   for (const [id, state] of untold) {
-    const detail = matching.has(id) && !news.followed.has(id) && (await detailOf(id, incidents));
-    if (detail && isActive(detail)) tell(state, detail);
+    const detail = isActive(matching.get(id)) && !news.followed.has(id) && (await detailOf(id, incidents));
+    if (detail) tell(state, detail);
   }
+  // Retention removes incidents that were never seen to recover.
+  for (const id of followed.keys()) if (!(await incidents.exists(id))) news.followed.set(id, null);
   return news;
 }
 
@@ -81,8 +85,8 @@ export async function gatherFiring({
   const replacements: News = { notifications: [], followed: new Map() };
   const matching = await incidents.matching(receiver.match);
   for (const [id, state] of followed) {
-    const detail = state.told && matching.has(id) && (await detailOf(id, incidents));
-    if (!state.told || !detail || !isActive(detail)) continue;
+    const detail = state.told && isActive(matching.get(id)) && (await detailOf(id, incidents));
+    if (!state.told || !detail) continue;
     const told = notificationOf(state.change, detail, state.at, incidents.baseUrl);
     if (alertKey(told) === alertKey(state.told)) {
       firing.push(told);
@@ -102,6 +106,6 @@ async function detailOf(id: string, incidents: Incidents): Promise<IncidentDetai
   return detail?.id === id ? detail : undefined;
 }
 
-function isActive({ status }: IncidentDetail): boolean {
+function isActive(status: Status | undefined): boolean {
   return status === "failing" || status === "waiting";
 }

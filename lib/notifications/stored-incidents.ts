@@ -14,10 +14,14 @@ export function storedIncidents(sql: Sql, index: IncidentIndex, baseUrl: string)
     async matching(match) {
       await index.refresh();
       const filter = { ...match, severity: match.severity ?? ["critical", "warning"], muted: false };
-      return new Set(
-        applyFilter(await visibleIncidents(reading()), filter, index.scopes.values()).map(({ record }) => record.id),
+      return new Map(
+        applyFilter(await visibleIncidents(reading()), filter, index.scopes.values()).map(({ record, status }) => [
+          record.id,
+          status,
+        ]),
       );
     },
+    exists: async (id) => (await index.find(id))?.id === id,
     async detail(id) {
       const record = await index.find(id);
       return record && readDetail(reading(), record);

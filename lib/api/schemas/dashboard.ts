@@ -2,11 +2,11 @@ import { z } from "zod";
 import type { CauseInfo } from "@/lib/model/finding";
 import { SOURCE_STATES, SOURCE_TYPES } from "@/lib/model/inventory";
 import type * as View from "@/lib/model/views";
-import { FACETS } from "@/lib/model/views";
 import { exactly } from "./exactly";
 import { clusterLabel, count, incident, mark, origin, ref, severity, steps, text, time } from "./incidents";
 
 const sourceState = z.enum(SOURCE_STATES);
+const facet = z.array(z.object({ value: text, label: text, count }));
 const histogram = steps.extend({ series: z.array(z.object({ cause: text, counts: z.array(count) })) }).nullable();
 
 export const cause = exactly<CauseInfo>("Cause")(
@@ -18,7 +18,14 @@ export const overview = exactly<View.Overview>("Overview")(
     total: count,
     hidden: z.object({ noise: count, muted: count }),
     histogram,
-    facets: z.record(z.enum(FACETS), z.array(z.object({ value: text, label: text, count }))),
+    facets: z.object({
+      cluster: facet,
+      severity: facet,
+      status: facet,
+      cause: facet,
+      namespace: facet,
+      controller: facet,
+    }),
   }),
 );
 

@@ -56,16 +56,40 @@ export const mute = exactly<Mute>("Mute")(
 );
 
 const facts = exactly<Facts>("Facts")(
-  z.partialRecord(
-    // biome-ignore format: a list of words
-    z.enum([
-      "variant", "targetKind", "targetResource", "targetGroup", "targetNamespace", "targetName", "verb", "holder",
-      "timeLeft", "webhook", "policy", "binding", "quota", "requested", "used", "limit", "field", "key", "manager",
-      "finalizer", "apiVersion", "endpoint", "url", "contentType", "provider", "action", "principal", "code",
-      "location", "reason",
-    ]),
-    text,
-  ),
+  z
+    .object({
+      variant: text,
+      targetKind: text,
+      targetResource: text,
+      targetGroup: text,
+      targetNamespace: text,
+      targetName: text,
+      verb: text,
+      holder: text,
+      timeLeft: text,
+      webhook: text,
+      policy: text,
+      binding: text,
+      quota: text,
+      requested: text,
+      used: text,
+      limit: text,
+      field: text,
+      key: text,
+      manager: text,
+      finalizer: text,
+      apiVersion: text,
+      endpoint: text,
+      url: text,
+      contentType: text,
+      provider: text,
+      action: text,
+      principal: text,
+      code: text,
+      location: text,
+      reason: text,
+    })
+    .partial(),
 );
 
 export const incident = exactly<View.Incident>("Incident")(
