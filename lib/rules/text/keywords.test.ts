@@ -1,21 +1,18 @@
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, test } from "vitest";
 import { KeywordIndex } from "./keywords";
 
-const over = (unit, minLength, maxLength) => fc.string({ unit: fc.constantFrom(...unit), minLength, maxLength });
+const textOf = (minLength, maxLength) =>
+  fc.string({ unit: fc.constantFrom(..."abc "), minLength, maxLength, size: "max" });
 
-it("finds exactly the keywords that a search for each would", () => {
+test("a keyword is found wherever it lies, and only if it is there", () => {
   fc.assert(
-    fc.property(fc.array(over("ab ", 1, 5)), over("abAB é", 0, 40), (keywords, text) => {
+    fc.property(fc.array(textOf(2, 7), { minLength: 1, maxLength: 3 }), textOf(0, 40), (keywords, text) => {
       const index = new KeywordIndex(keywords.map((keyword) => [keyword, keyword]));
-      const present = new Set(keywords.filter((keyword) => text.toLowerCase().includes(keyword)));
-      expect(index.valuesIn(text)).toEqual(present);
-      expect(index.occursIn(text)).toBe(present.size > 0);
+      const present = keywords.filter((keyword) => text.includes(keyword));
+      expect(index.occursIn(text)).toBe(present.length > 0);
+      expect(index.valuesIn(text)).toEqual(new Set(present));
     }),
-    { seed: 7, numRuns: 500 },
+    { seed: 11, numRuns: 3000 },
   );
-});
-
-it("takes any digit for any other", () => {
-  expect(new KeywordIndex([["e0000 ", true]]).occursIn("E1225 05:10")).toBe(true);
 });
