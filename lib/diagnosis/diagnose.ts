@@ -1,15 +1,14 @@
-import type { ClusterReader, KubeObject } from "@/lib/model/cluster";
+import type { ClusterReader } from "@/lib/model/cluster";
 import type { Diagnosis, ResourceDiagnosis } from "@/lib/model/diagnosis";
 import { messageOf } from "@/lib/model/errors";
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
-import { type Ref, refKey } from "@/lib/model/ref";
 import type { Millis } from "@/lib/model/time";
 import type { CauseState } from "./advisor";
 import { advisorFor } from "./causes";
 import { toCheck, unknown } from "./checks";
 import { nextRetry } from "./live/backoff";
 import { boundedReader, found } from "./live/bounded-reader";
-import { awaitedBy, beingCreated, providedBy } from "./live/links";
+import { linksOf } from "./live/links";
 import { type Judgement, judge, type Standing } from "./live/standing";
 import { type Sighting, survey } from "./live/survey";
 import { checkConvergence, isFailing, isSettled, REPORTING_DELAY, verdictOf } from "./live/verdict";
@@ -20,7 +19,6 @@ import { unique } from "./prose";
 
 /** Separate budgets, so that many resources cannot starve the checks of the cause. */
 const READS = { resources: 50, cause: 40, judging: 10 };
-const MAX_LINKS = 50;
 
 const PUBLIC_STATE: Record<Standing, ResourceDiagnosis["state"]> = {
   showing: "failing",
@@ -74,6 +72,18 @@ async function notesOn(sightings: Sighting[], cluster: ClusterReader): Promise<P
   return Object.fromEntries((await Promise.all(entries)).flat());
 }
 
+function remember(judgements: Judgement[], test: (standing: Standing) => boolean, before: number[] = []): number[] {
+  return unique([...before, ...judgements.filter(({ standing }) => test(standing)).map(({ key }) => key)]);
+}
+
+function resourceDiagnoses(judgements: Judgement[], sightings: Sighting[]): ResourceDiagnosis[] {
+  const sighted = new Map(sightings.map((sighting) => [sighting.resource.key, sighting]));
+  return judgements.map(({ key, standing }) => {
+    const { ref, owner } = sighted.get(key) ?? {};
+    return { key, state: PUBLIC_STATE[standing], ...(ref && { ref }), ...(owner && { owner }) };
+  });
+}
+
 async function runRound(record: IncidentRecord, reader: ClusterReader, now: Millis): Promise<Diagnosis> {
   // After a recovery, a new failure starts from nothing.
   const regressed = record.diagnosis?.verdict === "recovered" && (record.lastSeen ?? 0) > record.diagnosis.at;
@@ -105,23 +115,15 @@ async function runRound(record: IncidentRecord, reader: ClusterReader, now: Mill
   const judgements = [...known.values()];
   const verdict = verdictOf(record, cause, judgements, now);
 
-  const isOpen = (key: number): boolean => !isSettled(known.get(key)?.standing ?? "unread");
-  const unretried = record.resources.filter(({ key }) => isOpen(key) && known.get(key)?.standing !== "starting");
+  const standingOf = ({ key }: ResourceRecord): Standing => known.get(key)?.standing ?? "unread";
+  const open = existing.filter(({ resource }) => !isSettled(standingOf(resource)));
+  const unretried = record.resources.filter((one) => !isSettled(standingOf(one)) && standingOf(one) !== "starting");
   const retried = record.resources.length > 0 && unretried.length === 0;
-  const keysWhere = (test: (standing: Standing) => boolean, before: number[] = []): number[] =>
-    unique([...before, ...judgements.filter(({ standing }) => test(standing)).map(({ key }) => key)]);
-  const open = existing.filter(({ resource }) => isOpen(resource.key));
-  const linked = (linksOf: (object: KubeObject) => Ref[], more: Ref[] = []): Ref[] =>
-    unique(
-      [...more, ...open.flatMap(({ lookup }) => (lookup.state === "found" ? linksOf(lookup.value) : []))],
-      refKey,
-    ).slice(0, MAX_LINKS);
-  const sighted = new Map(sightings.map((sighting) => [sighting.resource.key, sighting]));
   const proof: Proof = {
     evidence: findings?.evidence,
     notes: await notesOn(unique([...open, ...existing]), cluster),
-    seenFailing: keysWhere(isFailing, earlier.seenFailing),
-    showedError: keysWhere((standing) => standing === "showing", earlier.showedError),
+    seenFailing: remember(judgements, isFailing, earlier.seenFailing),
+    showedError: remember(judgements, (standing) => standing === "showing", earlier.showedError),
     goneSince,
     retried,
     cursor: sightings.length < record.resources.length ? sightings.at(-1)?.resource.key : undefined,
@@ -131,20 +133,21 @@ async function runRound(record: IncidentRecord, reader: ClusterReader, now: Mill
     verdict,
     checks: [...(findings?.checks ?? []), ...checkConvergence(record, judgements)].map((check) => toCheck(check, now)),
     proof,
-    resources: judgements.map(({ key, standing }) => {
-      const { ref, owner } = sighted.get(key) ?? {};
-      return { key, state: PUBLIC_STATE[standing], ...(ref && { ref }), ...(owner && { owner }) };
-    }),
+    resources: resourceDiagnoses(judgements, sightings),
     nextRetryAt: verdict === "cause-gone" && !retried ? nextRetry(record, unretried, now) : undefined,
-    waitsFor: linked(awaitedBy, findings?.waitsFor),
-    provides: linked(providedBy, beingCreated(record)),
+    ...linksOf(
+      record,
+      open.flatMap(({ lookup }) => found(lookup) ?? []),
+      findings?.waitsFor,
+    ),
   };
 }
 
 /** One round of read-only checks on an incident. It builds on `record.diagnosis`, the round before, and never throws. */
 export async function diagnose(record: IncidentRecord, cluster: ClusterReader, now: Millis): Promise<Diagnosis> {
   try {
-    return await runRound(record, cluster, now);
+    // Failures keep arriving while the round waits for the cluster.
+    return await runRound({ ...record, resources: [...record.resources] }, cluster, now);
   } catch (error) {
     const check = unknown("The cause shows in the cluster", `The checks could not finish: ${messageOf(error)}`);
     return {

@@ -10,13 +10,13 @@ import type { Draft } from "./draft";
 import { annotate, get, onObject } from "./kubectl";
 import { type Command, visibleJson } from "./shell";
 
-export type Destruction =
+type Destruction =
   | { action: "delete"; keepDependents?: boolean }
   | { action: "strip-finalizer"; finalizer: string; index: number }
   | { action: "clear-lease"; holder: string; renewTime: string }
   | { action: "disable-leasing" };
 
-export interface Demolition {
+interface Demolition {
   subject: Subject;
   destruction: Destruction;
 }

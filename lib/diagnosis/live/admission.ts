@@ -10,7 +10,7 @@ import { found, isWhole, whyUnread } from "./bounded-reader";
 export const ADMISSION = "admissionregistration.k8s.io";
 const MAX_NAMESPACES = 10;
 
-export interface Webhook {
+interface Webhook {
   configuration: KubeObject;
   ref: Ref;
   /** Its entry in the configuration's `webhooks`. */

@@ -1,7 +1,7 @@
 import type { ClusterReader, KindQuery, Lookup } from "@/lib/model/cluster";
 
 export const OUT_OF_READS = "This round has used its share of reads; a later one goes on.";
-export const LIST_LIMIT = 500;
+const LIST_LIMIT = 500;
 const NO_SECRETS = "Retrace never reads Secrets.";
 
 export function isSecret({ group, kind }: Partial<KindQuery>): boolean {

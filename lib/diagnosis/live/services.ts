@@ -17,7 +17,7 @@ export const backend = fields(
 );
 
 /** A Service that something calls, and what stands behind it. */
-export type Backend = Of<typeof backend>;
+type Backend = Of<typeof backend>;
 
 /** The Service that an address such as `db.shop.svc.cluster.local:5432` names. */
 export function serviceAt({ facts, culprit }: IncidentRecord): Ref | undefined {

@@ -7,7 +7,7 @@ import { timeAt } from "../objects/fields";
 import { targetOf } from "../objects/subject";
 import { listOf, timestamp } from "../prose";
 
-export interface Writer {
+interface Writer {
   manager: string;
   time: Millis;
   /** Paths such as `spec.replicas`, down to three levels. */

@@ -5,7 +5,7 @@ import { toYaml } from "../advice/manifest";
 import { unique } from "../prose";
 import { type Grant, grantKey, RBAC, serviceAccountOf } from "./permissions";
 
-export type Rule = { apiGroups: string[]; resources: string[]; verbs: string[] };
+type Rule = { apiGroups: string[]; resources: string[]; verbs: string[] };
 
 /** Resources share a rule only when they need the same verbs, so that merging grants nothing more. */
 export function rulesFor(grants: Grant[]): Rule[] {
