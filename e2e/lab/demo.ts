@@ -179,7 +179,7 @@ async function deadWebhook(): Promise<void> {
     }),
   );
   await untilPodsAreRefused("payments", "failed calling webhook");
-  const pod = (version: string): object => ({
+  const pod = (version: string): Record<string, unknown> => ({
     containers: [{ ...CONTAINER, env: [{ name: "VERSION", value: version }] }],
   });
   await at(265);

@@ -38,6 +38,8 @@ describe("a custom resource", () => {
     ["Ready=Unknown", "Progressing"],
     ["Synced=False", "ReconcilePaused"],
     ["Ready=False", "Hibernating"],
+    ["Ready=False", "NoTraffic"],
+    ["Installed=False", "RequiresApproval"],
   ])("is never failing with %s (%s)", (state, reason) => {
     expect(after(DAY, widget([condition(state, reason)]))).toEqual([]);
   });
@@ -51,6 +53,15 @@ describe("a custom resource", () => {
     },
   );
 
+  test("that gives no reason gets longer when the rest of its status shows work", () => {
+    const unhealthy = condition("Healthy=False", "RolloutHealthy", "Rollout is not healthy");
+    expect(after(120, widget([unhealthy]))).toHaveLength(1);
+    expect(after(600, widget([unhealthy, condition("Progressing=True", "ReplicaSetUpdated")]))).toEqual([]);
+    expect(after(600, widget([], { status: { phase: "Provisioning", conditions: [unhealthy] } }))).toEqual([]);
+    expect(after(DAY, widget([unhealthy, condition("Paused=True")]))).toEqual([]);
+    expect(after(DAY, widget([{ ...unhealthy, severity: "Info" }]))).toEqual([]);
+  });
+
   test("gives one entry for one error, however many conditions repeat it", () => {
     const object = widget([
       condition("Ready=False", "Creating"),
@@ -63,6 +74,7 @@ describe("a custom resource", () => {
   test.each([
     { spec: { suspend: true } },
     { spec: { paused: true } },
+    { spec: { runStrategy: "Halted" } },
     { metadata: { annotations: { "crossplane.io/paused": "true" } } },
   ])("is left alone while suspended by %j", (body) => {
     expect(after(DAY, widget([condition("Ready=False", "BuildFailed")], body))).toEqual([]);

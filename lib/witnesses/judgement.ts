@@ -1,7 +1,7 @@
 import { groupOf, type KubeObject } from "@/lib/model/cluster";
 import type { Entry } from "@/lib/model/entry";
 import { MINUTE, SECOND } from "@/lib/model/time";
-import { numberOf, recordOf, timeOf } from "./fields";
+import { numberOf, recordOf, textOf, timeOf } from "./fields";
 import { lastWriteTo } from "./managers";
 import { failingStatusOf, readReason } from "./polarity";
 import { conditionsOf, type StatusCondition } from "./status";
@@ -97,14 +97,15 @@ const BUILT_IN: Record<string, Judge> = {
 
 const judgeByConvention: Judge = (condition, object) => {
   const failingStatus = failingStatusOf(condition.type);
-  if (!failingStatus || isSuspended(object) || isOutdated(condition, object)) return undefined;
+  if (!failingStatus || condition.severity === "Info") return undefined;
+  if (isSuspended(object) || isOutdated(condition, object)) return undefined;
   const meaning = readReason(condition.reason ?? "", condition.message ?? "");
   if (meaning === "intended") return undefined;
   if (condition.status === "Unknown")
     return failingStatus === "False" && meaning === "failure" ? UNEXPLAINED : undefined;
   if (condition.status !== failingStatus) return undefined;
   if (meaning === "working") return WORKING;
-  if (meaning === "unexplained" && failingStatus === "False") return UNEXPLAINED;
+  if (meaning === "unexplained" && failingStatus === "False") return isAtWork(object) ? WORKING : UNEXPLAINED;
   return { grace: 0, final: condition.type === "Succeeded" || condition.type === "Failed" };
 };
 
@@ -113,12 +114,29 @@ export function judge(condition: StatusCondition, object: KubeObject): Judgement
   return (BUILT_IN[`${groupOf(object.apiVersion)}/${object.kind}`] ?? judgeByConvention)(condition, object);
 }
 
-function isSuspended({ spec, metadata }: KubeObject): boolean {
+function isSuspended(object: KubeObject): boolean {
+  const { spec, metadata } = object;
   const annotations = recordOf(metadata.annotations);
   return (
     [spec?.suspend, spec?.suspended, spec?.paused].includes(true) ||
+    spec?.running === false ||
+    spec?.runStrategy === "Halted" ||
     annotations["crossplane.io/paused"] === "true" ||
-    "cluster.x-k8s.io/paused" in annotations
+    "cluster.x-k8s.io/paused" in annotations ||
+    conditionsOf(object).some((condition) => is(condition, "Paused=True") || is(condition, "Suspended=True"))
+  );
+}
+
+/** Whether the rest of the status says that the controller is on its way. */
+function isAtWork(object: KubeObject): boolean {
+  if (readReason(textOf(object.status?.phase) ?? "", "") === "working") return true;
+  return conditionsOf(object).some(
+    (condition) =>
+      // ACK says no more than this until the cloud has finished, and puts its errors in other conditions.
+      is(condition, "ACK.ResourceSynced=False") ||
+      (/^(?:Progressing|Reconciling|Issuing)$/.test(condition.type) &&
+        condition.status === "True" &&
+        condition.reason !== "NewReplicaSetAvailable"),
   );
 }
 

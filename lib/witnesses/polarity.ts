@@ -19,9 +19,9 @@ const FAILURE_REASON =
 const FAILURE_TEXT =
   /\b(?:failed|failure|error|invalid|forbidden|denied|unauthorized|not found|cannot|could not|unable to|refused|exceeded|timed out)\b/i;
 const WORKING_REASON =
-  /(?:creat|updat|upgrad|delet|terminat|reconcil|provision|initiali[sz]|install|issu|start|deploy|sync|scal|wait|pend|runn|progress|roll)ing|inprogress|notready|doesnotexist|^(?:init|new|requested)$/i;
+  /(?:creat|updat|upgrad|delet|terminat|reconcil|provision|initiali[sz]|install|issu|start|deploy|sync|scal|wait|pend|runn|progress|roll)ing|inprogress|started|notready|doesnotexist|^(?:init|new|requested)$/i;
 const INTENDED_REASON =
-  /suspend|paused|disabled|hibernat|cancel|skipped|stopped|scaledtozero|notrequired|notapplicable/i;
+  /suspend|paused|disabled|hibernat|cancel|skipped|stopped|inactive|scaledtozero|notraffic|approval|notrequired|notapplicable/i;
 
 /**
  * Why a condition is in its bad state. `failure`: it says that something failed. `working`: the controller is on its

@@ -8,6 +8,8 @@ const MAX_MESSAGE_LENGTH = 8192;
 
 export interface StatusCondition extends Condition {
   observedGeneration?: number;
+  /** Knative, Cluster API and Azure Service Operator mark what is no trouble as `Info`. */
+  severity?: string;
   /** When it was last written, as far as it says. */
   changedAt?: Millis;
 }
@@ -29,6 +31,7 @@ export function conditionsOf({ status }: KubeObject): StatusCondition[] {
         message: message && abridge(message, MAX_MESSAGE_LENGTH),
         lastTransitionTime: textOf(condition.lastTransitionTime),
         observedGeneration: numberOf(condition.observedGeneration),
+        severity: textOf(condition.severity),
         changedAt: timeOf(condition.lastUpdateTime) ?? timeOf(condition.lastTransitionTime),
       };
     });
