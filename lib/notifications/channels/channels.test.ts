@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { reportQuoting, sampleIncident } from "@/lib/reports/fixtures/reports";
 import { notificationOf } from "../notification";
@@ -85,3 +86,13 @@ test.each(["a-plain-shared-secret", `whsec_${btoa("a-plain-shared-secret")}`])(
     expect(JSON.parse(body)).toMatchObject({ type: "incident.opened", data: { notifications: [{ at: AT }] } });
   },
 );
+
+test("the manual's verifier accepts a webhook, and refuses one that was altered or is old", async () => {
+  const source = /```js\n(.+?)```/s.exec(readFileSync("docs/notifications.md", "utf8"))[1];
+  const { verify } = await import(`data:text/javascript;base64,${Buffer.from(source).toString("base64")}`);
+  const signedAt = (now) => webhookPost(ADDRESS, "a-plain-shared-secret", { id: "m1", notifications: [news()] }, now);
+  const [fresh, old] = [signedAt(Date.now()), signedAt(Date.now() - 600_000)];
+  expect(verify(fresh.headers, fresh.body, "a-plain-shared-secret")).toBe(true);
+  expect(verify(fresh.headers, `${fresh.body} `, "a-plain-shared-secret")).toBe(false);
+  expect(verify(old.headers, old.body, "a-plain-shared-secret")).toBe(false);
+});
