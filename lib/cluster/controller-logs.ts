@@ -11,6 +11,7 @@ import { ControllerReporter } from "./controllers/reporter";
 import { isProxyContainer } from "./controllers/well-known";
 import { Followers, type WantedLog } from "./logs/followers";
 import { Roster } from "./logs/roster";
+import { Turnstile } from "./logs/turnstile";
 import { childController, whenAborted } from "./signals";
 
 const MAX_STREAMS = 300;
@@ -40,7 +41,16 @@ export async function followControllers(connection: Connection, intake: Intake, 
   const advice = "name fewer namespaces with -n, or put those that matter first with -l";
   const cap = new Cap(intake, { id: "limit/streams", noun: "log streams", size: maxStreams, advice });
   const roster = new Roster(intake, Date.now());
-  const followers = new Followers({ transport, intake, cap, roster, since, follow, signal });
+  const followers = new Followers({
+    transport,
+    turnstile: new Turnstile(),
+    intake,
+    cap,
+    roster,
+    since,
+    follow,
+    signal,
+  });
 
   let listed = false;
   let timer: NodeJS.Timeout | undefined;

@@ -112,6 +112,7 @@ export class Mirror {
       {
         signal,
         accept: metadataOnly ? acceptMetadata("PartialObjectMetadata") : undefined,
+        isWatch: true,
         idleTimeout: timeoutSeconds * SECOND + WATCH_GRACE,
       },
     );

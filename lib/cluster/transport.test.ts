@@ -115,14 +115,14 @@ describe("requests", () => {
     await expect(connection.transport.stream(PATH, ignore, {})).rejects.toThrow(/dropped the connection/);
   });
 
-  test("leave a half-open pooled socket, and take silent streams with it", async () => {
+  test("leave a half-open pooled socket, and take silent watches with it", async () => {
     const { connection, requests } = await scriptedServer((_url, response, { socket }) => {
       if (requests.length === 1) response.flushHeaders();
       else if (requests.length === 2 || socket !== requests[1].socket) reply(response, {});
     });
     const { transport } = connection;
     const opened = vi.fn();
-    const stream = transport.stream(PATH, { ...ignore, opened }, {}).catch((error) => error.message);
+    const stream = transport.stream(PATH, { ...ignore, opened }, { isWatch: true }).catch((error) => error.message);
     await vi.waitUntil(() => opened.mock.calls.length > 0, 10_000);
     await transport.json(PATH);
     expect(await transport.json(PATH, { answerTimeout: 1000 })).toEqual({});

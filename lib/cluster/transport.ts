@@ -32,6 +32,8 @@ export interface ReadOptions {
   answerTimeout?: number;
   /** The longest silence within the answer. A stream has none unless it is given. */
   idleTimeout?: number;
+  /** A watch cannot be probed as a log can, and costs little to resume. */
+  isWatch?: boolean;
 }
 
 interface Call extends ReadOptions {
@@ -42,7 +44,7 @@ interface Call extends ReadOptions {
 
 interface Life {
   heardAt: Millis;
-  response?: IncomingMessage;
+  watch?: IncomingMessage;
 }
 
 /** Read-only HTTP/1.1 to one API server. HTTP/2 would queue streams past 100 silently, and hide a cut as a clean end. */
@@ -82,11 +84,11 @@ export class Transport {
     await this.consume(response, handlers.data);
   }
 
-  /** One socket has proved dead, so streams that are just as silent are made to reconnect. Seldom, to spare a slow server. */
+  /** One socket has proved dead, so watches that are just as silent are made to resume. Seldom, to spare a slow server. */
   cutSilentSince(time: Millis): void {
     if (Date.now() - this.lastCutAt < MINUTE) return;
     this.lastCutAt = Date.now();
-    for (const { heardAt, response } of this.open.values()) if (heardAt <= time) response?.destroy(timedOut());
+    for (const { heardAt, watch } of this.open.values()) if (heardAt <= time) watch?.destroy(timedOut());
   }
 
   close(): void {
@@ -180,7 +182,7 @@ export class Transport {
         const idleTimeout = isRefusal ? ANSWER_TIMEOUT : call.idleTimeout;
         clearTimeout(timer);
         if (idleTimeout) timer = setTimeout(() => response.destroy(timedOut()), idleTimeout);
-        Object.assign(life, { heardAt: Date.now(), response });
+        Object.assign(life, { heardAt: Date.now(), watch: call.isWatch ? response : undefined });
         response.pause().on("data", () => {
           life.heardAt = Date.now();
           if (idleTimeout) timer.refresh();

@@ -11,6 +11,7 @@ import { LogApi } from "./log-api";
 import { type Ending, LogReading } from "./log-reading";
 import { type LogIdentity, LogSource } from "./log-source";
 import type { Roster } from "./roster";
+import type { Turnstile } from "./turnstile";
 
 /** A pod that was deleted by force runs on for a while, and its open stream with it. */
 const DELETED_GRACE = 40 * SECOND;
@@ -19,6 +20,7 @@ const LONG_OUTAGE = 2 * MINUTE;
 
 export interface FollowContext {
   transport: Transport;
+  turnstile: Turnstile;
   intake: Intake;
   cap: Cap;
   roster: Roster;
@@ -74,11 +76,11 @@ export class Follower {
   }
 
   private async read(): Promise<void> {
-    const { transport, intake, since, follow } = this.context;
+    const { intake, since, follow } = this.context;
     const { key, ...origin } = this.log;
     const { signal } = this.stopping;
     const feed = intake.openLog(key, origin);
-    const reading = new LogReading(new LogApi(transport, origin, signal), feed, this.source, {
+    const reading = new LogReading(new LogApi(this.context, origin, signal), feed, this.source, {
       podUid: this.pod.uid,
       owedFrom: this.pod.owedFrom,
       container: origin.container,
@@ -116,11 +118,12 @@ export class Follower {
     let finalReads = 0;
     while (await this.whenUnsaturated()) {
       const { finished, revision } = this;
-      const startedAt = Date.now();
+      let streamingSince = Number.POSITIVE_INFINITY;
       let failure: unknown;
       try {
         const ending = await reading.connect(() => {
           failingSince = undefined;
+          streamingSince = Date.now();
           this.source.setState("streaming");
         });
         failingSince = undefined;
@@ -134,7 +137,7 @@ export class Follower {
         failingSince ??= Date.now();
         this.reportFailure(error, "retrying");
       }
-      if (Date.now() - startedAt > 5 * SECOND || revision !== this.revision) retry.reset();
+      if (Date.now() - streamingSince > 5 * SECOND || revision !== this.revision) retry.reset();
       if (!failure) unhurried.reset();
       const hopeless = statusOf(failure) === 403 || Date.now() - (failingSince ?? Infinity) > LONG_OUTAGE;
       const wait = (hopeless ? unhurried : retry).next(failure);

@@ -84,11 +84,11 @@ export class Followers {
 
   /** A log that was open at the last stop and is not wanted now. If its pod is gone, so are its last lines. */
   private async accountFor(log: LogIdentity): Promise<void> {
-    const { transport, intake, signal } = this.context;
+    const { intake, signal } = this.context;
     const backoff = new Backoff(SECOND, MINUTE);
     while (!signal.aborted) {
       try {
-        const pod = await new LogApi(transport, log, signal).currentPod();
+        const pod = await new LogApi(this.context, log, signal).currentPod();
         if (this.followers.has(log.key)) return;
         if (!pod || !log.key.startsWith(`${pod.uid}/`)) this.reportVanished(log);
         else intake.removeSource(`log/${log.key}`);

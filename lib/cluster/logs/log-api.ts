@@ -6,6 +6,7 @@ import { logPath, type Query } from "../paths";
 import type { Transport } from "../transport";
 import { LogResponse } from "./log-response";
 import { type Micros, timeOf, toMillis } from "./timestamp";
+import type { Turnstile } from "./turnstile";
 
 /** For answers that are not followed. The kubelet is silent while it scans a large file for `sinceTime`. */
 const IDLE_TIMEOUT = 30 * SECOND;
@@ -20,16 +21,19 @@ export interface ContainerAddress {
 /** The requests that are made about one container. They go by name, so the answer may be from a namesake. */
 export class LogApi {
   constructor(
-    private readonly transport: Transport,
+    private readonly cluster: { transport: Transport; turnstile: Turnstile },
     private readonly address: ContainerAddress,
     private readonly signal: AbortSignal,
   ) {}
 
-  read(which: "follow" | "current" | "previous", since: Micros): LogResponse {
+  async read(which: "follow" | "current" | "previous", since: Micros): Promise<LogResponse> {
     const sinceTime = new Date(Math.max(toMillis(since), SECOND)).toISOString().replace(/\.\d+Z$/, "Z");
     const query = { sinceTime, follow: which === "follow" || undefined, previous: which === "previous" || undefined };
     const idleTimeout = which === "follow" ? undefined : IDLE_TIMEOUT;
-    return new LogResponse(this.transport, this.path(query), { signal: this.signal, idleTimeout });
+    const leave = await this.cluster.turnstile.enter();
+    const response = new LogResponse(this.cluster.transport, this.path(query), { signal: this.signal, idleTimeout });
+    response.opened.then(leave, leave);
+    return response;
   }
 
   /** The time of the last line of the current file, or undefined if it is empty. */
@@ -39,20 +43,21 @@ export class LogApi {
       head += chunk.toString("latin1", 0, 64);
     };
     const options = { signal: this.signal, answerTimeout: PROBE_TIMEOUT, idleTimeout: PROBE_TIMEOUT };
-    await this.transport.stream(this.path({ tailLines: 1, limitBytes: 64 }), { data }, options);
+    const leave = await this.cluster.turnstile.enter();
+    await this.cluster.transport.stream(this.path({ tailLines: 1, limitBytes: 64 }), { data }, options).finally(leave);
     return timeOf(head);
   }
 
-  /** The stream has stalled, perhaps along with every other. */
+  /** The stream has stalled, and perhaps the watches with it. */
   reportStall(silentSince: Millis): void {
-    this.transport.cutSilentSince(silentSince);
+    this.cluster.transport.cutSilentSince(silentSince);
   }
 
   /** The pod that has this name now. It is listed, because following logs does not otherwise need `get` on pods. */
   async currentPod(): Promise<Pod | undefined> {
     const { namespace, pod } = this.address;
     const selection = { namespace, fieldSelector: `metadata.name=${pod}` };
-    for await (const { items } of listPages(this.transport, PODS, selection, this.signal)) {
+    for await (const { items } of listPages(this.cluster.transport, PODS, selection, this.signal)) {
       const found = items.find(({ metadata }) => metadata.name === pod);
       if (found) return summarisePod(found);
     }

@@ -55,7 +55,7 @@ export class LogReading {
 
   /** One connection, from the cursor to its end. Rejects when it is refused or cut. */
   async connect(streaming: () => void): Promise<Ending> {
-    const response = this.api.read(this.options.follow ? "follow" : "current", this.from);
+    const response = await this.api.read(this.options.follow ? "follow" : "current", this.from);
     const guard = childController(this.options.signal);
     try {
       const refused = await isRefused(response);
@@ -109,7 +109,7 @@ export class LogReading {
   /** The current file does not reach back to the cursor, so the run before it may. */
   private async readPrevious(current: LogResponse): Promise<Ending | undefined> {
     for (;;) {
-      const response = this.api.read("previous", this.from);
+      const response = await this.api.read("previous", this.from);
       try {
         if (await isRefused(response)) {
           if (!this.status?.restarts && !this.cursor) this.continuity.previousRunRead();

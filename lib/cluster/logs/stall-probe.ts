@@ -45,7 +45,7 @@ export class StallProbe {
         this.api.reportStall(probedAt);
         return;
       }
-      silence = Math.min(silence * 2, LONGEST_SILENCE);
+      silence = Math.min(silence * 4, LONGEST_SILENCE);
     }
   }
 
