@@ -13,7 +13,10 @@ import { getJson } from "./client";
 import { answerKey, LIVE, pagesKey } from "./query-keys";
 
 /** The last answer stays on screen while another path loads, so that changing a filter does not flash. */
-export function useApi<T>(path: string, options: { enabled?: boolean } = {}): UseQueryResult<T> {
+export function useApi<T>(
+  path: string,
+  options: { enabled?: boolean; refetchInterval?: number } = {},
+): UseQueryResult<T> {
   return useQuery({
     queryKey: answerKey(path),
     queryFn: ({ signal }) => getJson<T>(path, signal),

@@ -1,19 +1,13 @@
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { getJson } from "@/components/api/client";
-import { answerKey } from "@/components/api/query-keys";
+import { useApi } from "@/components/api/hooks";
 import { counted, formatBytes } from "@/components/ui/numbers";
-import type { ImportProgress, ServerStatus } from "@/lib/model/views";
+import type { ImportProgress } from "@/lib/model/views";
 
 const POLL_INTERVAL = 400;
 
 /** While it is shown it polls the status, since reading lines without failures stores nothing and so sends no event. */
 export function ImportProgressBar({ progress }: { progress: ImportProgress }): ReactNode {
-  useQuery({
-    queryKey: answerKey("/status"),
-    queryFn: () => getJson<ServerStatus>("/status"),
-    refetchInterval: POLL_INTERVAL,
-  });
+  useApi("/status", { refetchInterval: POLL_INTERVAL });
   const { name, bytes, totalBytes, lines } = progress;
   return (
     <div className="grid gap-1.5 rounded-md bg-accent-wash px-3 py-2">

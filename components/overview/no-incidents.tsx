@@ -41,10 +41,24 @@ export function NoIncidents(): ReactNode {
       </EmptyState>
     );
   }
+  if (status?.viewer) {
+    return (
+      <EmptyState icon={EyeOff} title="No incidents that you may see" actions={seeSources}>
+        Retrace shows you only what your own rights in the cluster let you read.
+      </EmptyState>
+    );
+  }
   if (blind > 0) {
     return (
       <EmptyState icon={EyeOff} title="No incidents in what Retrace can read" actions={seeSources}>
         {counted(blind, "source")} could not be read, so something may be failing unseen.
+      </EmptyState>
+    );
+  }
+  if (!status?.clusters.some(({ state }) => state === "streaming")) {
+    return (
+      <EmptyState icon={CircleCheck} title="No incidents in what was read" actions={seeSources}>
+        No cluster is being followed now.
       </EmptyState>
     );
   }

@@ -98,7 +98,9 @@ export function OverviewView(): ReactNode {
   const { data: overview, isPlaceholderData } = useApi<Overview>(path);
 
   const nothingStored = overview && overview.total + overview.hidden.noise + overview.hidden.muted === 0;
-  if (nothingStored && status?.clusters.length === 0 && !status.importing) return <Welcome reasons={status.problems} />;
+  if (nothingStored && status?.clusters.length === 0 && !status.importing && !status.viewer) {
+    return <Welcome reasons={status.problems} />;
+  }
 
   const facets = overview && <Facets facets={overview.facets} request={`${path} ${isPlaceholderData}`} />;
   const filterButton = (

@@ -1,13 +1,14 @@
 import { Play, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { send } from "@/components/api/client";
-import { useAction } from "@/components/api/hooks";
+import { useAction, useApi } from "@/components/api/hooks";
 import { ErrorNotice } from "@/components/api/loaded";
 import { DropZone } from "@/components/import/drop-zone";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
 import { Prose } from "@/components/ui/prose";
+import { SECOND } from "@/lib/model/time";
 
 function Way({ title, text, children }: { title: string; text: string; children: ReactNode }): ReactNode {
   return (
@@ -23,6 +24,8 @@ function Way({ title, text, children }: { title: string; text: string; children:
 
 /** The first page when there is no cluster to read and nothing stored. */
 export function Welcome({ reasons }: { reasons: string[] }): ReactNode {
+  // A connection that fails stores nothing, so no event would bring its reason.
+  useApi("/status", { refetchInterval: 2 * SECOND });
   const demo = useAction(() => send("POST", "/demo"));
   return (
     <div className="mx-auto grid max-w-3xl gap-4 sm:py-10">

@@ -13,8 +13,10 @@ export function Banners(): ReactNode {
   const path = usePathname();
   if (!status || path.startsWith("/snapshots/")) return null;
   const recording = status.clusters.find(({ type }) => type === "recording");
-  // Someone who came with files or for the demo need not be told on every page that there is no cluster.
-  const problems = status.clusters.some(({ type }) => type === "cluster") || path === "/sources" ? status.problems : [];
+  // Someone who came with files need not be told on every page that there is no cluster, and the welcome says it itself.
+  const expectsCluster = status.viewer !== null || status.clusters.some(({ type }) => type === "cluster");
+  const sumsUp = path === "/sources" || (path === "/" && status.clusters.length > 0);
+  const problems = expectsCluster || sumsUp ? status.problems : [];
   return (
     <div className="mb-4 grid gap-2 empty:hidden">
       {problems.map((problem) => (

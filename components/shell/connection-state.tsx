@@ -19,6 +19,8 @@ function signalOf(stream: StreamState, clusters: ServerStatus["clusters"]): Sign
   const troubled = live.find(({ state }) => state !== "streaming" && state !== "connecting");
   if (troubled) return { label: "Not reading", icon: TriangleAlert, tone: "caution", hint: troubled.detail };
   if (live.length === 0) {
+    const abandoned = clusters.find(({ type }) => type === "cluster");
+    if (abandoned) return { label: "Not reading", icon: TriangleAlert, tone: "caution", hint: abandoned.detail };
     if (clusters.some(({ type }) => type === "recording")) return { label: "Recording", icon: Disc3, tone: "neutral" };
     return { label: "No cluster", icon: FileText, tone: "neutral" };
   }
