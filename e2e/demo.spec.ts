@@ -1,0 +1,69 @@
+/** What only a cluster can show: proofs, recovery, changes and controllers. The demo is a recording of one. */
+import { expect } from "@playwright/test";
+import { incidentLinks, incidentPage, test, visit } from "./support/dashboard";
+
+test("an incident shows its proof, and the change that came just before", async ({ page, demo }) => {
+  await visit(page, await incidentPage(demo, ({ culprit }) => culprit?.name === "statefulset-controller"));
+  const proof = page.getByRole("region", { name: "Proof" });
+  await expect(proof.getByRole("listitem").filter({ hasText: "SubjectAccessReview" })).toContainText("Confirmed");
+  await expect(proof).toContainText("Ruled out");
+  await expect(page.getByRole("region", { name: "What changed before" })).toContainText("no longer allows create pods");
+
+  await page.getByTestId("tracks").getByRole("button", { name: "The spec of" }).click();
+  await expect(page.getByRole("region", { name: "Selected on the timeline" })).toContainText("spec.replicas");
+  await expect(page).toHaveURL(/mark=/);
+});
+
+test("a destructive fix shows what it would lose before it shows a command", async ({ page, demo }) => {
+  await visit(page, await incidentPage(demo, ({ fixes }) => fixes.some(({ risk }) => risk === "destructive")));
+  const fix = page.getByRole("group").filter({ has: page.getByText("Destructive", { exact: true }) });
+  await fix.getByText("Destructive", { exact: true }).click();
+  await expect(fix.getByText("What you could lose:")).toBeVisible();
+  await expect(fix).not.toContainText("kubectl");
+  await fix.getByRole("button", { name: "I understand" }).click();
+  await expect(fix).toContainText("kubectl");
+});
+
+test("waiting, regression and a root cause are each spelled out", async ({ page, demo }) => {
+  await visit(page, await incidentPage(demo, ({ status }) => status === "waiting"));
+  await expect(page.getByText("The controller is backing off")).toContainText(/next retry is expected at about \d\d:/);
+
+  await visit(page, await incidentPage(demo, ({ regressed, status }) => regressed && status === "failing"));
+  await expect(page.getByText("This is a regression.")).toBeVisible();
+
+  await visit(page, await incidentPage(demo, ({ culprit }) => culprit?.name === "checkout-tls"));
+  await page.getByText("Fix this first:").locator("..").getByRole("link").click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("internal-ca");
+  await expect(page.getByRole("region", { name: "Related incidents" })).toContainText("checkout-tls");
+});
+
+test("a resource shows its conditions, its children, and who changed its spec", async ({ page, demo }) => {
+  await visit(page, await incidentPage(demo, ({ cause }) => cause === "quota-exceeded"));
+  await page.getByRole("region", { name: "Affected resources" }).getByRole("link", { name: "Deployment" }).click();
+  await expect(page.getByRole("region", { name: "Conditions" })).toContainText("ReplicaFailure=True");
+  await expect(page.getByRole("region", { name: "Changes" })).toContainText(/by release-pipeline\s*spec\.replicas/);
+  await page.getByRole("region", { name: "Owns" }).getByRole("link").click();
+  await expect(page.getByRole("region", { name: "Owned by" })).toContainText("Deployment");
+});
+
+test("a controller leads to its log, which can be searched and leads back to an incident", async ({ page, demo }) => {
+  await visit(page, `${demo.url}/controllers`);
+  await page.getByRole("link", { name: "platform-operator", exact: true }).click();
+  await expect(page.getByRole("region", { name: "Replicas" }).getByText("Leader")).toHaveCount(1);
+  await expect(incidentLinks(page).first()).toBeVisible();
+
+  await page.getByRole("link", { name: "Live logs" }).click();
+  const lines = page.getByRole("log");
+  await expect(page.getByRole("status", { name: "Stream" })).toHaveText("Recording");
+  await page.getByRole("searchbox").fill("Is Forbidden");
+  await page.getByRole("button", { name: "Previous match" }).click();
+  await expect(page.getByText(/^(\d+) of \1 matching$/)).toBeVisible();
+  await expect(lines.locator("mark").last()).toBeVisible();
+
+  await page.getByRole("button", { name: "Only matches" }).click();
+  await page.getByRole("button", { name: "Raw" }).click();
+  await visit(page, page.url());
+  await expect(lines).toContainText("reconcileID");
+  await lines.getByRole("link", { name: "Incident" }).last().click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("may not");
+});

@@ -1,0 +1,49 @@
+import { expect } from "@playwright/test";
+import { incidentLinks, incidentPage, test, visit } from "./support/dashboard";
+
+test("a whole visit needs no mouse", async ({ page, sample }) => {
+  const { keyboard } = page;
+  await visit(page, sample.url);
+  for (const key of "jjk") await keyboard.press(key);
+  await expect(incidentLinks(page).first()).toBeFocused();
+  await keyboard.press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("storefront-operator");
+
+  await keyboard.press("s");
+  await expect(page.getByRole("dialog", { name: "Share this incident" })).toBeVisible();
+  await keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toBeHidden();
+
+  await keyboard.type("ga");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Causes");
+  await keyboard.press("/");
+  await keyboard.type("webhook-unreachable");
+  await expect(page.getByRole("heading", { name: "Webhook unreachable" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Quota exceeded" })).toBeHidden();
+
+  await keyboard.press("ControlOrMeta+k");
+  await keyboard.type("ledger");
+  await expect(page.getByRole("option", { selected: true })).toContainText("ledger-password");
+  await keyboard.press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("ledger-password");
+});
+
+test("the theme and the clock are chosen once, and kept", async ({ page, sample }) => {
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const details = page.getByRole("region", { name: "Details" });
+  await visit(page, await incidentPage(sample, ({ cause }) => cause === "forbidden"));
+  await expect(details).toContainText("Mar 9, 21:30:00");
+  const light = await background();
+
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.keyboard.type("dark theme");
+  await page.keyboard.press("Enter");
+  await expect.poll(background).not.toBe(light);
+  await page.getByRole("button", { name: "Settings" }).click();
+  await page.getByRole("button", { name: "UTC" }).click();
+  await expect(details).toContainText("Mar 9, 12:30:00");
+
+  await visit(page, page.url());
+  await expect(details).toContainText("Mar 9, 12:30:00");
+  expect(await background()).not.toBe(light);
+});

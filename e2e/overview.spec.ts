@@ -1,0 +1,127 @@
+import { expect } from "@playwright/test";
+import { clipboardText, dragAcross, importText, incidentLinks, test, visit } from "./support/dashboard";
+import { denial, failedAttempt } from "./support/sample-log";
+
+test("lists incidents worst first, with noise folded behind its count", async ({ page, sample }) => {
+  await visit(page, sample.url);
+  await expect(incidentLinks(page)).toHaveCount(4);
+  const worst = page.getByRole("list", { name: "Incidents" }).getByRole("listitem").first();
+  await expect(worst.getByRole("img", { name: "Critical" })).toBeVisible();
+  await expect(worst).toContainText(/storefront-operator.*Storefront shop\/web and 2 more.*Failing/);
+
+  await page.getByRole("button", { name: "1 noise incident" }).click();
+  await expect(incidentLinks(page)).toHaveCount(5);
+
+  const title = await worst.getByRole("link").innerText();
+  await worst.click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(title);
+  await expect(page).toHaveTitle(`${title} · Retrace`);
+  await page.goBack();
+  await expect(incidentLinks(page)).toHaveCount(5);
+});
+
+test("the first HTML already holds the list", async ({ sample }) => {
+  const html = await (await fetch(sample.url)).text();
+  expect(html).toMatch(/<a [^>]*href="\/incidents\/[^>]*>[^<]*storefront-operator/);
+});
+
+test("facets, search and grouping live in the URL", async ({ page, sample }) => {
+  await visit(page, sample.url);
+  await page.getByRole("checkbox", { name: "billing 2" }).click();
+  await expect(incidentLinks(page)).toHaveCount(2);
+  await expect(page).toHaveURL(/namespace=billing/);
+  await page.goBack();
+  await expect(incidentLinks(page)).toHaveCount(4);
+
+  await page.getByRole("searchbox").fill("why is shop/cart failing?");
+  await expect(incidentLinks(page)).toHaveText([/storefront-operator/]);
+  await page.getByRole("searchbox").fill("nothing-like-this");
+  await page.getByRole("button", { name: "Clear filters" }).click();
+  await expect(page.getByRole("searchbox")).toBeEmpty();
+
+  for (const [grouping, group] of [
+    ["Cause", /^Warning.*1 incident\s*11 failures/],
+    ["Controller", /database/],
+    ["Resource", /billing\/ledger/],
+  ] as const) {
+    await page.getByRole("group", { name: "Group by" }).getByRole("button", { name: grouping }).click();
+    await page.getByRole("button", { name: group }).click();
+    await expect(incidentLinks(page)).toHaveText([/ledger-password/]);
+  }
+  await page.reload();
+  await expect(incidentLinks(page)).toHaveText([/ledger-password/]);
+});
+
+test("a dragged range narrows the list, for a colleague too", async ({ page, colleague, sample }) => {
+  await visit(page, sample.url);
+  await expect(page.locator(".recharts-rectangle").first()).toBeVisible();
+  await dragAcross(page.getByRole("img", { name: /stacked by cause/ }), 0.02, 0.25);
+  await expect(incidentLinks(page)).toHaveText([/ledger-password/]);
+
+  await page.getByRole("button", { name: "Copy link" }).click();
+  await visit(colleague, await clipboardText(page));
+  await expect(incidentLinks(colleague)).toHaveText([/ledger-password/]);
+});
+
+test("ranges are typed in local time, and a copied link pins a relative one", async ({ page, sample }) => {
+  await visit(page, sample.url);
+  await page.getByRole("button", { name: "Time range" }).click();
+  await page.getByLabel("From (Asia/Tokyo)").fill("2026-03-09T21:00");
+  await page.getByLabel("To", { exact: true }).fill("2026-03-09T21:15");
+  await page.getByRole("button", { name: "Apply range" }).click();
+  await expect(page).toHaveURL(/from=2026-03-09T12%3A00/);
+  await expect(incidentLinks(page)).toHaveText([/ledger-password/]);
+
+  await page.getByRole("button", { name: "Time range" }).click();
+  await page.getByRole("button", { name: "Last hour" }).click();
+  await expect(page.getByText("No incident matches")).toBeVisible();
+  await page.getByRole("button", { name: "Copy link" }).click();
+  const { searchParams } = new URL(await clipboardText(page));
+  expect(Date.parse(searchParams.get("to")) - Date.parse(searchParams.get("from"))).toBe(3_600_000);
+});
+
+test("new incidents arrive without a reload, and never move the row under the pointer", async ({ page, blank }) => {
+  const failing = (account: string, names: string[]) =>
+    names
+      .flatMap((name) => [0, 5].map((minute) => ({ minute, controller: account, object: `App shop/${name}` })))
+      .map((attempt) => failedAttempt({ ...attempt, error: denial(account, "shop") }))
+      .join("");
+  await visit(page, blank.url);
+  await importText(blank, "first.log", failing("first", ["a"]));
+  await expect(incidentLinks(page)).toHaveText([/first/]);
+
+  const row = incidentLinks(page).first();
+  await row.hover();
+  const before = await row.boundingBox();
+  await importText(blank, "worse.log", failing("worse", ["a", "b", "c", "d"]));
+  await expect(page.getByRole("button", { name: "Show 1 new" })).toBeVisible();
+  await expect(incidentLinks(page)).toHaveText([/first/]);
+  expect(await row.boundingBox()).toEqual(before);
+
+  await page.mouse.move(0, 0);
+  await expect(incidentLinks(page)).toHaveText([/worse/, /first/]);
+
+  await test.step("a long list loads a page at a time", async () => {
+    await importText(blank, "many.log", Array.from({ length: 60 }, (_, n) => failing(`operator${n}`, ["a"])).join(""));
+    await expect(incidentLinks(page)).toHaveCount(50);
+    await page.getByRole("button", { name: "Show more incidents" }).click();
+    await expect(incidentLinks(page)).toHaveCount(62);
+  });
+});
+
+test("a page says when its server has gone, and keeps what it showed", async ({ page, blank, expectedErrors }) => {
+  expectedErrors.push(/net::ERR_/);
+  await importText(
+    blank,
+    "a.log",
+    failedAttempt({ minute: 0, controller: "app", object: "App shop/a", error: denial("app", "shop") }),
+  );
+  await visit(page, blank.url);
+  await blank.stop("SIGKILL");
+  await expect(page.getByRole("status", { name: "Connection" })).toHaveText("Reconnecting");
+  await expect(incidentLinks(page)).toHaveCount(1);
+  await page.getByRole("button", { name: "Cause", exact: true }).click();
+  await expect(page.getByRole("region", { name: "1 incident" }).getByRole("alert")).toContainText(
+    "Retrace is not answering",
+  );
+});

@@ -1,0 +1,65 @@
+import { readFile } from "node:fs/promises";
+import { pathToFileURL } from "node:url";
+import { expect, type Page } from "@playwright/test";
+import { clipboardText, incidentPage, test, visit } from "./support/dashboard";
+import { HOSTILE } from "./support/sample-log";
+
+const isDenial = ({ cause }) => cause === "forbidden";
+
+async function download(page: Page, button: string): Promise<string> {
+  const started = page.waitForEvent("download");
+  await page.getByRole("button", { name: button }).click();
+  const file = await started;
+  const path = test.info().outputPath(file.suggestedFilename());
+  await file.saveAs(path);
+  return path;
+}
+
+test("an export is previewed, and opens from disk with no network", async ({ page, colleague, sample }) => {
+  await visit(page, await incidentPage(sample, ({ controllers }) => controllers.includes("report")));
+  const title = await page.getByRole("heading", { level: 1 }).innerText();
+  await page.getByRole("button", { name: "Share" }).click();
+  await expect(page.frameLocator("iframe").getByRole("heading", { level: 1 })).toHaveText(title);
+
+  const path = await download(page, "Download HTML");
+  await colleague.context().setOffline(true);
+  await colleague.goto(pathToFileURL(path).href);
+  await expect(colleague.getByRole("heading", { level: 1 })).toHaveText(title);
+  await expect(colleague.locator("body")).toContainText(HOSTILE);
+  await expect(colleague.locator("img, script")).toHaveCount(0);
+});
+
+test("masking takes the names out of the preview and of what is downloaded", async ({ page, sample }) => {
+  await visit(page, await incidentPage(sample, isDenial));
+  await page.getByRole("button", { name: "Share" }).click();
+  await page.getByRole("button", { name: "Markdown", exact: true }).click();
+  const preview = page.getByRole("textbox", { name: "Preview of the Markdown" });
+  await expect(preview).toHaveValue(/storefront-operator/);
+
+  await page.getByRole("checkbox", { name: "Mask names" }).check();
+  await expect(preview).not.toHaveValue(/storefront-operator/);
+  expect(await readFile(await download(page, "Download Markdown"), "utf8")).toBe(await preview.inputValue());
+  expect(await readFile(await download(page, "Download HTML"), "utf8")).not.toContain("storefront-operator");
+});
+
+test("a snapshot opens for a colleague until it is revoked", async ({ page, colleague, sample, expectedErrors }) => {
+  expectedErrors.push(/status of (404|410).*\/snapshots\//);
+  await visit(page, await incidentPage(sample, isDenial));
+  await page.getByRole("button", { name: "Share" }).click();
+  await page.getByRole("checkbox", { name: "Mask names" }).check();
+  await page.getByRole("button", { name: "Create a snapshot" }).click();
+  await page.getByRole("button", { name: "Copy the snapshot's link" }).click();
+  const link = await clipboardText(page);
+
+  await visit(colleague, link);
+  await expect(colleague.getByText("This is a snapshot.")).toBeVisible();
+  for (const name of ["Fix", "Timeline", "Evidence"]) {
+    await expect(colleague.getByRole("region", { name, exact: true })).toBeVisible();
+  }
+  expect(await colleague.content()).not.toContain("storefront-operator");
+
+  await page.getByRole("button", { name: "Revoke" }).click();
+  await expect(page.getByRole("list", { name: "Snapshots" })).toBeHidden();
+  expect(await visit(colleague, link)).toBe(404);
+  await expect(colleague.getByRole("heading", { level: 1 })).toHaveText("This snapshot was revoked");
+});
