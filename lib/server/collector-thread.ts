@@ -14,22 +14,16 @@ import { removeScope } from "@/lib/storage/inventory";
 import { openDatabase } from "@/lib/storage/open";
 import type { CollectorCall, CollectorCalls, CollectorMessage, CollectorSetup } from "./collector-protocol";
 import type { ClusterConfig } from "./config";
+import { type LinesWanted, shareLiveLines } from "./live-lines";
 import { PACKAGE_ROOT } from "./package-root";
 import { sendError } from "./thread-errors";
-
-const NOT_COLLECTED_HERE: LiveLines = {
-  lines: [],
-  next: 0,
-  skipped: false,
-  unavailable:
-    "Live lines are kept only in the memory of the process that collects this cluster, which is not this one.",
-};
 
 const { location, clusters, retention, teamRules } = workerData as CollectorSetup;
 const database = await openDatabase(location);
 const stopping = new AbortController();
 const collecting = new Set<string>();
 const liveViews = new Map<string, LiveView>();
+const readSharedLines = await shareLiveLines(location, liveViews, stopping.signal);
 
 function post(message: CollectorMessage): void {
   parentPort?.postMessage(message);
@@ -78,9 +72,9 @@ async function replayDemo(): Promise<ReturnType<typeof replay>> {
 }
 
 /** The demo's lines are played back on demand, so that they are there after a restart too. */
-async function liveViewOf(scope: string): Promise<LiveView | undefined> {
-  if (scope === RECORDING_SCOPE.key && !liveViews.has(scope)) await replayDemo();
-  return liveViews.get(scope);
+async function readLines(wanted: LinesWanted): Promise<LiveLines> {
+  if (wanted.scope === RECORDING_SCOPE.key && !liveViews.has(wanted.scope)) await replayDemo();
+  return readSharedLines(wanted);
 }
 
 const running = Promise.all([
@@ -89,8 +83,8 @@ const running = Promise.all([
 ]);
 
 const calls: CollectorCalls = {
-  readLogs: async (scope, ...place) => (await liveViewOf(scope))?.readLogs(...place) ?? NOT_COLLECTED_HERE,
-  readEvents: async (scope, after) => (await liveViewOf(scope))?.readEvents(after) ?? NOT_COLLECTED_HERE,
+  readLogs: (scope, namespace, workload, after) => readLines({ scope, controller: [namespace, workload], after }),
+  readEvents: (scope, after) => readLines({ scope, after }),
   async loadDemo() {
     const { key, name } = RECORDING_SCOPE;
     const { batch } = await replayDemo();

@@ -18,7 +18,7 @@ function describe(url: string): string {
   return `The PostgreSQL database ${parsed.host}${parsed.pathname}`;
 }
 
-function configFor(url: string): pg.PoolConfig {
+export function configFor(url: string): pg.PoolConfig {
   const types = new pg.TypeOverrides();
   // Times and counts stay far below 2^53.
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -69,7 +69,7 @@ async function claim(url: string, scopeKey: string): Promise<Claim | null> {
     throw error;
   }
 
-  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: soleConnection(client) }) });
+  const db = onSession(client);
   const heartbeat = setInterval(() => void sql`select 1`.execute(db).catch(ignore), CLAIM_HEARTBEAT).unref();
   return {
     sql: db,
@@ -78,6 +78,11 @@ async function claim(url: string, scopeKey: string): Promise<Claim | null> {
       await end();
     },
   };
+}
+
+/** Runs every query on one session, in turn. */
+export function onSession(client: pg.Client): Sql {
+  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: soleConnection(client) }) });
 }
 
 /** A pool that lends one connection to one borrower at a time, and never replaces it. */
