@@ -1,3 +1,4 @@
+import { hasUnattributed } from "@/lib/model/access";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { classOf, type ObjectClass } from "@/lib/model/ref";
 import { rebuild } from "./rebuild";
@@ -35,7 +36,7 @@ async function all(answers: Promise<boolean>[]): Promise<boolean> {
 
 /** Failures that name no object are just lines of a controller's log. Past the cap, they may be about any namespace. */
 async function seesUnattributed(record: IncidentRecord, { origins }: Questions, rights: Rights): Promise<boolean> {
-  if (record.resources.length > 0 && record.streak.count === 0 && !record.resourcesCapped) return true;
+  if (!hasUnattributed(record)) return true;
   if (record.resourcesCapped && !(await rights.read({}))) return false;
   return origins.length > 0 ? all(origins.map((namespace) => rights.readLogs(namespace))) : rights.readLogs(undefined);
 }

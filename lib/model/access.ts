@@ -21,6 +21,11 @@ export interface Access {
   canReadLogs(scope: string, origin: Origin): Promise<boolean>;
 }
 
+/** Whether some of its failures name no object. No resource vouches for those, so they take access to the log itself. */
+export function hasUnattributed({ resources, resourcesCapped, streak }: IncidentRecord): boolean {
+  return resources.length === 0 || resourcesCapped === true || streak.count > 0 || streak.since !== null;
+}
+
 export const FULL_ACCESS: Access = {
   viewer: null,
   isAdmin: true,

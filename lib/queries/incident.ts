@@ -1,4 +1,5 @@
 import { Relations } from "@/lib/incidents/relations";
+import { hasUnattributed } from "@/lib/model/access";
 import type { IncidentRecord } from "@/lib/model/incident";
 import type { Mark } from "@/lib/model/mark";
 import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
@@ -78,7 +79,7 @@ export async function listFailures(
 ): Promise<{ failures: Failure[]; nextCursor: string | null }> {
   // For someone who signs in, no more than was reviewed: a resource may have joined since the record was read.
   const isUnlimited = !resource && !reading.access.viewer;
-  const unattributed = !resource && (record.streak.count > 0 || record.resources.length === 0) ? [null] : [];
+  const unattributed = !resource && hasUnattributed(record) ? [null] : [];
   const wanted = record.resources.filter(
     ({ ref, owner }) => !resource || sameObject(ref, resource) || (owner && sameObject(owner, resource)),
   );

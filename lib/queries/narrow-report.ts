@@ -1,4 +1,5 @@
 import { Relations } from "@/lib/incidents/relations";
+import { hasUnattributed } from "@/lib/model/access";
 import type { IncidentRecord } from "@/lib/model/incident";
 import type { Mark } from "@/lib/model/mark";
 import { sameObject } from "@/lib/model/ref";
@@ -9,7 +10,7 @@ import { standingOf } from "./standing";
 import { timelineView } from "./timeline-view";
 
 export function hidesFailures(subject: IncidentRecord, visible: IncidentRecord): boolean {
-  return visible.resources.length < subject.resources.length || visible.streak.count < subject.streak.count;
+  return visible.resources.length < subject.resources.length || hasUnattributed(visible) !== hasUnattributed(subject);
 }
 
 /** A frozen report of `subject` for a reader who may see `visible` of it. */
