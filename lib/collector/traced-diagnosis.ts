@@ -1,5 +1,5 @@
 import { diagnose } from "@/lib/diagnosis/diagnose";
-import type { ClusterReader } from "@/lib/model/cluster";
+import type { ClusterReader, Lookup } from "@/lib/model/cluster";
 import type { Diagnosis } from "@/lib/model/diagnosis";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { classOf, type ObjectClass } from "@/lib/model/ref";
@@ -11,8 +11,9 @@ const MAX_CLASSES = 100;
 export async function diagnoseTraced(record: IncidentRecord, reader: ClusterReader, now: Millis): Promise<Diagnosis> {
   // A round builds on the one before.
   const read: ObjectClass[] = [...(record.diagnosis?.read ?? [])];
-  const noting = <T>(objects: ObjectClass, answer: T): T => {
-    read.push(classOf(objects));
+  const noting = async <T>(objects: ObjectClass, lookup: Promise<Lookup<T>>): Promise<Lookup<T>> => {
+    const answer = await lookup;
+    if (answer.state !== "unreadable") read.push(classOf(objects));
     return answer;
   };
   const traced: ClusterReader = {
