@@ -19,7 +19,7 @@ export function ChangesBefore({ incident }: { incident: IncidentDetail }): React
   return (
     <Panel title="What changed before" note={regressedAt ? "it failed again" : "the first failure"}>
       <div className="px-4 py-3">
-        <MarkList marks={changes.length > 0 ? changes : precededBy} annotate={leadTime} />
+        <MarkList wide marks={changes.length > 0 ? changes : precededBy} annotate={leadTime} />
       </div>
     </Panel>
   );

@@ -36,11 +36,9 @@ export function IncidentLayout({
       <StatusNotices incident={incident} />
       <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
         <Diagnosis incident={incident} />
-        <div className="flex min-w-0 flex-col gap-4 *:last:flex-1">
-          <Fixes incident={incident} />
-          <ChangesBefore incident={incident} />
-        </div>
+        <Fixes incident={incident} />
       </div>
+      <ChangesBefore incident={incident} />
       {timeline}
       <Columns
         aside={

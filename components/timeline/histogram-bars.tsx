@@ -56,7 +56,10 @@ export function HistogramBars({ steps, series, top }: HistogramBarsProps): React
         filterNull={false}
         cursor={{ fill: "var(--color-hover)" }}
         wrapperStyle={{ zIndex: 20 }}
-        content={({ active, label }) => active && <StepSummary steps={steps} series={series} step={Number(label)} />}
+        // The tooltip stays active, with no label, when the data shrinks under a resting pointer.
+        content={({ active, label }) =>
+          active && typeof label === "number" && <StepSummary steps={steps} series={series} step={label} />
+        }
       />
       {series.map(({ label, color }, index) => (
         <Bar key={label} dataKey={`series${index}`} stackId="causes" fill={color} isAnimationActive={false} />

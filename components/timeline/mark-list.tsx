@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Time } from "@/components/time/time";
 import { SignalIcon } from "@/components/ui/badge";
@@ -33,13 +34,15 @@ function Diff({ changes }: { changes: FieldChange[] }): ReactNode {
 
 interface MarkListProps {
   marks: MarkView[];
+  /** Side by side, where there is room. */
+  wide?: boolean;
   /** More to say after a mark's time. */
   annotate?(mark: MarkView): ReactNode;
 }
 
-export function MarkList({ marks, annotate }: MarkListProps): ReactNode {
+export function MarkList({ marks, wide, annotate }: MarkListProps): ReactNode {
   return (
-    <ol className="grid grid-cols-1 gap-3">
+    <ol className={clsx("grid grid-cols-1 gap-y-3", wide && "gap-x-12 lg:grid-cols-2")}>
       {marks.map((mark) => (
         <li key={mark.id} className="flex gap-2.5">
           <SignalIcon {...MARK_SIGNALS[mark.type]} className="mt-0.5" />
