@@ -17,9 +17,11 @@ interface Schedule {
 }
 
 /** When an incident should next be checked; undefined when nothing more can be learned until it fails again. */
-export function nextCheckAt(record: IncidentRecord, schedule: Schedule | undefined, now: Millis): Millis | undefined {
+function nextCheckAt(record: IncidentRecord, schedule: Schedule | undefined, now: Millis): Millis | undefined {
   const status = statusOf(record, now);
-  if (status === "recovered") return undefined;
+  // A resource that is read back late has an old failure, but the recovery was not proved for it.
+  const isCovered = (record.diagnosis?.resources.length ?? 0) >= record.resources.length;
+  if (status === "recovered") return isCovered ? undefined : (schedule?.checkedAt ?? 0) + INTERVAL.shortest;
   if (status === "quiet" && (isNoise(record) || now - (record.lastSeen ?? now) > GIVE_UP_ON_QUIET)) return undefined;
   if (isNoise(record)) return schedule ? schedule.checkedAt + INTERVAL.noise : now;
   if (!schedule) return 0;
