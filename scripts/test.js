@@ -10,7 +10,7 @@ const STAGES = {
   lint: { quick: true, command: ["biome", "ci", "--error-on-warnings", "."] },
   types: { quick: true, command: ["tsc", "--noEmit"] },
   unit: { quick: true, command: ["vitest", "run", "--project", "unit"] },
-  service: { command: ["vitest", "run", "--project", "service"] },
+  service: { browser: true, command: ["vitest", "run", "--project", "service"] },
   pages: { browser: true, command: ["playwright", "test", "--project", "pages"] },
   reads: { lab: true, command: ["vitest", "run", "--project", "cluster"] },
   cluster: { browser: true, lab: true, command: ["playwright", "test", "--project", "cluster"] },
