@@ -15,7 +15,8 @@ export interface Batch {
   /** Null removes the entry. */
   sources: [id: string, source: Source | null][];
   controllers: [qualifiedName: string, controller: ControllerInfo | null][];
-  cursors: [key: string, position: Json][];
+  /** One that names an incident is kept for exactly as long as that is. */
+  cursors: [key: string, position: Json, incidentId?: string][];
 }
 
 /** What a scope's last commit left, for its collector to carry on from. */

@@ -148,19 +148,21 @@ export class Ledger {
     return series ? series.count - (this.seriesCounts.get(seriesKey(series.id)) ?? 0) : 1;
   }
 
+  private noteSeries({ id, count }: NonNullable<Entry["series"]>, record: IncidentRecord): void {
+    const key = seriesKey(id);
+    this.seriesCounts.set(key, count);
+    // A cluster soon forgets an event, but a file can come again at any age.
+    const keptWith = this.options.scope.type === "files" ? record.id : undefined;
+    this.pending.series.set(key, [SERIES_PREFIX + key, count, keptWith]);
+  }
+
   private count(entry: Entry, finding: Finding): IncidentRecord | undefined {
     const { pending, options } = this;
     const repeats = this.repeatsIn(entry);
     if (repeats <= 0) return undefined;
-    if (entry.series) {
-      const { count } = entry.series;
-      const key = seriesKey(entry.series.id);
-      this.seriesCounts.set(key, count);
-      pending.cursors.set(SERIES_PREFIX + key, () => count);
-    }
-
     const { incident, resource, isFirst } = this.correlator.add(entry, finding, repeats);
     const { record } = incident;
+    if (entry.series) this.noteSeries(entry.series, record);
     if (options.otherKey && record.storedAt === undefined) {
       pending.aliases.set(incidentId(options.otherKey, record.fingerprint), record.id);
     }

@@ -22,6 +22,8 @@ export class Pending {
   readonly sources = new Map<string, Source | null>();
   readonly controllers = new Map<string, ControllerInfo | null>();
   readonly cursors = new Map<string, () => Json>();
+  /** How far each series has been counted. */
+  readonly series = new Map<string, Batch["cursors"][number]>();
   private readonly evidenceByIncident = new Map<string, Batch["failures"]>();
   /** Something that people are waiting to see, and not just progress. */
   urgent = false;
@@ -55,7 +57,7 @@ export class Pending {
       objects: this.objects,
       sources: [...this.sources],
       controllers: [...this.controllers],
-      cursors: Array.from(this.cursors, ([key, position]) => [key, position()]),
+      cursors: [...this.series.values(), ...Array.from(this.cursors, ([key, at]): [string, Json] => [key, at()])],
     };
   }
 }

@@ -6,6 +6,7 @@ import type { Batch, Checkpoint } from "@/lib/model/batch";
 import type { Entry } from "@/lib/model/entry";
 import { FILES_SCOPE, type IncidentRecord } from "@/lib/model/incident";
 import type { ImportProgress, ImportResult } from "@/lib/model/views";
+import { redactEntry } from "@/lib/parsing/redact";
 import type { Classifier } from "@/lib/rules/classifier";
 import { Ledger } from "./ledger";
 
@@ -77,7 +78,7 @@ export async function importFiles(
     onProgress,
     onObject: (object) => ledger.addObject(object),
     onEntry(entry) {
-      const record = ledger.add(identified(entry)) ?? ledger.incidentOf(entry);
+      const record = ledger.add(identified(entry)) ?? ledger.incidentOf(redactEntry(entry));
       if (record) seen.add(record);
     },
     drain: async () => (ledger.pending.failures.length >= FAILURES_PER_COMMIT ? commitPending() : undefined),
@@ -86,6 +87,8 @@ export async function importFiles(
   ledger.completeOwners();
   for (const record of [...seen, ...ledger.pending.incidents.keys()]) {
     record.asOf = latestTime === null ? record.asOf : Math.max(latestTime, record.asOf ?? latestTime);
+    // Retention starts again, or a file that is opened once more could vanish at once.
+    record.storedAt = Date.now();
     ledger.pending.touch(record, []);
   }
   for (const input of inputs) {

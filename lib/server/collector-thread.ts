@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { gunzipSync } from "node:zlib";
 import { keepBounded } from "@/lib/collector/housekeeping";
-import { RequestError } from "@/lib/model/errors";
 import type { LiveLines } from "@/lib/model/views";
 import type { LiveView } from "@/lib/pipeline/live-view";
 import { RECORDING_SCOPE, replay } from "@/lib/pipeline/recording";
@@ -12,6 +11,7 @@ import { createClassifier } from "@/lib/rules/classifier";
 import { commitBatch } from "@/lib/storage/commit";
 import { removeScope } from "@/lib/storage/inventory";
 import { openDatabase } from "@/lib/storage/open";
+import { withClaim } from "@/lib/storage/with-claim";
 import type { CollectorCall, CollectorCalls, CollectorMessage, CollectorSetup } from "./collector-protocol";
 import type { ClusterConfig } from "./config";
 import { type LinesWanted, shareLiveLines } from "./live-lines";
@@ -88,14 +88,10 @@ const calls: CollectorCalls = {
   async loadDemo() {
     const { key, name } = RECORDING_SCOPE;
     const { batch } = await replayDemo();
-    const claim = await database.claim(key);
-    if (!claim) throw new RequestError("busy", "The demo is being loaded already.");
-    try {
-      await removeScope(claim.sql, key, Date.now());
-      await commitBatch(claim.sql, RECORDING_SCOPE, batch, Date.now());
-    } finally {
-      await claim.release();
-    }
+    await withClaim(database, key, async (sql) => {
+      await removeScope(sql, key, Date.now());
+      await commitBatch(sql, RECORDING_SCOPE, batch, Date.now());
+    });
     return { key, name };
   },
   async stop() {

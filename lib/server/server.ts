@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { createApi } from "@/lib/api/app";
 import type { Services } from "@/lib/api/route";
 import { FULL_ACCESS } from "@/lib/model/access";
-import { RequestError, UserError } from "@/lib/model/errors";
+import { UserError } from "@/lib/model/errors";
 import { startNotifier } from "@/lib/notifications/notifier";
 import { storedIncidents } from "@/lib/notifications/stored-incidents";
 import { IncidentIndex } from "@/lib/queries/incident-index";
@@ -10,6 +10,7 @@ import { databaseFileIn, lockDataDir } from "@/lib/storage/data-dir";
 import { removeScope } from "@/lib/storage/inventory";
 import { type DatabaseLocation, explainStorageError, openAndMigrate } from "@/lib/storage/open";
 import type { Database } from "@/lib/storage/schema";
+import { withClaim } from "@/lib/storage/with-claim";
 import { Collector } from "./collector";
 import type { ServerConfig } from "./config";
 import { isLoopback } from "./guard";
@@ -109,7 +110,7 @@ async function assemble(
     loadDemo: () => importer.inTurn(() => collector.call("loadDemo")),
     readLogs: (...place) => collector.call("readLogs", ...place),
     readEvents: (...place) => collector.call("readEvents", ...place),
-    removeScope: (key) => importer.inTurn(() => claimAndRemove(database, key)),
+    removeScope: (key) => importer.inTurn(() => withClaim(database, key, (sql) => removeScope(sql, key, Date.now()))),
   };
   const api = createApi({
     sql: database.sql,
@@ -134,10 +135,4 @@ async function assemble(
     if (!gate || (await gate.admit(request, response))) await pages(request, response);
   });
   return url;
-}
-
-async function claimAndRemove(database: Database, key: string): Promise<void> {
-  const claim = await database.claim(key);
-  if (!claim) throw new RequestError("busy", "An import is running; try again when it has finished.");
-  await removeScope(claim.sql, key, Date.now()).finally(claim.release);
 }

@@ -8,26 +8,22 @@ import { commitBatch } from "@/lib/storage/commit";
 import { readCheckpoint } from "@/lib/storage/incidents";
 import { explainStorageError } from "@/lib/storage/open";
 import type { Database } from "@/lib/storage/schema";
+import { withClaim } from "@/lib/storage/with-claim";
 
-export async function storeFiles(
+export function storeFiles(
   database: Database,
   inputs: Input[],
   teamRules: TeamRule[],
   onProgress: (progress: ImportProgress) => void,
 ): Promise<ImportResult> {
-  const claim = await database.claim(FILES_SCOPE.key);
-  if (!claim) throw new UserError("Another import is running; try again when it has finished.");
-  try {
-    return await importFiles(inputs, {
+  const explained = <T>(work: Promise<T>): Promise<T> =>
+    work.catch((error) => Promise.reject(new UserError(explainStorageError(database.label, error))));
+  return withClaim(database, FILES_SCOPE.key, async (sql) =>
+    importFiles(inputs, {
       classifier: createClassifier(teamRules),
-      checkpoint: await readCheckpoint(claim.sql, FILES_SCOPE.key),
+      checkpoint: await explained(readCheckpoint(sql, FILES_SCOPE.key)),
       onProgress,
-      commit: (batch) =>
-        commitBatch(claim.sql, FILES_SCOPE, batch, Date.now()).catch((error) => {
-          throw new UserError(explainStorageError(database.label, error));
-        }),
-    });
-  } finally {
-    await claim.release();
-  }
+      commit: (batch) => explained(commitBatch(sql, FILES_SCOPE, batch, Date.now())),
+    }),
+  );
 }

@@ -47,13 +47,19 @@ export async function commitBatch(sql: Sql, owner: Scope, batch: Batch, now: Mil
   }));
   const marks = batch.marks.map((mark) => markRow(scope, mark, now));
   const aliases = batch.aliases.map(([alias, incident_id]) => ({ alias, scope, incident_id }));
-  const cursors = batch.cursors.map(([key, at]) => ({ scope, key, stored_at: now, body: JSON.stringify(at) }));
+  const cursors = batch.cursors.map(([key, at, incident_id = null]) => ({
+    scope,
+    key,
+    incident_id,
+    stored_at: now,
+    body: JSON.stringify(at),
+  }));
   const inventory = { sources: encode(scope, batch.sources), controllers: encode(scope, batch.controllers) };
-  const changesPages = [incidents, marks, objects, batch.removedIncidents, batch.sources, batch.controllers].some(
-    ({ length }) => length > 0,
-  );
+  const changesPages = [incidents, marks, objects, batch.sources, batch.controllers].some(({ length }) => length > 0);
 
   await sql.transaction().execute(async (db) => {
+    // First, because an incident that has just expired may be in the batch again, with new evidence.
+    if (batch.removedIncidents.length > 0) await removeIncidents(db, batch.removedIncidents, await nextChange(db), now);
     await putRows(db, "scopes", [{ ...owner, context: owner.context ?? null, seen_at: now }], { key: ["key"] });
     await putRows(db, "failures", failures);
     await putRows(db, "cursors", cursors, { key: ["scope", "key"] });
@@ -69,7 +75,6 @@ export async function commitBatch(sql: Sql, owner: Scope, batch: Batch, now: Mil
     // Other clusters' commits wait from here on, so the bulk is written above.
     const seq = await nextChange(db);
     const sequenced = <Row>(rows: Row[]): (Row & { seq: number })[] => rows.map((row) => ({ ...row, seq }));
-    await removeIncidents(db, batch.removedIncidents, seq, now);
     await putRows(db, "incident_aliases", aliases, { key: ["alias"] });
     await putRows(db, "incidents", sequenced(incidents), { key: ["id"] });
     await putRows(db, "incident_resources", sequenced(resources), { key: ["incident_id", "key"] });

@@ -1,24 +1,29 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import Libsql from "libsql";
-import { codeOf, messageOf, UserError } from "@/lib/model/errors";
+import { codeOf, UserError } from "@/lib/model/errors";
+import { lockFile } from "./file-lock";
+
+const REASONS: Record<string, string> = {
+  EEXIST: "is a file, not a folder",
+  ENOTDIR: "has a file in its path",
+  EROFS: "is on a read-only file system",
+  ENOSPC: "is on a full disk",
+};
 
 export function databaseFileIn(dataDir: string): string {
   return join(dataDir, "retrace.db");
 }
 
-/** Holds the directory until the returned function is called. The system drops the lock even after SIGKILL. */
+/** Holds the directory until the returned function is called. */
 export function lockDataDir(dataDir: string): () => void {
+  let unlock: (() => void) | null;
   try {
-    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    const lock = new Libsql(join(dataDir, "lock"));
-    lock.exec("pragma journal_mode = off; begin exclusive");
-    return () => void lock.close();
+    unlock = lockFile(join(dataDir, "lock"));
   } catch (error) {
-    throw new UserError(
-      codeOf(error) === "SQLITE_BUSY"
-        ? `Another Retrace is using the data directory ${dataDir}; stop it, or choose another with --data-dir.`
-        : `The data directory ${dataDir} cannot be written (${codeOf(error) || messageOf(error)}); choose another with --data-dir.`,
-    );
+    const reason = REASONS[codeOf(error) ?? ""] ?? "cannot be written";
+    throw new UserError(`The data directory ${dataDir} ${reason}; choose another with --data-dir.`);
   }
+  if (unlock) return unlock;
+  throw new UserError(
+    `Another Retrace is using the data directory ${dataDir}; stop it, or choose another with --data-dir.`,
+  );
 }

@@ -3,11 +3,17 @@ import { UserError } from "@/lib/model/errors";
 import { initial } from "./migrations/0001-initial";
 import { notifications } from "./migrations/0002-notifications";
 import { sessions } from "./migrations/0003-sessions";
+import { cursorIncidents } from "./migrations/0004-cursor-incidents";
 import type { Database } from "./schema";
 
 /** A released migration is never edited: stored data must open whole in every later release. */
 function migrationsFor(engine: Database["engine"]): Record<string, Migration> {
-  return { "0001-initial": initial(engine), "0002-notifications": notifications, "0003-sessions": sessions };
+  return {
+    "0001-initial": initial(engine),
+    "0002-notifications": notifications,
+    "0003-sessions": sessions,
+    "0004-cursor-incidents": cursorIncidents,
+  };
 }
 
 /** Brings the schema up to date in one transaction. Concurrent callers wait for each other. */

@@ -47,6 +47,7 @@ export async function expire(database: Database, cutoff: Millis, now: Millis, co
   await sql
     .deleteFrom("cursors")
     .where("stored_at", "<", cutoff - DAY)
+    .where("incident_id", "is", null)
     .execute();
   await sql
     .deleteFrom("incident_removals")
@@ -63,8 +64,16 @@ async function expireIncidents(sql: Sql, scope: string, cutoff: Millis, now: Mil
     .where("stored_at", "<", cutoff)
     .execute();
   const ids = rows.map(({ id }) => id);
-  if (ids.length > 0)
-    await sql.transaction().execute(async (db) => removeIncidents(db, ids, await nextChange(db), now));
+  if (ids.length === 0) return;
+  await sql.transaction().execute(async (db) => {
+    await removeIncidents(db, ids, await nextChange(db), now);
+    await db
+      .deleteFrom("cursors")
+      .where("scope", "=", scope)
+      .where("incident_id", "is not", null)
+      .where("incident_id", "not in", db.selectFrom("incidents").select("id"))
+      .execute();
+  });
 }
 
 /** An exemplar stays for as long as its incident does. Returns whether there may be more. */

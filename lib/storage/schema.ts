@@ -42,7 +42,8 @@ export interface Tables {
   objects: Scoped & { key: string; name: string; owner_name: string | null; stored_at: number };
   sources: Scoped & { key: string };
   controllers: Scoped & { key: string };
-  cursors: Scoped & { key: string; stored_at: number };
+  /** With an incident, a cursor lasts as long as that does, whatever its age. */
+  cursors: Scoped & { key: string; incident_id: string | null; stored_at: number };
   mutes: { incident_id: string; body: string };
   snapshots: {
     id: string;
@@ -67,7 +68,7 @@ export interface Database {
   readonly engine: "sqlite" | "postgres";
   /** For messages; never holds a password. */
   readonly label: string;
-  /** The connection through which this process alone writes a scope, or null while another process has it. */
+  /** The connection through which the caller alone writes a scope, or null while another has it. */
   claim(scopeKey: string): Promise<Claim | null>;
   usedBytes(): Promise<number>;
   /** Gives the space of deleted rows back to the file system. */

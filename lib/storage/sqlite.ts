@@ -1,6 +1,9 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
 import { type DialectAdapter, Kysely, SqliteAdapter, SqliteDialect, type SqliteStatement, sql } from "kysely";
 import Libsql from "libsql";
 import { BoundedMap } from "@/lib/model/bounded-map";
+import { lockFile } from "./file-lock";
 import type { Database, Tables } from "./schema";
 
 const CACHED_STATEMENTS = 400;
@@ -60,8 +63,11 @@ export function openSqlite(file: string): Database {
     sql: db,
     engine: "sqlite",
     label: `The database ${file}`,
-    // The lock on the data directory already keeps other processes out.
-    claim: async () => ({ sql: db, release: async () => {} }),
+    // Other processes are kept out of the data directory, but an import and retention run in different threads.
+    async claim(scopeKey) {
+      const unlock = lockFile(join(`${file}-claims`, createHash("sha1").update(scopeKey).digest("hex")));
+      return unlock && { sql: db, release: async () => unlock() };
+    },
     async usedBytes() {
       const { rows } = await sql<{ bytes: number }>`
         select (page_count - freelist_count) * page_size as bytes

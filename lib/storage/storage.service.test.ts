@@ -1,12 +1,15 @@
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { sql as raw } from "kysely";
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { denial, reconcilerError, T0 } from "@/e2e/support/log-lines";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { CONFLICT, denial, reconcilerError, T0 } from "@/e2e/support/log-lines";
 import { findPostgres, startPostgres } from "@/e2e/support/postgres";
 import { temporaryFolder } from "@/e2e/support/retrace";
+import { FILES_SCOPE } from "@/lib/model/incident";
 import { DAY } from "@/lib/model/time";
 import { parseLine } from "@/lib/parsing/parse-line";
 import { Ledger } from "@/lib/pipeline/ledger";
+import { importFiles } from "@/lib/pipeline/read-files";
 import { IncidentIndex } from "@/lib/queries/incident-index";
 import { createClassifier } from "@/lib/rules/classifier";
 import { commitBatch } from "./commit";
@@ -14,9 +17,10 @@ import { readFailures } from "./failures";
 import { readCheckpoint } from "./incidents";
 import { readChildren, readObject, readSources, removeScope } from "./inventory";
 import { readMarks } from "./marks";
-import { openAndMigrate } from "./open";
+import { openAndMigrate, openDatabase } from "./open";
 import { expire, thin } from "./retention";
 import { readSnapshot, revokeSnapshot, saveSnapshot } from "./snapshots";
+import { withClaim } from "./with-claim";
 
 const SCOPE = { key: "k", name: "lab", type: "cluster", context: "lab" };
 const DENIED = denial("create", "pods");
@@ -182,6 +186,48 @@ describe.for(["sqlite", "postgres"])("%s", (engine) => {
     await commit();
     await raw`insert into migrations (name, timestamp) values ('9999-future', '2099-01-01')`.execute(database.sql);
     await expect(openAndMigrate(location)).rejects.toThrow(/newer version of Retrace/);
+    expect((await indexed()).records).toHaveLength(1);
+  });
+
+  test("an incident that fails again just as it expires starts afresh, with its evidence", async () => {
+    log(DENIED);
+    await commit();
+    ledger.expire(T0 + 1);
+    const record = log(DENIED, { at: 5 });
+    await commit();
+    expect((await indexed()).records).toMatchObject([{ count: 1 }]);
+    expect(await evidenceOf(record)).toMatchObject([{ time: T0 + 5000 }]);
+  });
+
+  test("a file that comes again counts nothing while its incident lasts, and everything once that has expired", async () => {
+    const [denied, deniedAgain, conflict] = [DENIED, DENIED, CONFLICT].map((error) => reconcilerError(error));
+    const importOn = async (day, line) => {
+      vi.setSystemTime(T0 + day * DAY);
+      const stream = Readable.from([Buffer.from(`${line}\n`)]);
+      await expire(database, Date.now() - 14 * DAY, Date.now(), new Set());
+      const { failures } = await importFiles([{ name: "a.log", stream }], {
+        classifier: createClassifier(),
+        checkpoint: await readCheckpoint(database.sql, FILES_SCOPE.key),
+        commit: (batch) => commitBatch(database.sql, FILES_SCOPE, batch, Date.now()),
+      });
+      return failures;
+    };
+    onTestFinished(() => void vi.useRealTimers());
+    expect([await importOn(0, denied), await importOn(0, conflict), await importOn(10, deniedAgain)]).toEqual([
+      1, 1, 1,
+    ]);
+    expect(await importOn(14.5, conflict)).toBe(1);
+    expect(await importOn(20, denied)).toBe(0);
+    // That import started its retention again.
+    expect(await importOn(30, deniedAgain)).toBe(0);
+  });
+
+  test("retention leaves a scope alone while an import holds it", async () => {
+    log(DENIED);
+    await commit();
+    const other = await openDatabase(location);
+    await withClaim(other, SCOPE.key, () => expire(database, T0 + DAY, T0 + DAY, new Set()));
+    await other.close();
     expect((await indexed()).records).toHaveLength(1);
   });
 
