@@ -1,4 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { parseLine } from "@/lib/parsing/parse-line";
+import { createClassifier } from "@/lib/rules/classifier";
 import { createAccess } from "./access";
 import { Reviewer } from "./reviewer";
 
@@ -114,6 +116,26 @@ describe("narrow", () => {
     expect(visible.diagnosis).toMatchObject({ verdict: "present", proof: { notes: { 0: { managedBy: "Helm" } } } });
     expect(await access.narrow(visible)).toBe(visible);
     expect(await access.narrow(shared)).toBe(visible);
+  });
+
+  it("keeps only the denials that a visible resource ran into, wherever the others were", async () => {
+    const denied = (key, namespace, what, where) => {
+      const text = `${what} is forbidden: User "operator" cannot get resource "${what}" in API group "" ${where}`;
+      const { summary, facts, permissions } = createClassifier().classify(
+        parseLine(`E0504 10:00:00.000000 1 sync.go:1] ${text}`),
+      );
+      return { ...resource(key, namespace), summary, facts, permissions };
+    };
+    const resources = [
+      denied(0, "shop", "configmaps", 'in the namespace "common"'),
+      denied(1, "bank", "secrets", 'in the namespace "common"'),
+      denied(2, "bank", "nodes", "at the cluster scope"),
+      denied(3, "bank", "services", 'in the namespace "shop"'),
+    ];
+    const shared = incident(resources, { permissions: resources.flatMap(({ permissions }) => permissions) });
+    const { permissions, title } = await (await setUp()).visit().narrow(shared);
+    expect(permissions).toEqual(resources[0].permissions);
+    expect(title).toBe("User operator may not get configmaps.");
   });
 
   it.each([[[{ kind: "Pod", namespace: "bank" }]], [undefined]])("hides checks that read %j", async (read) => {

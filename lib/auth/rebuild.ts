@@ -2,10 +2,12 @@ import { addActivity } from "@/lib/incidents/activity";
 import { controllerKey } from "@/lib/incidents/fingerprint";
 import type { Diagnosis } from "@/lib/model/diagnosis";
 import type { Origin } from "@/lib/model/entry";
+import type { Permission } from "@/lib/model/finding";
 import type { Activity, IncidentRecord, ResourceRecord, Tally } from "@/lib/model/incident";
 import { isRecord, type JsonObject } from "@/lib/model/json";
 import type { Ref } from "@/lib/model/ref";
 import { toRfc3339 } from "@/lib/model/time";
+import { deniedPermissions, unheldPermissions } from "@/lib/rules/facts/permissions";
 import { titleOf } from "@/lib/rules/title";
 
 const MAX_SPANS = 240;
@@ -35,7 +37,6 @@ function fromResources(record: IncidentRecord, resources: ResourceRecord[]): Omi
   const { summary = NO_TEXT, facts = {} } = latest ?? {};
   const times = resources.flatMap(({ firstSeen, lastSeen }) => [firstSeen, lastSeen]).filter((time) => time !== null);
   const [firstSeen, lastSeen] = times.length > 0 ? [Math.min(...times), Math.max(...times)] : [null, null];
-  const namespaces = new Set(resources.flatMap(({ ref, facts }) => [ref.namespace, facts.targetNamespace]));
   const kinds = new Set(resources.map(({ ref }) => ref.kind?.toLowerCase()));
   const { regressedAt = 0, teamAdvice, controllers } = record;
   return {
@@ -44,7 +45,7 @@ function fromResources(record: IncidentRecord, resources: ResourceRecord[]): Omi
     partial: true,
     chain: [summary],
     template: culprit ? summary : record.template,
-    permissions: record.permissions.filter(({ namespace }) => !namespace || namespaces.has(namespace)),
+    permissions: deniedTo(resources, record.permissions),
     controllers: controllers.filter((name) => controllers.length === 1 || kinds.has(controllerKey(name))),
     origins: [],
     count: resources.reduce((sum, { count }) => sum + count, 0),
@@ -53,6 +54,16 @@ function fromResources(record: IncidentRecord, resources: ResourceRecord[]): Omi
     activity: totalActivity(resources),
     regressedAt: regressedAt > (firstSeen ?? 0) && regressedAt <= (lastSeen ?? 0) ? regressedAt : undefined,
   };
+}
+
+/** The record does not say which resource ran into which denial, so only those in a visible one's own text are kept. */
+function deniedTo(resources: ResourceRecord[], permissions: Permission[]): Permission[] {
+  if (permissions.length === 0) return [];
+  const keyOf = ({ verb, group, resource, namespace }: Permission): string =>
+    [verb, group, resource, namespace].join(" ");
+  const named = resources.flatMap(({ summary }) => [...deniedPermissions(summary), ...unheldPermissions(summary)]);
+  const keys = new Set(named.map(keyOf));
+  return permissions.filter((permission) => keys.has(keyOf(permission)));
 }
 
 function totalTally(resources: ResourceRecord[]): Tally {
