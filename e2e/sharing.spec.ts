@@ -63,3 +63,21 @@ test("a snapshot opens for a colleague until it is revoked", async ({ page, coll
   expect(await visit(colleague, link)).toBe(404);
   await expect(colleague.getByRole("heading", { level: 1 })).toHaveText("This snapshot was revoked");
 });
+
+test("on a team's server, links use the public address and the viewer can sign out", async ({ page, sample }) => {
+  // Signing in has its own tests; the pages learn of it only through the status.
+  const team = { publicUrl: "https://retrace.example.com/", viewer: { name: "oncall@example.com", groups: [] } };
+  const status = { ...(await sample.get("/api/v1/status")), ...team };
+  await page.route("**/api/v1/status", (route) => route.fulfill({ json: status }));
+  await page.route("**/auth/logout", (route) => route.fulfill({ body: `Signed out by ${route.request().method()}` }));
+  await visit(page, `${sample.url}/?namespace=shop`);
+  const settings = page.getByRole("button", { name: "signed in as oncall@example.com" });
+  await expect(settings).toBeVisible();
+
+  await page.getByRole("button", { name: "Copy link" }).click();
+  expect(await clipboardText(page)).toBe("https://retrace.example.com/?namespace=shop");
+
+  await settings.click();
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await expect(page.getByText("Signed out by POST")).toBeVisible();
+});
