@@ -109,7 +109,7 @@ export interface Variants {
   forbidden: "rbac" | "node" | "escalation" | "owner-reference" | "unspecified";
   conflict: "stale" | "missing-version" | "outside";
   "bad-patch": "array-as-merge" | "object-as-json-patch" | "media-type" | "path" | "schema" | "malformed";
-  "ownership-conflict": "field-manager" | "owner-reference" | "helm";
+  "ownership-conflict": "field-manager" | "owner-reference" | "helm" | "selector";
   "dependency-missing": "absent" | "not-ready" | "key" | "outside";
   "api-missing": "kind" | "aggregated";
   "too-large": "annotations" | "request" | "message";

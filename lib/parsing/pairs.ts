@@ -31,7 +31,7 @@ function readValue(text: string, start: number, bare: RegExp): { value: unknown;
   const bracketed = first === "{" || first === "[";
   const end = bracketed ? scanNesting(startNesting(), text, start, true) : endOf(bare, text, start);
   const value = text.slice(start, end);
-  return { value: (value.startsWith('{"') && parseRecord(value)) || value, end };
+  return { value: (/^\{\s*"/.test(value) && parseRecord(value)) || value, end };
 }
 
 function scan(text: string, from: number, key: RegExp, bare: RegExp): { fields: Fields; loose: string } {

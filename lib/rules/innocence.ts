@@ -6,12 +6,15 @@ export const NOTICE = anyOf(
   /^(?:attempting to acquire leader|successfully (?:acquired|renewed)) lease/,
   /^(?:warning: )?would violate podsecurity|prefer a domain-qualified finalizer/,
   /^(?:warning: )?\S+ \S+ is deprecated in v\d|^flag --\S+ has been deprecated/,
+  /^(?!.*(?:fail|error))[^:]{1,300} deprecated and will be /,
   /log\.setlogger\(\.\.\.\) was never called|neither --kubeconfig nor --master/,
   /^(?:error: )?logging before flag\.parse: i\d/,
   // Python's warnings, and its HTTP client's wire trace. The exception that follows the trace is the failure.
   /^\S+ \w+warning: |^(?:send: b?['"]|reply: ['"]http)/,
   // The Operator SDK looks for Prometheus at every start, and ingress-nginx at ingresses of every class.
   /no servicemonitor registered with the api|^ignoring ingress because of error while validating ingress class/,
+  // The Java Operator SDK then makes one.
+  /configuration for reconciler \S+ was not found/,
   // The cluster autoscaler tries each pod on each node group, and reports what does not fit.
   /can't be scheduled on \S+ predicate|^failed to find place for |node \S+ cannot be removed: /,
 );
@@ -42,12 +45,15 @@ export const HANDLED = anyOf(
 /** A controller that looks before it acts remarks on what it finds, and wraps no error in doing so. */
 export const OBSERVATION = /^[^:]*(?:already exists|not found|(?:could ?n[o']t|cannot|can't|unable to) find)[^:]*$/;
 
+/** Good news, which may recall the failure that it ends. */
+export const SUCCESS = /^(?:successfully|recovered from (?!(?:a )?panic)|no longer failing)(?!.*\b(?:but|however|except)\b)/;
+
 const NOT_A_COMPLAINT = new RegExp(
   anyOf(
     /\b(?:0|no|zero|without(?: any)?|on|ignore|max) (?:errors?|fail\w+)/,
     /\b(?:errors?|err|fail\w+)["']? ?[:=] ?(?:0\b|<nil>|nil|null|none|false|never|\[\]|""|\{\})/,
     /\b(?:errors|failed|failures): ?\d{1,2}(?:$|[,;)\]]| \w+[:=])/,
-    /\bfailure[ _-]?(?:policy|domain|threshold)|\berror (?:handl|polic|rate|page|log|report|budget)/,
+    /\bfailure[ _-]?(?:policy|domain|threshold)|\berror (?:handl|polic|rate|page|log|report|budget|count|threshold)/,
     /\b(?:if|when|unless) (?:\w+ ){0,3}fails?|\btimed out \(false\)/,
   ),
   "g",

@@ -1,6 +1,6 @@
 import type { Finding } from "@/lib/model/finding";
 import { circumstantialDisposition, stopsController } from "./disposition";
-import { type Alarm, isFailure } from "./failure";
+import { type Alarm, isFailure, isOnlyRetry } from "./failure";
 import type { Reading } from "./reading";
 import type { Rule } from "./rule";
 import { RULES, ruleFor } from "./rules";
@@ -19,7 +19,10 @@ export function judge(reading: Reading, alarm: Alarm): Finding | null {
   const implied = !sign || sign.strength === "faint" ? ruleImpliedBy(reading.reason) : undefined;
   const finding = findingOf(reading, implied ?? sign?.rule ?? ruleFor("unknown"), implied ? undefined : sign);
   // Nothing but a word in a routine line says that this failed, so it has to last before it matters.
-  const doubtful = finding.cause === "unknown" && (alarm === "calm" || alarm === "warning");
+  const doubtful =
+    finding.cause === "unknown"
+      ? alarm === "calm" || alarm === "warning"
+      : sign?.strength !== "specific" && isOnlyRetry(reading, alarm);
   return doubtful && finding.disposition === "failure" ? { ...finding, disposition: "transient" } : finding;
 }
 

@@ -4,6 +4,7 @@ import type { Untitled } from "./rule";
 import { oneLine } from "./text/chain";
 
 const LONGEST_QUOTE = 140;
+export const SOME_CONTROLLER = "a controller";
 
 /** What is affected: `Deployment shop/web`, `3 Site objects`, or failing that the controller. */
 export function affected(incident: Untitled): string {
@@ -30,8 +31,8 @@ export function forAffected(incident: Untitled): string {
 
 export function controller({ controllers }: Untitled): string {
   const [name] = controllers;
-  if (!name || controllers.length > 1) return "a controller";
-  return /controller|operator|manager/i.test(name) ? `the ${name}` : `the ${name} controller`;
+  if (!name || controllers.length > 1) return SOME_CONTROLLER;
+  return /controller|operator|(?<!^cert-)manager|kubelet|scheduler/i.test(name) ? `the ${name}` : `the ${name} controller`;
 }
 
 /** The object that the failing call was about, unless the incident covers several. */
@@ -61,7 +62,7 @@ export function service({ facts }: Untitled, otherwise: string): string {
 }
 
 export function quoted({ summary }: Untitled): string {
-  return oneLine(summary, LONGEST_QUOTE).replace(/[.\s]+$/, "");
+  return oneLine(summary, LONGEST_QUOTE).replace(/[.,:;!?\s]+$/, "");
 }
 
 /** `a, b and c`, or `a, b and 4 more`. */

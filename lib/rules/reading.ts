@@ -16,6 +16,11 @@ const TELLING_FIELDS = [
   "stderr",
   "groups",
   "errors",
+  "errorMessage",
+  "error_message",
+  "errMsg",
+  "err_msg",
+  "errorMsg",
 ];
 /** Beside an ordinary error these hold the logger's own stack, so they are read only for a panic. */
 const STACK_FIELDS = ["stacktrace", "stack", "stack_trace"];

@@ -12,6 +12,10 @@ import { listOf, sentences } from "../prose";
 async function investigate(inquiry: Inquiry): Promise<Findings> {
   const { record, cluster } = inquiry;
   const { variant, manager = record.culprit?.name } = record.facts;
+  if (variant === "selector") {
+    const detail = "Each autoscaler's ScalingActive condition says whether they still do.";
+    return { cause: "unknown", checks: [unknown("Several autoscalers select the same pods", detail)] };
+  }
   const { ref, lookup } = await readTarget(inquiry);
   const title = `${ref ? describeRef(ref) : "The object"} belongs to someone else`;
   if (lookup.state === "unreadable") return { cause: "unknown", checks: [unknown(title, lookup.reason)] };
@@ -56,6 +60,15 @@ export const ownershipConflict: Advisor = {
     const commands = [show(targetOf(record), "--show-managed-fields")];
     const keep =
       "Do not delete the object to get past this: for a CustomResourceDefinition, that deletes every object of its kind.";
+    if (variant === "selector") {
+      return [
+        safe({
+          title: "Leave one autoscaler for these pods",
+          detail: `Point the others among ${listOf(manager?.split(",") ?? ["the autoscalers"])} at their own workloads, or merge their metrics into one. If their targets differ, those workloads have selectors that overlap.`,
+          commands,
+        }),
+      ];
+    }
     if (variant === "helm") {
       return [
         safe({

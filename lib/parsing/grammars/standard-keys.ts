@@ -17,6 +17,7 @@ const KEYS: Record<Role, string> = {
 const ROLES = new Map(
   Object.entries(KEYS).flatMap(([role, keys]) => keys.split(" ").map((key) => [key, role as Role])),
 );
+const OBJECT_KEY = /^[a-z0-9-]{1,63}(?:\/[a-z0-9.-]{1,253})?$/;
 const NO_ERROR = new Set(["", "null", "nil", "<nil>", "None", "{}", "false"]);
 
 /** An error that was logged as an object keeps all of its text, since the rules read Status bodies. */
@@ -28,6 +29,8 @@ function errorText(value: unknown): string | undefined {
 
 /** Whether the value was taken. One of the wrong type, or a second for the same role, stays a field. */
 function assign(parsed: Parsed, role: Role, value: unknown): boolean {
+  // A stack may also be the name of one, as in `stack="shop/monitoring"`.
+  if (role === "stack" && typeof value === "string" && OBJECT_KEY.test(value)) return false;
   if (role === "error" || role === "stack") {
     const target = role === "error" ? "error" : "continuation";
     if (parsed[target] !== undefined) return false;

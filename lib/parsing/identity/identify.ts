@@ -1,7 +1,9 @@
 import type { Entry } from "@/lib/model/entry";
 import type { Ref } from "@/lib/model/ref";
 import { type CoreController, coreControllerOf } from "./controller-manager";
-import { objectFromAnyKey, objectFromKeys, objectOfKind, textAt } from "./keys";
+import { objectFromAnyKey, objectFromBareKey } from "./guessed-keys";
+import { objectFromKeys, objectOfKind, placeFromKeys, textAt } from "./keys";
+import { objectFromOpening, objectFromPair } from "./loose-names";
 import { knownKind } from "./kinds";
 import { readLoggedEvent } from "./logged-events";
 import { makeRef } from "./names";
@@ -37,7 +39,8 @@ function withKind(ref: Ref, kind: Kind | undefined): Ref {
   return ref.kind || !kind ? ref : makeRef(ref.name, ref.namespace, kind.kind, kind.group);
 }
 
-function objectFromText({ fields, message, error, continuation }: Entry, core: CoreController | undefined): Found {
+function objectFromText(entry: Entry, core: CoreController | undefined): Found {
+  const { fields, message, error, continuation, controller } = entry;
   const said = message === "Unhandled Error" ? "" : `${message.slice(0, PROSE_LENGTH)}: `;
   const text = said + (error?.slice(0, PROSE_LENGTH) ?? "");
   if (ABOUT_NO_OBJECT.test(text)) return {};
@@ -45,10 +48,17 @@ function objectFromText({ fields, message, error, continuation }: Entry, core: C
   const written = objectFromNotation(span ? `object.ref=${span} ${text}` : text);
   if (written) return { object: written };
   const object =
-    objectFromAnyKey(fields) ??
+    objectFromAnyKey(fields, controller) ??
     fromApiPath(textAt(fields, "selflink", "selfLink")?.slice(0, PROSE_LENGTH) ?? "") ??
     objectFromProse(text, core?.reconciles) ??
-    (continuation ? objectFromProse(`${text.slice(0, 200)}\n${withoutFrames(continuation)}`) : undefined);
+    (continuation ? objectFromProse(`${text.slice(0, 200)}\n${withoutFrames(continuation)}`) : undefined) ??
+    objectFromPair(text);
+  const place = object?.namespace ? undefined : placeFromKeys(fields);
+  if (place) return { object: place };
+  // An event's message is about what went wrong for its object, and seldom names that object.
+  if (!object && !core && entry.witness === "log") {
+    return { object: objectFromBareKey(fields, controller) ?? objectFromOpening(text), guessed: true };
+  }
   // kube-controller-manager always names its work queue's key first.
   return { object, guessed: !core?.reconciles || object?.kind !== core.reconciles.kind };
 }

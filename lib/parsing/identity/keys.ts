@@ -35,7 +35,7 @@ function fromText(text: string): Ref | undefined {
 }
 
 /** The object under one key, whether nested, as `ns/name`, or flattened to `key.name` and `key.namespace`. */
-function refAt(fields: Fields, key: string): Ref | undefined {
+export function refAt(fields: Fields, key: string): Ref | undefined {
   const value = fields[key];
   if (isRecord(value)) return fromRecord(value);
   if (typeof value === "string") return fromText(value);
@@ -45,8 +45,8 @@ function refAt(fields: Fields, key: string): Ref | undefined {
     : undefined;
 }
 
-function namespaceIn(fields: Fields): string | undefined {
-  return textAt(fields, "namespace", "Namespace", "ns", "app-namespace", "resource.namespace");
+export function namespaceIn(fields: Fields): string | undefined {
+  return textAt(fields, "namespace", "Namespace", "ns", "app-namespace", "resource.namespace", "k8sNamespace", "k8s.namespace.name");
 }
 
 function filled(ref: Ref, fields: Fields, kind?: string, group?: string): Ref {
@@ -95,8 +95,8 @@ function fromRequest(fields: Fields): Ref | undefined {
     const ref = refAt(fields, key);
     const value = fields[key];
     // A bare word under these keys is usually a resource type, and so is `apps/v1` or `pods/status`.
-    const isType =
-      typeof value === "string" && !/^\{|\/(?!v\d|status$|scale$)/.test(value) && !(key === "object" && kindIn(fields));
+    const vouched = key === "object" ? kindIn(fields) : key === "request" && "controller" in fields;
+    const isType = typeof value === "string" && !/^\{|\/(?!v\d|status$|scale$)/.test(value) && !vouched;
     if (ref && !isType)
       return makeRef(
         ref.name,
@@ -151,25 +151,38 @@ function fromQueueKey(fields: Fields): Ref | undefined {
   return ref && makeRef(ref.name, ref.namespace, kindIn(fields));
 }
 
-/** Kinds that an entry mentions as a dependency or a place far more often than as the thing being reconciled. */
-const SECONDARY = new Set(["Secret", "ConfigMap", "ServiceAccount", "StorageClass", "Node", "NodePool", "Provisioner"]);
+/** Kinds that an entry mentions as a dependency, or as a place, far more often than as the thing being reconciled. */
+const DEPENDENCIES = new Set(["Secret", "ConfigMap", "ServiceAccount", "StorageClass"]);
+const PLACES = new Set(["Node", "NodePool", "Provisioner"]);
 
 /** klog's convention: `pod="ns/name"`, `PVC={"name":…}`, and also `podName=name`. */
 function fromKindKey(fields: Fields): Ref | undefined {
-  let secondary: Ref | undefined;
+  let service: Ref | undefined;
   for (const key in fields) {
     const word = key.replace(/[._-]?(?:[nN]ame|[kK]ey)$/, "");
-    const known = spokenKind(word.replace(/^k8s/, ""));
+    const known = spokenKind(word.replace(/^k8s\.?/, ""));
     const ref = known || /^[A-Z][a-z]|^[A-Z]+[a-z]/.test(key) ? (refAt(fields, word) ?? refAt(fields, key)) : undefined;
     if (!ref || known?.kind === "Namespace" || (word.endsWith("s") && !known?.kind.endsWith("s"))) continue;
     if (!known && !ref.namespace && !isRecord(fields[key])) continue;
     const namespace = ref.namespace ?? textAt(fields, `${word}Namespace`, `${word}_namespace`, `${word}-namespace`);
     const found = filled({ ...ref, namespace }, fields, known?.kind ?? word, known?.group);
     if (!found.namespace && known && !known.clusterScoped && /^(?:service|app)/.test(key)) continue;
-    if (!known || !SECONDARY.has(known.kind)) return found;
-    if (known.clusterScoped && known.kind !== "StorageClass") secondary ??= found;
+    // A Service beside another object, such as an Ingress, is its backend.
+    if (known?.kind === "Service") service ??= found;
+    else if (!known || !(DEPENDENCIES.has(known.kind) || PLACES.has(known.kind))) return found;
   }
-  return secondary;
+  return service;
+}
+
+/** A node or its pool, which is the object only if the entry names no other. */
+export function placeFromKeys(fields: Fields): Ref | undefined {
+  for (const key in fields) {
+    const word = key.replace(/[._-]?[nN]ame$/, "");
+    const known = spokenKind(word.replace(/^k8s\.?/, ""));
+    const ref = known && PLACES.has(known.kind) && !word.endsWith("s") ? (refAt(fields, word) ?? refAt(fields, key)) : undefined;
+    if (ref) return filled(ref, fields, known?.kind, known?.group);
+  }
+  return undefined;
 }
 
 /** The key that is named after the logger's own kind, as `awsMachine` is in Cluster API's `controllers/AWSMachine`. */
@@ -197,25 +210,4 @@ export function objectFromKeys(fields: Fields, raw: string): Ref | undefined {
     if (ref) return ref;
   }
   return undefined;
-}
-
-const NOT_OBJECTS =
-  /^(?:caller|source|file|path|func|image|repo|repository|chart|branch|ref|revision|version|apiVersion|groupVersion|gv|url|type|controller|logger|component|content-?type|user-?agent|secret|configmap)$/i;
-
-/** A guess: the first value of any other key that is shaped like a reference, as in `redis="shop/cache"`. */
-export function objectFromAnyKey(fields: Fields): Ref | undefined {
-  for (const key in fields) {
-    const ref = NOT_OBJECTS.test(key) ? undefined : (refAt(fields, key) ?? refAt(fields, key.replace(/\.name$/i, "")));
-    if (ref?.namespace && !/^v\d|\.go\b/.test(ref.name)) return ref;
-  }
-  const namespace = namespaceIn(fields);
-  const key =
-    namespace &&
-    Object.keys(fields).find(
-      (key) =>
-        /^(?:cluster|instance|app|key|resource|object)$|[a-z][._-]?name$/i.test(key) &&
-        !/^(?:secret|container|host|user|file|node|service\.)/i.test(key),
-    );
-  const ref = key ? parseKey(textAt(fields, key) ?? "") : undefined;
-  return ref && makeRef(ref.name, namespace);
 }

@@ -46,7 +46,7 @@ const NOTATIONS = [
   ),
   notation(
     "garbagecollector.objectReference",
-    String.raw`OwnerReference\{APIVersion:"(?<apiVersion>[^"]{1,253})", Kind:"${KIND}", Name:"(?<name>${NAME})"[^}]{0,300}\}, Namespace:"(?<namespace>${NAMESPACE})?`,
+    String.raw`OwnerReference\{APIVersion:"(?<apiVersion>[^"]{1,253})", Kind:"${KIND}", (?:UID:"${UID}", )?Name:"(?<name>${NAME})"[^}]{0,300}\}, Namespace:"(?<namespace>${NAMESPACE})?`,
   ),
   // Flux 1
   notation(

@@ -2,7 +2,7 @@ import type { Ref } from "@/lib/model/ref";
 import { type KnownKind, knownKind, refOfKind, spokenKind } from "./kinds";
 import { makeRef, NAME, NAMESPACE } from "./names";
 
-const QUOTE = String.raw`\\{0,7}["'\x60]`;
+const QUOTE = String.raw`\\{0,7}["'\x60]"?`;
 const SLASHED = new RegExp(
   String.raw`(?<=^|[\s"'\x60\[({=<])(?:([A-Z]\w{1,62})/)?(${NAMESPACE}|[A-Z]\w{1,62}|[a-z]{1,63}\.[a-z0-9.]{1,100})/(${NAME})(?=$|[\s"'\x60\])}>,;\\]|[.:]+(?:\s|$))`,
   "g",
@@ -92,7 +92,7 @@ export function fromApiPath(text: string): Ref | undefined {
 }
 
 const SYNCED_NAME = new RegExp(
-  String.raw`\b(?:[Ss]ync|[Ss]yncing|[Rr]econcile|[Rr]econciling|[Pp]rocessing|[Dd]eletion of|^The|in(?= StatefulSet )|[Ee]rror (?:updating|deleting|patching)|to (?:update|delete|patch)) (?:(?:([A-Za-z]{1,40}) )?([A-Za-z]{2,63}) )?(?:${QUOTE}/?(${NAME})${QUOTE}|(?!failed)(${NAME})(?= failed|[:,] ))`,
+  String.raw`\b(?:[Ss]ync|[Ss]yncing|[Rr]econcile|[Rr]econciling|[Pp]rocessing|[Dd]eletion of|^The|in(?= StatefulSet )|[Ee]rror (?:updating|deleting|patching)|(?:to|n't|not) (?:update|delete|patch)|status (?:for|of)) (?:(?:([A-Za-z]{1,40}) )?([A-Za-z]{2,63}) )?(?:${QUOTE}/?(${NAME})${QUOTE}|(?!failed)(${NAME})(?= failed|[:,] ))`,
 );
 
 /** The wording of the sample controller that many were copied from, for a kind with no namespace. */

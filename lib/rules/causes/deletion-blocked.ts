@@ -36,7 +36,7 @@ export const deletionBlocked: Rule = {
       ...only(
         isDeleting,
         /(is|are|still|currently) (still |currently |already )?(in use|being used|attached|associated|referenced)/,
-        /not empty/,
+        /not empty|(?<!not )contains (\d|data|images|objects|snapshots)|(is|are) bound to|has (active|attached|existing) /,
         /resourceinuse|volumeinuse/,
         /still (exists?|has|have|contains?|present)/,
       ),
@@ -66,7 +66,7 @@ export const deletionBlocked: Rule = {
     const what = incident.resources.length > 0 ? affected(incident) : target(incident);
     if (variant === "finalizer")
       return `${finalizer ? `Finalizer ${finalizer}` : "A finalizer"} holds up the deletion of ${what}`;
-    return `The deletion of ${what} is held up by ${variant === "protection" ? "deletion protection" : "what still depends on it"}`;
+    return `The deletion of ${what} is held up by ${variant === "protection" ? "deletion protection" : "dependents that still exist"}`;
   },
   examples: [
     {

@@ -2,11 +2,11 @@ import { ABSENCE, isTargetGone } from "../facts/absence";
 import { kindFor } from "../facts/kinds";
 import { answerFacts, isOutside } from "../facts/provider";
 import { absentTarget, isObject, namespaceOf, type Target, targetFacts } from "../facts/target";
-import { culpritName, forAffected, quoted } from "../phrases";
+import { affected, culpritName, quoted } from "../phrases";
 import { type Claim, capture, type Details, type Rule, unless } from "../rule";
 import { withoutGeneratedParts } from "../text/template";
 
-const NOT_READY = /not (?:yet )?ready|ready status|not (?:yet )?available|unbound|waiting for/;
+const NOT_READY = /not (?:yet )?(?:ready|active|running|bound)|not in |unavailable|ready status|not (?:yet )?available|unbound|waiting for/;
 const KEY = [
   /\bkey ["']?([\w.-]+)["']? (?:in (?:Secret|ConfigMap)|(?:is |was )?(?:not found|missing|does not exist))/i,
   /(?:non-existent (?:secret|config) key:|(?:missing|contain|have|no) (?:the |a )?key|no data for) ["']?(?!in )([\w.-]*\w)/i,
@@ -62,7 +62,7 @@ export const dependencyMissing: Rule = {
     ],
     general: [
       ...unless(isTargetGone, ...ABSENCE.general),
-      /not (yet )?(ready|initiali[sz]ed)/,
+      /not (yet )?(been )?(ready|initiali[sz]ed)/,
       /(could ?n[o']t|cannot|can't|unable to|failed to|did not) (find|locate) /,
       /missing (required )?(key|secret|configmap|dependenc)/,
       /(secret|configmap|key) (\S+ )?is missing/,
@@ -76,7 +76,12 @@ export const dependencyMissing: Rule = {
       "not registered",
       /contains no (data|key|value)/,
       "awaiting reconciliation",
-      /not (yet )?initiali[sz]ed/,
+      /not (yet )?(active|running|bound|provisioned|established|populated)\b/,
+      /not (been )?(created|provisioned|issued|reconciled) yet|not yet (been )?(created|issued|reconciled)/,
+      /not in (an? |the )?["']?(available|ready|running|active)["']? (state|status|phase)/,
+      /endpoints? (\S+ )?(is |are )?not available/,
+      /no default (storage ?|ingress ?|volume ?snapshot ?|backup )/,
+      /(secret|configmap) \S+ (has|contains) no /,
       "error looking up service account",
       "has no deployed releases",
       "no metrics returned",
@@ -85,7 +90,7 @@ export const dependencyMissing: Rule = {
       /database system is (starting up|not yet accepting)/,
     ],
     status: unless(isTargetGone, ...ABSENCE.status),
-    faint: ["no such file or directory", /waiting for \S+ .{0,80}to (be|become) /, "not yet available"],
+    faint: ["no such file or directory", /waiting for \S+ .{0,80}to (be|become) /, "not yet available", /" is (unavailable|not available)/, /is not configured/],
   },
   reasons: /^(?:Dependency(?:NotReady|NotFound)|\w+NotFound|Missing\w+|ErrImageNeverPull)$/,
   describe(claim) {
@@ -101,7 +106,10 @@ export const dependencyMissing: Rule = {
   },
   headline(incident) {
     const { culprit, facts } = incident;
-    if (!culprit) return `Something needed${forAffected(incident)} is missing or not ready: ${quoted(incident)}`;
+    if (!culprit) {
+      const whose = incident.resources.length > 0 ? ` of ${affected(incident)}` : "";
+      return `A dependency${whose} is ${facts.variant === "not-ready" ? "not ready" : "missing"}: ${quoted(incident)}`;
+    }
     const state = facts.key
       ? `has no key ${facts.key}`
       : facts.variant === "not-ready"

@@ -1,11 +1,23 @@
 import { absentTarget, type Target, targetFacts, targetOf } from "../facts/target";
 import { listed, target } from "../phrases";
-import { capture, type Rule } from "../rule";
+import { capture, type Details, type Rule } from "../rule";
 
 const OWNED = [
   /(?<type>[A-Z]\w+) "?(?<name>[\w.:-]+)"? in namespace "?(?<namespace>[\w-]*)"? exists and cannot/,
   /(?<type>Object) (?<namespace>[\w-]*)\/(?<name>[\w.:-]+) is already owned/,
 ];
+
+const SHARED_SELECTOR = /by selector (.{1,300}) are controlled by multiple HPAs: \[([^\]]{1,2000})\]/;
+
+/** Each autoscaler reports the same set, in any order. The first by name stands for it. */
+function describeSharedSelector(selector: string | undefined, rivals: string): Details {
+  const keys = rivals.split(" ").sort();
+  const [namespace, name = ""] = keys[0]?.split("/") ?? [];
+  return {
+    facts: { variant: "selector", field: selector, manager: keys.join(",") },
+    culprit: { type: "HorizontalPodAutoscaler", namespace, name },
+  };
+}
 
 export const ownershipConflict: Rule = {
   id: "ownership-conflict",
@@ -36,6 +48,7 @@ export const ownershipConflict: Rule = {
       /owned by (another|a different)/,
       /belongs to (another|a different)/,
       "ownership conflict",
+      /refus\w+ to (adopt|overwrite|take over)|not created by (this|the|us)/,
       /already (owned|controlled|managed)/,
       "cannot establish control of object",
       /already (associated|claimed|bound) (with|by|to) (another|a different)/,
@@ -44,6 +57,8 @@ export const ownershipConflict: Rule = {
   reasons: /^(?:AmbiguousSelector|SharedResourceWarning|NotOwned)$/,
   describe(claim) {
     const { text, lower, object } = claim;
+    const [, selector, rivals] = SHARED_SELECTOR.exec(text) ?? [];
+    if (rivals) return describeSharedSelector(selector, rivals);
     const owned = OWNED.map((pattern) => pattern.exec(text)?.groups as Target | undefined).find(Boolean);
     const about = targetFacts(owned ?? targetOf(claim) ?? absentTarget(claim), object);
     if (about.targetKind === "Object") about.targetKind = undefined;
@@ -65,12 +80,19 @@ export const ownershipConflict: Rule = {
   },
   headline(incident) {
     const { variant, manager, field = "fields" } = incident.facts;
+    if (variant === "selector")
+      return `Autoscalers ${listed(manager?.split(",") ?? [])} select the same pods (${field}), so none of them scales`;
     if (variant === "field-manager")
       return `Field manager ${manager} already owns ${listed(field.split(","))} of ${target(incident)}`;
     if (variant !== "helm") return `Ownership of ${target(incident)} is claimed by ${manager ?? "another controller"}`;
     return `Helm cannot adopt ${target(incident)}, which ${manager ? `release ${manager} owns` : "it did not create"}`;
   },
   examples: [
+    {
+      text: "pods by selector app=web are controlled by multiple HPAs: [shop/web shop/api]",
+      culprit: { type: "HorizontalPodAutoscaler", namespace: "shop", name: "api" },
+      facts: { variant: "selector", manager: "shop/api,shop/web" },
+    },
     {
       text: 'Apply failed with 1 conflict: conflict with "kubectl-edit" using apps/v1: .spec.replicas',
       culprit: { type: "FieldManager", name: "kubectl-edit" },

@@ -31,7 +31,7 @@ export const quotaExceeded: Rule = {
       /reached (the |its |your )?(maximum|limit|quota)/,
       /resource_pool_exhausted|ip_space_exhausted|stockout/,
       "does not have enough resources available",
-      /allocationfailed|skunotavailable|subnetisfull|maxspotinstancecountexceeded/,
+      /allocation ?failed|overconstrained\w{0,10}allocation|skunotavailable|subnetisfull|maxspotinstancecountexceeded/,
       /no (available )?ip addresses available/,
       "range is full",
       "database space exceeded",

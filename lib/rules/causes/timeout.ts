@@ -29,6 +29,7 @@ export const timeout: Rule = {
       /(: |read |request |handler |operation |gateway )time-?out\b/,
       /(exceeded|reached) (the )?(\S+ )?timeout/,
       /exceeded max(imum)? retr\w+ (count )?waiting/,
+      /(not|n't) (finish|complet|becom|respond)\w* (\w+ )?(in|within|after) (\d|time\b)/,
       "failed waiting for",
       /failed to wait for .{0,80}caches? to sync/,
       "unable to sync caches",

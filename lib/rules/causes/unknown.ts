@@ -1,4 +1,4 @@
-import { affected, quoted } from "../phrases";
+import { affected, quoted, SOME_CONTROLLER } from "../phrases";
 import type { Rule } from "../rule";
 
 export const unknown: Rule = {
@@ -8,7 +8,12 @@ export const unknown: Rule = {
     "Something failed, and its message fits none of the known causes. Failures whose messages differ only in names and numbers are grouped together. The lines around it are the best lead, and a team rule can give it a name and a fix.",
   signs: {},
   describe: () => ({}),
-  headline: (incident) =>
-    `${affected(incident)} ${incident.resources.length > 1 ? "report" : "reports"}: ${quoted(incident)}`,
+  headline(incident) {
+    const who = affected(incident);
+    const said = quoted(incident);
+    // With nobody to name, the message stands alone. A name or a path at its start keeps its spelling.
+    if (who === SOME_CONTROLLER) return said.replace(/^[a-z](?=[a-z]*:? )/, (letter) => letter.toUpperCase());
+    return `${who} ${/^\d+ .*objects$/.test(who) ? "report" : "reports"}: ${said}`;
+  },
   examples: [{ text: "running the restore hook: exit status 3", template: "running the restore hook: exit status *" }],
 };

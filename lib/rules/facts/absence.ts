@@ -28,7 +28,7 @@ export const ABSENCE = {
 };
 
 const WRITE =
-  /(?<![\w/.-])(?:(?:sdk)?(?:updat|delet|remov|writ|sav|replac|annotat|scal|terminat|releas|evict|stor|untag|tagg)(?:e|es|ed|ing)|patch(?:ing)?|put|set(?:ting)?|persist(?:ing)?|finalizers?|deregister\w*|detach\w*|deletion|clean(?:ing)? ?up)(?![\w/-])|(?<=operation error [\w ]{1,30}: |#|rm\.sdk)(?:update|delete|put|set|modify|tag|untag|remove|terminate|deregister|detach|change)/g;
+  /(?<![\w/.-])(?:(?:sdk)?(?:updat|delet|remov|writ|sav|replac|annotat|scal|terminat|releas|evict|stor|untag|tagg|resiz|modif[iy])(?:e|es|ed|ing)|patch(?:ing)?|(?:update|patch)status|(?<=to )(?:label|taint|mark|cordon|uncordon|bind)|put|set(?:ting)?|persist(?:ing)?|finalizers?|deregister\w*|detach\w*|deletion|clean(?:ing)? ?up)(?![\w/-])|(?<=operation error [\w ]{1,30}: |#|rm\.sdk)(?:update|delete|put|set|modify|tag|untag|remove|terminate|deregister|detach|change)/g;
 const OTHER_CALL =
   /(?<![\w/.-])(?:get(?:ting)?|fetch(?:ing)?|read(?:ing)?|load(?:ing)?|look(?:ing)? ?up|find(?:ing)?|retriev(?:e|ing)|resolv(?:e|ing)|query|list(?:ing)?|creat(?:e|ing)|post|referenced?|mount(?:ing)?|pull(?:ing)?|download(?:ing)?|observe)(?![\w/-])|(?<=operation error [\w ]{1,30}: |#|rm\.sdk)(?:get|describe|list|create|run|head)/g;
 /** Phrases in which a verb of writing names no write. Config Connector calls every apply an update. */
@@ -64,6 +64,8 @@ function isNamedAfter(verbs: RegExp, { type }: Target, before: string): boolean 
 }
 
 const WRITING = /(?:(?:updat|delet|remov|patch)\w*|finalizers? (?:from|on))(?= ((?:\w+ ?){1,3}))/g;
+/** Writes that involve no second object. */
+const WRITES_TO_TARGET = /error when (?:patch|delet)|(?:finalizers?|update lock): [^:]*$/;
 const RECONCILING = /(?:sync(?:ing)?|unable to fetch)(?= (\w+))/g;
 
 /** Whether the absent thing is the reconciled object or the target of a write, and not something that either needs. */
@@ -82,9 +84,7 @@ export function isTargetGone(reading: Reading, span: Span): boolean {
   const before = lower.slice(0, span.start);
   if (isUncachedCall(target, before)) return true;
   if (REFERENCED.test(kindFor(target.type))) {
-    return (
-      isWrite(reading, span) && (isNamedAfter(WRITING, target, before) || /error when (?:patch|delet)/.test(before))
-    );
+    return isWrite(reading, span) && (isNamedAfter(WRITING, target, before) || WRITES_TO_TARGET.test(before));
   }
   if (!object && isNamedAfter(RECONCILING, target, before)) return true;
   return isWrite(reading, span) || isNamedAfter(WRITING, target, before);

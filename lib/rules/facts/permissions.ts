@@ -3,10 +3,12 @@ import { capture } from "../rule";
 
 const MOST_PERMISSIONS = 100;
 
-const SUBJECT = String.raw`[Uu]ser ["'“]{0,2}(?<subject>[^\s"'“”]{1,300})["'”]{0,2}`;
+const SUBJECT = String.raw`[Uu]ser ["'“]{0,2}(?<subject>[^\s"'“”]{1,300}|(?<=")[^"]{1,100}(?="))["'”]{0,2}`;
 const SCOPE = String.raw`(?: in (?:the namespace|project|namespace) ["'“]{0,2}(?<namespace>[a-z\d-]+))?`;
 const DENIALS = [
   String.raw`${SUBJECT} cannot (?<verb>[a-z]+) resource ["'“]{0,2}(?<resource>[\w*/.-]+)["'”]{0,2} in API group ?["'“]{0,2}(?<group>(?!in |at )[a-z\d*.-]*)["'”]{0,4}${SCOPE}`,
+  // A line that was cut off before the group.
+  String.raw`${SUBJECT} cannot (?<verb>[a-z]+) resource ["'“](?<resource>[\w*/.-]+)["'”](?!["'”]? in API group)`,
   String.raw`${SUBJECT} cannot (?<verb>[a-z]+) path ["']?(?<resource>\/[^\s"']*)`,
   // Before 1.11 the group was joined to the resource, on either side of a subresource, or left out.
   String.raw`${SUBJECT} cannot (?<verb>[a-z]+) (?:all )?(?<joined>(?!resource |path )[a-z][\w/.-]*\w)${SCOPE}`,
@@ -16,7 +18,7 @@ const DENIALS = [
 
 /** Every permission that a text says was denied. */
 export function deniedPermissions(text: string): Permission[] {
-  const line = text.replaceAll("\n", " ");
+  const line = text.replaceAll("\n", " ").replace(/"{3,}/g, '""');
   const found = DENIALS.flatMap((denial) => [...line.matchAll(denial)]).map(({ groups = {} }): Permission => {
     const { subject = "", verb = "", resource = "", subresource, joined, group, namespace } = groups;
     if (joined) return { subject, verb, ...splitOldResource(joined), namespace };

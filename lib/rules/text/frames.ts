@@ -27,7 +27,7 @@ function isFrame(line: string, previous: string): boolean {
 }
 
 const RUNTIME_FILE =
-  /\/(?:src\/runtime|runtime\/panic|apimachinery|controller-runtime|client-go|site-packages|node_modules)\b|^(?:runtime|node:)/;
+  /\/(?:src\/runtime|runtime\/debug|runtime\/panic|apimachinery|controller-runtime|client-go|site-packages|node_modules)\b|^(?:runtime|node:)/;
 const SOURCE_LINE = /(?<![\w./@+-])([\w./@+-]{1,300}\.(?:go|rs|java|kt|[cm]?js|ts|cs)):(?:line )?(\d+)/g;
 const PYTHON_LINE = /File "([^"]{1,300})", line (\d+)/g;
 

@@ -5,6 +5,7 @@ const KEPT_AT_EACH_END = 6000;
 const LONGEST_DUMP_KEPT = 160;
 
 const ESCAPE = /\\+(u00[\da-f]{2}|["'nrt/])?/gi;
+const QUOTE_ENTITY = /&(?:quot|#34|#39|#x27);/g;
 const DUMP_START = /(?<![\w.])[a-z][a-z\d]{0,30}\.[A-Z]\w{1,60}\{|&[A-Z]\w{1,60}\{/g;
 const RESPONSE_HEADERS = /^(?:HTTP response headers|Headers): .*$|HTTPHeaderDict\(\{[^}]{0,2000}\}\)/gm;
 const PAGE_START = /<!doctype html|<html[\s>]/i;
@@ -12,7 +13,8 @@ const PAGE_START = /<!doctype html|<html[\s>]/i;
 /** Reduces an error as it was logged to what it says: no escapes, dumps, stack frames, headers or markup. */
 export function unwrap(logged: string): string {
   const unescaped = logged.includes("\\") ? logged.replace(ESCAPE, unescapeOne) : logged;
-  const text = bounded(unescaped.includes("{") ? withoutDumps(unescaped) : unescaped);
+  const plain = unescaped.includes("&") ? unescaped.replace(QUOTE_ENTITY, '"') : unescaped;
+  const text = bounded(plain.includes("{") ? withoutDumps(plain) : plain);
   const prose = text.includes("\n") ? withoutFrames(text).replace(RESPONSE_HEADERS, "") : text;
   return (prose.includes("<") ? withoutPage(prose) : prose)
     .replace(/-{8,}|[│╷╵]/g, " ")

@@ -1,0 +1,50 @@
+import type { Ref } from "@/lib/model/ref";
+import { spokenKind } from "./kinds";
+import { makeRef, NAME, NAMESPACE } from "./names";
+
+const KEY = `(?<namespace>${NAMESPACE})`;
+const OWN_NAME = `(?<name>${NAME})`;
+
+/** A namespace and a name, written with something other than a slash between them. */
+const PAIRS = [
+  // Go's `%v` of a NamespacedName
+  String.raw`\b(?:sync|reconcil|process|handl)\w{0,6} (?:\w{1,40} )?\{${KEY} ${OWN_NAME}\}`,
+  String.raw` \[${KEY}:(?=[a-z])${OWN_NAME}\]`,
+  String.raw`\bns[:=] ?${KEY},? name[:=] ?${OWN_NAME}`,
+  // A row of `kubectl get -A` or `flux get -A` whose Ready column is False
+  String.raw`^${KEY}(?: {2,80}| {0,80}\t)(?=[a-z])${OWN_NAME}(?: {2,80}| {0,80}\t)(?:\S{1,100}\s{1,80}){0,2}False\s`,
+].map((source) => new RegExp(source));
+
+export function objectFromPair(text: string): Ref | undefined {
+  for (const pair of PAIRS) {
+    const { namespace, name } = pair.exec(text)?.groups ?? {};
+    if (name) return makeRef(name, namespace);
+  }
+  return undefined;
+}
+
+/** A noun, perhaps of two words, and then a name that is set off by quotes or brackets, or that no word resembles. */
+const NOUN_AND_NAME = new RegExp(
+  String.raw`(?:\b([A-Za-z]{1,40}) )?\b([A-Za-z]{2,63})(?:(?::? \\{0,7}["'\x60]| ?[[(<])(${NAME})\\{0,7}["'\x60\])>]|:? (?=[a-z]{1,63}[\d-])(${NAME})(?=$|[\s,:]|\.\s))`,
+  "g",
+);
+const OPERATED = /^(?:cluster|instance|volume|release|app|tenant|database|store|pool|snapshot|[A-Z]\w+Controller)$/i;
+const WORKED_ON = /^(?:sync|reconcil|process|handl)(?:e|ing)?$/i;
+const DEPENDENCIES = /^(?:Secret|ConfigMap|ServiceAccount|StorageClass|Namespace)$/;
+const ABSENT = /^:? (?:is |was )?(?:not found|not ready|does not exist|doesn't exist)/;
+const UID = /^[0-9a-f]{8}-[0-9a-f-]{27}$/;
+
+/** The weakest guess: `node web-1` or `cluster "db"` in the outermost error, which says what was being worked on. */
+export function objectFromOpening(text: string): Ref | undefined {
+  const opening = text.slice(0, 300).replace(/^(?:error|err|warning): /i, "").split(": ", 1)[0] ?? "";
+  for (const match of opening.matchAll(NOUN_AND_NAME)) {
+    const [all, previous = "", word = "", setOff, bare] = match;
+    const name = setOff ?? bare ?? "";
+    const known = spokenKind(previous + word) ?? spokenKind(word);
+    const workedOn = setOff !== undefined && WORKED_ON.test(previous);
+    if (known ? DEPENDENCIES.test(known.kind) : !(workedOn || OPERATED.test(word))) continue;
+    if (UID.test(name) || ABSENT.test(opening.slice(match.index + all.length))) continue;
+    return makeRef(name, undefined, known?.kind, known?.group);
+  }
+  return undefined;
+}
