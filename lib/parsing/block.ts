@@ -32,6 +32,8 @@ const FRAME =
 const DETAIL =
   /^(?:[)\]}│╵]|[-*] |-{5}|\[signal |exit status \d|stack backtrace:|note: run with|runtime stack:|During handling of the above|The above exception was|Caused by:|--->|---? End of |HTTP response |RESPONSE \d{3}|ERROR CODE:|(?:Reason|Message|Body|Headers|URL|Code|ErrorCode|Response|Details?|Resource|Name|Object|for|to|caused by|status code|stdout|stderr):|ensure CRDs are installed)/;
 const UNFINISHED = /(?:[:,]| (?:the|a|an|to|of|in|on|for|with|is|has|been|and|or|cannot|could))$/;
+/** How no message starts. */
+const RESUMED = /^(?:in|is|are|was|has|because|and|or|of|from|with) [^\s=]/;
 const RAISED = /^(?:\w{1,60}\.){0,12}_?[A-Za-z]\w{0,80}(?::|$)/;
 const LOG_KEY = /"(?:level|severity|msg|ts|time|timestamp)":/;
 const QUIET_HEADER = /^(?:I\d{4} |.{0,40}\b(?:INFO|info)\b)/;
@@ -114,7 +116,7 @@ function plainContinues(block: Block, line: Line): boolean {
   if (more.trace === "python-raised" && /^[A-Z][\w -]{0,40}:/.test(line.text)) return true;
   // Among plain lines, one with its own timestamp or with the same start is the next entry.
   const isNext = !first.grammar && (line.stamps !== undefined || line.text.startsWith(first.text.slice(0, 10)));
-  return !isNext && UNFINISHED.test(previousText(block).slice(-20));
+  return !isNext && (UNFINISHED.test(previousText(block).slice(-20)) || (!line.wrapped && RESUMED.test(line.text)));
 }
 
 function followTrace(more: More, line: Line, indent: string): void {

@@ -27,7 +27,8 @@ function parseWith(grammar: Grammar | undefined, text: string): Parsed {
 /** The line inside this one: an envelope that its first key did not give away, or klog passed on through logrus. */
 function innerLine(line: Line, text: string, parsed: Parsed): Line | undefined {
   const mayWrap = line.grammar === json && ENVELOPE_KEYS.some((key) => parsed.fields?.[key] !== undefined);
-  const record = mayWrap ? parseRecord(text) : undefined;
+  // An item that was copied out of a list may keep its comma.
+  const record = mayWrap ? parseRecord(text.endsWith(",") ? text.slice(0, -1) : text) : undefined;
   const contents = record && openEnvelope(record);
   if (!contents && (parsed.error || !UNMISTAKABLE_HEADER.test(parsed.message) || parsed.message === text))
     return undefined;

@@ -19,6 +19,11 @@ describe("the innermost error decides", () => {
     ['Get "https://a.example.com/error-pages/not-found?timeout=5s": 502 Bad Gateway', "server-error"],
     ["the shelf holds 404 bottles and the ledger 500", "unknown"],
     ["open /var/run/state: permission denied", "unknown"],
+    ["the hook's job failed: BackoffLimitExceeded", "unknown"],
+    ["attaching the address: the gateway is not yet active", "dependency-missing"],
+    ["the import did not finish within 600 seconds", "timeout"],
+    ["checking the spec: only one of token and tokenRef may be given", "invalid-spec"],
+    ["deleting the pool: it contains 3 images", "deletion-blocked"],
     [`saving &v1.Pod{${'Reason:"connection refused", '.repeat(40)}}: the ledger is out of step`, "unknown"],
     ["the ledger is out of step\nmain.(*Site).timeout(0x1)\n\t/src/unauthorized.go:12 +0x1f", "unknown"],
   ])("%s", (error, cause) => {
@@ -44,8 +49,17 @@ describe("an absent object", () => {
     ['updating the deployment: reading its settings: configmaps "settings" not found', "dependency-missing"],
     ['updating the secret: secrets "tls" not found', "not-found-on-update"],
     ['creating the job: namespaces "batch" not found', "dependency-missing"],
+    ['failed to label the node: nodes "a" not found', "not-found-on-update"],
+    ['adding a finalizer: namespaces "batch" not found', "not-found-on-update"],
+    ['detaching: persistentvolume "disk" not found', "dependency-missing"],
+    ["updating the shelf: rack not found for site blog", "dependency-missing"],
   ])("%s is %s", (error, cause) => {
     expect(classify(reconcileError(error, BLOG)).cause).toBe(cause);
+  });
+
+  it("is a dependency where a handler of another object only says that it is absent", () => {
+    const error = 'handler theme: palettes.web.example.io "autumn" not found';
+    expect(classify(reconcileError(error, { namespace: "shop", name: "blog" })).cause).toBe("dependency-missing");
   });
 
   it("is the autoscaler's missing target, though its log names nothing else", () => {
@@ -73,6 +87,9 @@ describe("a healthy cluster", () => {
     'service "blog" already exists',
     "Pass finished: 3 succeeded, 0 failed",
     "GRPC error: <nil>",
+    "The probe successfully rejected an invalid spec",
+    "Error count reset for shop/blog",
+    "Not retrying the upload",
     "Syncing shop/error-pages with timeout=30s",
     "Missing timestamp for Node. Assuming now as a timestamp",
   ])("says nothing of %s", (message) => {
@@ -163,4 +180,39 @@ it("dates a lease's expiry from each entry, also when its text repeats", () => {
   const entry = reconcileError("resource is under lease by 'aa1' for an additional 2m second(s)");
   const expiries = [1000, 5000, null].map((time) => classify({ ...entry, time }).expiresAt);
   expect(expiries).toEqual([121_000, 125_000, undefined]);
+});
+
+describe("a routine line", () => {
+  it.each([
+    ["the database is not ready, requeue", "dependency-missing"],
+    ["Conflict while saving, retrying", "conflict"],
+  ])("that names a cause and tries again is a passing failure: %s", (message, cause) => {
+    expect(classify(logged(message, { level: "info" }))).toMatchObject({ cause, disposition: "transient" });
+  });
+
+  it("that denies success is a failure", () => {
+    const finding = classify(logged("could not successfully connect: connection refused", { level: "info" }));
+    expect(finding.cause).toBe("unreachable");
+  });
+
+  it("that passes on the API server's warning is none", () => {
+    const message = "metadata.name: must not contain dots, which cannot be in a hostname";
+    expect(classify(logged(message, { level: "warning", caller: "warnings.go:70" }))).toBeNull();
+  });
+});
+
+it.each([
+  "User &quot;ci&quot; cannot list resource &quot;pods&quot; in API group &quot;&quot; at the cluster scope",
+  'User "Build Robot" cannot list resource "pods" in API group "" at the cluster scope',
+  'User "ci" cannot list resource "pods" in API gr',
+])("reads the permission of a denial that was badly copied: %s", (error) => {
+  expect(classify(reconcileError(error)).permissions).toMatchObject([{ verb: "list", resource: "pods" }]);
+});
+
+it.each([
+  ["the ledger is out of step:", [], "The ledger is out of step."],
+  ["the ledger is out of step!", [BLOG], "Site shop/blog reports: the ledger is out of step."],
+  ["the shelf is not ready", [BLOG], "A dependency of Site shop/blog is not ready: the shelf is not ready."],
+])("titles %s", (error, refs, title) => {
+  expect(titleOf({ ...incidentOf(classify(reconcileError(error)), refs), controllers: [] })).toBe(title);
 });

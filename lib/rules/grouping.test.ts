@@ -16,6 +16,11 @@ const groups = (first, second) => [groupOf(reconcileError(first, BLOG)), groupOf
 describe("one thing to fix", () => {
   it.each([
     ["generated suffixes", 'pod "blog-7d9f8b-x2k8p" was evicted twice', 'pod "docs-66c4d5-qwzrt" was evicted twice'],
+    [
+      "which autoscaler reports a shared selector",
+      "pods by selector app=a are controlled by multiple HPAs: [shop/a shop/b]",
+      "computing replicas: pods by selector app=a are controlled by multiple HPAs: [shop/b shop/a]",
+    ],
     ["unquoted names", "blog disagrees with its ledger", "docs disagrees with its ledger"],
     [
       "UIDs",
@@ -82,6 +87,7 @@ describe("one thing to fix", () => {
 });
 
 it.each([
+  ["error codes", "the bank answered code=E_FROZEN", "the bank answered code=E_CLOSED"],
   ["fields", 'Site "blog" is invalid: spec.host: Required value', 'Site "docs" is invalid: spec.owner: Required value'],
   ["unknown fields", 'unknown field "spec.replica"', 'unknown field "spec.imagee"'],
   ["hosts", 'Get "https://a.example.com/": EOF', 'Get "https://b.example.com/": EOF'],

@@ -46,7 +46,8 @@ export const HANDLED = anyOf(
 export const OBSERVATION = /^[^:]*(?:already exists|not found|(?:could ?n[o']t|cannot|can't|unable to) find)[^:]*$/;
 
 /** Good news, which may recall the failure that it ends. */
-export const SUCCESS = /^(?:successfully|recovered from (?!(?:a )?panic)|no longer failing)(?!.*\b(?:but|however|except)\b)/;
+export const SUCCESS =
+  /^(?:(?:(?!not |never |fail|error|unable|cannot|\w+n't )[^\s:]{1,100} ){0,3}successfully|no longer failing)(?!.*\b(?:but|however|except|failed to|unable to)\b)/;
 
 const NOT_A_COMPLAINT = new RegExp(
   anyOf(

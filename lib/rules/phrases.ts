@@ -32,7 +32,9 @@ export function forAffected(incident: Untitled): string {
 export function controller({ controllers }: Untitled): string {
   const [name] = controllers;
   if (!name || controllers.length > 1) return SOME_CONTROLLER;
-  return /controller|operator|(?<!^cert-)manager|kubelet|scheduler/i.test(name) ? `the ${name}` : `the ${name} controller`;
+  return /controller|operator|(?<!^cert-)manager|kubelet|scheduler/i.test(name)
+    ? `the ${name}`
+    : `the ${name} controller`;
 }
 
 /** The object that the failing call was about, unless the incident covers several. */

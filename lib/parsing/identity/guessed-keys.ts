@@ -19,7 +19,13 @@ function namespaceBeside(fields: Fields, key: string): string | undefined {
 
 /** A controller often logs its object under the key that it is itself named after: `redis="cache"`. */
 function isOwnKey(key: string, controller: string | undefined): boolean {
-  return key.length > 2 && controller?.toLowerCase().split(/[-_./]/).includes(key.toLowerCase()) === true;
+  return (
+    key.length > 2 &&
+    controller
+      ?.toLowerCase()
+      .split(/[-_./]/)
+      .includes(key.toLowerCase()) === true
+  );
 }
 
 /** A guess: the first value of any other key that is shaped like a reference, or a name that has a namespace beside it. */

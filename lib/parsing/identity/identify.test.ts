@@ -39,6 +39,11 @@ describe("a known key or notation names the object", () => {
     ["a/b", json({ "cluster-name": "a/b" })],
     ["Pod a/b", klog('"x" node="n" pod="a/b"')],
     ["PersistentVolume b", klog('"x" PV="b"')],
+    ["Node n", klog('"x" node="n"')],
+    ["Ingress a/b", json({ serviceName: "backend", ingress: "b", namespace: "a" })],
+    ["Pod a/b", "level=error msg=x k8sNamespace=a k8sPodName=b"],
+    ["b", json({ controller: "kiln", request: "b" })],
+    ["Kiln b", '{\n "level": "error",\n "object": {\n  "kind": "Kiln",\n  "name": "b"\n },\n "error": "cut'],
     ["a/b", "ERROR Failed for ResourceID{name='b', namespace='a'}"],
     ["Kiln a/b.c", "WARN kilnd::run: reconciler for object Kiln.v1.example.io/b.c.a failed"],
     ["a/b", 'WARN Failed(Cold, ObjectRef { dyntype: (), name: "b", namespace: Some("a") })'],
@@ -64,6 +69,17 @@ describe("the shape of the text gives a guess", () => {
       'Operation cannot be fulfilled on pods "b": StorageError: Code: 4, Key: /registry/pods/a/b, ResourceVersion: 0',
     ],
     ["a/b?", json({ redis: "a/b" })],
+    ["a/b?", json({ stack: "a/b" })],
+    ["a/b?", json({ msg: "dropping volume a/b", node: "n" })],
+    ["a/b?", json({ kilnName: "b", kilnNamespace: "a" })],
+    ["a/b?", json({ logger: "kiln-operator", kiln: "b", namespace: "a" })],
+    ["a/b?", "error syncing {a b}: no fuel"],
+    ["a/b?", "a   b   False   the chart has no such version"],
+    ["b?", json({ cluster: "b" })],
+    ["b?", "could not reconcile kiln(b) on cluster(c): no fuel"],
+    ["Node web-1?", "could not drain node web-1: no fuel"],
+    ["GlazeRecipe 10-blue?", "firing failed: no shelf suits for GlazeRecipe 10-blue"],
+    ["GlazeRecipe b?", 'could not write the status of GlazeRecipe "b": no fuel'],
     ["a/b?", 'kilns.example.io "b" is forbidden: User "x" cannot patch resource "kilns" in the namespace "a"'],
   ])("%s in %s", (expected, text) => expect(identified(text)).toBe(expected));
 
@@ -77,6 +93,10 @@ describe("the shape of the text gives a guess", () => {
     `error syncing claim "${UID}": no disk`,
     "pkg/cache.go:1: Failed to watch *v1.Pod: /api/v1/namespaces/a/pods",
     json({ name: "kiln.watcher" }),
+    json({ resource: "pods" }),
+    'creating a replica: pods "b-x" is forbidden: exceeded quota',
+    'looking for a place: node "n" not found',
+    "could not drain node because of a budget",
   ])("nothing in %s", (text) => expect(identified(text)).toBeUndefined());
 });
 

@@ -46,7 +46,16 @@ export function refAt(fields: Fields, key: string): Ref | undefined {
 }
 
 export function namespaceIn(fields: Fields): string | undefined {
-  return textAt(fields, "namespace", "Namespace", "ns", "app-namespace", "resource.namespace", "k8sNamespace", "k8s.namespace.name");
+  return textAt(
+    fields,
+    "namespace",
+    "Namespace",
+    "ns",
+    "app-namespace",
+    "resource.namespace",
+    "k8sNamespace",
+    "k8s.namespace.name",
+  );
 }
 
 function filled(ref: Ref, fields: Fields, kind?: string, group?: string): Ref {
@@ -68,7 +77,7 @@ function fromControllerRuntime(fields: Fields, raw: string): Ref | undefined {
   if (named) return makeRef(named.name, named.namespace ?? textAt(fields, "namespace"), kind, group);
   // JSON.parse keeps the last of a repeated key, and controller-runtime's comes first.
   const first =
-    /"reconciler ?[kK]ind": ?"\w{1,63}", ?(?:"controller": ?"[^"]{0,100}", ?)?"name": ?"([^"\\]{1,253})"/.exec(
+    /"reconciler ?[kK]ind": ?"\w{1,63}", ?(?:"controller": ?"[^"]{0,100}", ?)?"name": ?"([^"\\\n]{1,253})"/.exec(
       raw,
     )?.[1];
   const ref = first ? { name: first } : (plainName(fields) ?? refAt(fields, "request"));
@@ -179,7 +188,8 @@ export function placeFromKeys(fields: Fields): Ref | undefined {
   for (const key in fields) {
     const word = key.replace(/[._-]?[nN]ame$/, "");
     const known = spokenKind(word.replace(/^k8s\.?/, ""));
-    const ref = known && PLACES.has(known.kind) && !word.endsWith("s") ? (refAt(fields, word) ?? refAt(fields, key)) : undefined;
+    const ref =
+      known && PLACES.has(known.kind) && !word.endsWith("s") ? (refAt(fields, word) ?? refAt(fields, key)) : undefined;
     if (ref) return filled(ref, fields, known?.kind, known?.group);
   }
   return undefined;

@@ -25,26 +25,33 @@ export function objectFromPair(text: string): Ref | undefined {
 
 /** A noun, perhaps of two words, and then a name that is set off by quotes or brackets, or that no word resembles. */
 const NOUN_AND_NAME = new RegExp(
-  String.raw`(?:\b([A-Za-z]{1,40}) )?\b([A-Za-z]{2,63})(?:(?::? \\{0,7}["'\x60]| ?[[(<])(${NAME})\\{0,7}["'\x60\])>]|:? (?=[a-z]{1,63}[\d-])(${NAME})(?=$|[\s,:]|\.\s))`,
+  String.raw`(?:\b([A-Za-z]{1,40}) )?\b([A-Za-z]{2,63})(?:(?::? \\{0,7}["'\x60]| ?[[(<])(${NAME})\\{0,7}["'\x60\])>]|:? (?=[a-z]{1,63}[\d-]|\d{1,4}-[a-z])(${NAME})(?=$|[\s,:]|\.\s))`,
   "g",
 );
 const OPERATED = /^(?:cluster|instance|volume|release|app|tenant|database|store|pool|snapshot|[A-Z]\w+Controller)$/i;
 const WORKED_ON = /^(?:sync|reconcil|process|handl)(?:e|ing)?$/i;
+const CAMEL_CASE = /^[A-Z][a-z]+[A-Z][A-Za-z]+$/;
 const DEPENDENCIES = /^(?:Secret|ConfigMap|ServiceAccount|StorageClass|Namespace)$/;
-const ABSENT = /^:? (?:is |was )?(?:not found|not ready|does not exist|doesn't exist)/;
+/** What is said of a dependency or a child. */
+const OF_ANOTHER = /^:? (?:is |was )?(?:not found|not ready|does not exist|doesn't exist|forbidden|already exists)/;
 const UID = /^[0-9a-f]{8}-[0-9a-f-]{27}$/;
 
-/** The weakest guess: `node web-1` or `cluster "db"` in the outermost error, which says what was being worked on. */
+/** The weakest guess: `node web-1` or `cluster "db"` in the two outermost errors, which say what was being worked on. */
 export function objectFromOpening(text: string): Ref | undefined {
-  const opening = text.slice(0, 300).replace(/^(?:error|err|warning): /i, "").split(": ", 1)[0] ?? "";
+  const opening = text
+    .slice(0, 300)
+    .replace(/^(?:error|err|warning): /i, "")
+    .split(": ", 2)
+    .join(": ");
   for (const match of opening.matchAll(NOUN_AND_NAME)) {
     const [all, previous = "", word = "", setOff, bare] = match;
     const name = setOff ?? bare ?? "";
     const known = spokenKind(previous + word) ?? spokenKind(word);
+    const kind = known?.kind ?? (previous === "for" && CAMEL_CASE.test(word) ? word : undefined);
     const workedOn = setOff !== undefined && WORKED_ON.test(previous);
-    if (known ? DEPENDENCIES.test(known.kind) : !(workedOn || OPERATED.test(word))) continue;
-    if (UID.test(name) || ABSENT.test(opening.slice(match.index + all.length))) continue;
-    return makeRef(name, undefined, known?.kind, known?.group);
+    if (kind ? DEPENDENCIES.test(kind) : !(workedOn || OPERATED.test(word))) continue;
+    if (UID.test(name) || OF_ANOTHER.test(opening.slice(match.index + all.length))) continue;
+    return makeRef(name, undefined, kind, known?.group);
   }
   return undefined;
 }

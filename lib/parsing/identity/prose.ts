@@ -15,7 +15,7 @@ const NOT_A_NAME =
 const NOT_AN_OBJECT_AFTER =
   /^(?:image|chart|repo|repository|branch|path|file|directory|plugin|type|version|group|annotation|label|finalizer|driver|module|package|template|account|revision)$/i;
 const WORKED_ON =
-  /^(?:sync|syncing|reconcile|reconciling|reconciliation|process|processing|handling|requeuing|requeueing|re-queuing|reenqueuing|dropping|key|item)$/i;
+  /^(?:sync|syncing|synchronizing|reconcile|reconciling|reconciliation|process|processing|handling|requeuing|requeueing|re-queuing|reenqueuing|dropping|key|item)$/i;
 const MISSING = /^\\{0,7}["']?:? (?:is |was )?(?:not found|not ready|does not exist|doesn't exist)/;
 const DEPENDENCIES = new Set(["Secret", "ConfigMap", "ServiceAccount", "StorageClass"]);
 const CAPITALISED_PROSE =
@@ -34,7 +34,9 @@ function kindBefore(previous: string | undefined, word: string): Kind | undefine
   if (word === "scheduling") return knownKind("Pod");
   if (word === "resource" || word === "object") return previous ? kindBefore(undefined, previous) : undefined;
   if (
-    /(?:Controller|Operator|Reconciler|Handler|Error|Exception|Worker)$|^[A-Z][a-z]+(?:Failed|Update|Create)/.test(word)
+    /(?:Controller|Operator|Reconciler|Handler|Error|Exception|\wWorker)$|^[A-Z][a-z]+(?:Failed|Update|Create)/.test(
+      word,
+    )
   )
     return undefined;
   return /^[A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*$/.test(word) && !CAPITALISED_PROSE.test(word)

@@ -6,7 +6,8 @@ import { affected, culpritName, quoted } from "../phrases";
 import { type Claim, capture, type Details, type Rule, unless } from "../rule";
 import { withoutGeneratedParts } from "../text/template";
 
-const NOT_READY = /not (?:yet )?(?:ready|active|running|bound)|not in |unavailable|ready status|not (?:yet )?available|unbound|waiting for/;
+const NOT_READY =
+  /not (?:yet )?(?:ready|active|running|bound)|not in |unavailable|ready status|not (?:yet )?available|unbound|waiting for/;
 const KEY = [
   /\bkey ["']?([\w.-]+)["']? (?:in (?:Secret|ConfigMap)|(?:is |was )?(?:not found|missing|does not exist))/i,
   /(?:non-existent (?:secret|config) key:|(?:missing|contain|have|no) (?:the |a )?key|no data for) ["']?(?!in )([\w.-]*\w)/i,
@@ -76,7 +77,7 @@ export const dependencyMissing: Rule = {
       "not registered",
       /contains no (data|key|value)/,
       "awaiting reconciliation",
-      /not (yet )?(active|running|bound|provisioned|established|populated)\b/,
+      /not (yet )?(active|running|synced|bound|provisioned|established|populated)\b/,
       /not (been )?(created|provisioned|issued|reconciled) yet|not yet (been )?(created|issued|reconciled)/,
       /not in (an? |the )?["']?(available|ready|running|active)["']? (state|status|phase)/,
       /endpoints? (\S+ )?(is |are )?not available/,
@@ -90,7 +91,13 @@ export const dependencyMissing: Rule = {
       /database system is (starting up|not yet accepting)/,
     ],
     status: unless(isTargetGone, ...ABSENCE.status),
-    faint: ["no such file or directory", /waiting for \S+ .{0,80}to (be|become) /, "not yet available", /" is (unavailable|not available)/, /is not configured/],
+    faint: [
+      "no such file or directory",
+      /waiting for \S+ .{0,80}to (be |become |initiali[sz]e|start|come up|appear|exist)/,
+      "not yet available",
+      /" is (unavailable|not available)/,
+      /is not configured/,
+    ],
   },
   reasons: /^(?:Dependency(?:NotReady|NotFound)|\w+NotFound|Missing\w+|ErrImageNeverPull)$/,
   describe(claim) {

@@ -81,7 +81,7 @@ export const invalidSpec: Rule = {
       "is empty",
       /cannot be (longer|shorter|less|greater|more) than/,
       /(unknown|unrecognized) (\w+ ){0,2}(type|value|key|option|format)/,
-      /(does not|doesn't) match/,
+      /(does not|doesn't) (match|follow|conform|satisfy)/,
     ],
   },
   reasons: /^(?:Invalid\w*|\w+Invalid|ValidationFailed|BadConfig)$/,

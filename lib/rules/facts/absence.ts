@@ -49,12 +49,17 @@ export function isWrite({ lower, request }: Reading, span: Span): boolean {
 /** What objects refer to. A write that fails over one of these usually lacks it, unless the text says it was the target. */
 const REFERENCED = /^(?:Namespace|Service|ServiceAccount|Secret|ConfigMap|\w+Class|\w*Issuer|\w*Role|ProviderConfig)$/;
 
-const RELATIVE = /\breferenc|\bdepend|\bparent\b|\bowner\b/;
+const RELATIVE = /\breferenc|\bdepend|\bparent\b|\bowner\b|not found for (?!key)/;
 
 /** A controller reads from its cache, which names the kind. A custom resource's plural is the server's answer to a write. */
 function isUncachedCall({ type, group = "" }: Target, before: string): boolean {
   const custom = /^[a-z\d]+s$/.test(type) && group.includes(".") && !wellKnownKind(type);
   return custom && lastIndexOf(OTHER_CALL, before) < 0;
+}
+
+/** The server names a type in the plural and a cache in the singular, so this was a look-up on the way to the write. */
+function isCacheMiss({ type, name }: Target, { text, object }: Reading): boolean {
+  return object !== undefined && !type.endsWith("s") && text.includes(` "${name}" not found`) && name !== object.name;
 }
 
 /** Whether a verb is applied to the target's own type, as in `updating the secret` or `error syncing job`. */
@@ -82,10 +87,10 @@ export function isTargetGone(reading: Reading, span: Span): boolean {
     return isWrite(reading, span) || (/(?:^|: )(?:object|resource) not found/.test(lower) && !reading.provider);
 
   const before = lower.slice(0, span.start);
-  if (isUncachedCall(target, before)) return true;
+  if (isUncachedCall(target, before) && (!object || object.kind)) return true;
   if (REFERENCED.test(kindFor(target.type))) {
     return isWrite(reading, span) && (isNamedAfter(WRITING, target, before) || WRITES_TO_TARGET.test(before));
   }
   if (!object && isNamedAfter(RECONCILING, target, before)) return true;
-  return isWrite(reading, span) || isNamedAfter(WRITING, target, before);
+  return (isWrite(reading, span) && !isCacheMiss(target, reading)) || isNamedAfter(WRITING, target, before);
 }

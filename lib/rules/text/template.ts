@@ -10,6 +10,8 @@ const REQUEST_ID = /((?:request|correlation|trace|host|operation)[ _-]?id"?[:=] 
 const GENERATED_SUFFIX = /-(?=[a-z]*\d)[a-z\d]{5,}|-[b-df-hj-np-tv-xz]{5}\b|-\d+\b/g;
 const HOST = /^[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.(?:com|org|net|io|dev|svc|local|internal|example|cloud)(?::\d+)?$/;
 const FIELD_PATH = /^\.?(?:spec|status|metadata|data)\.[\w.[\]]+$/;
+/** `reason=DiskFull` or `"E_FROZEN"`. An object's name has no capitals. */
+const ERROR_CODE = /^(?:\w{0,20}(?:[cC]ode|[rR]eason)=[A-Z][A-Za-z_]{2,60}|[A-Z]{1,20}(?:_[A-Z]{1,20}){1,8})$/;
 const STABLE_WORD =
   /^(?:[A-Za-z_.]+|x509|[kK]8s|http2|oauth2|[sS]3|(?:ec|EC)2|[iI][pP]v[46]|i\/o|net\/http|base64|u?int\d+)$/;
 
@@ -29,6 +31,7 @@ function mask(token: string): string {
   const host = /^[a-z]+:\/\/(?:[^/@]*@)?([^/?#]*)/.exec(bare)?.[1] ?? bare;
   if (HOST.test(host)) return withoutGeneratedParts(host);
   if (FIELD_PATH.test(bare)) return withoutIndexes(bare);
+  if (ERROR_CODE.test(bare)) return bare;
   return "*";
 }
 
