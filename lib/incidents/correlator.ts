@@ -1,30 +1,15 @@
 import type { Entry } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
-import { qualifiedName, type Ref } from "@/lib/model/ref";
+import type { Ref } from "@/lib/model/ref";
 import { MINUTE } from "@/lib/model/time";
+import { type Caps, OVERFLOW_TEMPLATE } from "./caps";
 import { fingerprintOf, incidentId, subjectOf } from "./fingerprint";
-import { OpenIncident, type Sighting } from "./open-incident";
+import { newRecord } from "./new-record";
+import { ObjectIndex } from "./object-index";
+import { OpenIncident, type Sighting, voiceOf } from "./open-incident";
 import { isNoise } from "./severity";
 import { affects } from "./victims";
-
-export interface Caps {
-  incidents: number;
-  /** Incidents with no culprit, for one controller and kind. */
-  templates: number;
-  resourcesPerIncident: number;
-  resources: number;
-}
-
-export const DEFAULT_CAPS: Caps = {
-  incidents: 10_000,
-  templates: 1000,
-  resourcesPerIncident: 5000,
-  resources: 100_000,
-};
-
-/** Past a cap, failures are still counted, in one incident for each cause. */
-export const OVERFLOW_TEMPLATE = "(too many different messages to keep apart)";
 
 interface Options {
   scopeKey: string;
@@ -35,13 +20,11 @@ interface Options {
   onCap(cap: keyof Caps): void;
 }
 
-export interface Placement {
+interface Placement {
   incident: OpenIncident;
   resource: ResourceRecord | null;
   /** The first failure of this incident or of this resource. */
   isFirst: boolean;
-  /** How much the incident's count grew. */
-  added: number;
 }
 
 /** Decides which incident each failure belongs to. It touches neither clock nor storage. */
@@ -50,8 +33,7 @@ export class Correlator {
   private readonly aliases = new Map<string, string>();
   /** Saves hashing each failure's fingerprint. */
   private readonly byFingerprint = new Map<string, OpenIncident>();
-  /** By the qualified name of each resource and of its owner. */
-  private readonly byObject = new Map<string, Set<OpenIncident>>();
+  private readonly byObject = new ObjectIndex();
   private readonly templateCounts = new Map<string, number>();
   private resourceCount = 0;
   private lastLostLease: OpenIncident | undefined;
@@ -91,25 +73,21 @@ export class Correlator {
         ? (incident.find(object) ?? null)
         : this.resourceIn(incident, object, guessed);
     const isFirst = (resource ?? incident.record).count === 0;
-    return { incident, resource, isFirst, added: incident.count(sighting, resource) };
+    incident.count(sighting, resource);
+    return { incident, resource, isFirst };
   }
 
-  remove(id: string): void {
-    const incident = this.byId.get(id);
-    if (!incident) return;
-    const { record } = incident;
-    this.byId.delete(id);
-    this.resourceCount -= record.resources.length;
-    this.countTemplate(record, -1);
-    for (const [fingerprint, known] of this.byFingerprint)
-      if (known === incident) this.byFingerprint.delete(fingerprint);
-    for (const [alias, target] of this.aliases) if (target === id) this.aliases.delete(alias);
-    for (const { ref, owner } of record.resources) {
-      for (const name of [ref, owner ?? ref].map(qualifiedName)) {
-        const incidents = this.byObject.get(name);
-        if (incidents?.delete(incident) && incidents.size === 0) this.byObject.delete(name);
-      }
+  remove(ids: string[]): void {
+    for (const incident of ids.flatMap((id) => this.byId.get(id) ?? [])) {
+      const { record } = incident;
+      this.byId.delete(record.id);
+      this.byObject.remove(incident);
+      this.resourceCount -= record.resources.length;
+      this.countTemplate(record, -1);
+      if (this.lastLostLease === incident) this.lastLostLease = undefined;
     }
+    if (ids.length > 0) this.byFingerprint.clear();
+    for (const [alias, id] of this.aliases) if (!this.byId.has(id)) this.aliases.delete(alias);
   }
 
   /** The incident that already explains what this entry only says again. */
@@ -122,9 +100,9 @@ export class Correlator {
       return samePod && justBefore ? this.lastLostLease : undefined;
     }
     if (!entry.restates || !object) return undefined;
-    return this.incidentsOn(object).find(
-      ({ record }) => !isNoise(record) && record.diagnosis?.verdict !== "recovered" && affects(record, object),
-    );
+    return this.byObject
+      .on(object)
+      .find(({ record }) => !isNoise(record) && record.diagnosis?.verdict !== "recovered" && affects(record, object));
   }
 
   private incidentFor(entry: Entry, finding: Finding, object: Ref | undefined): OpenIncident {
@@ -150,14 +128,12 @@ export class Correlator {
   }
 
   /** Logs, events and conditions name a controller differently, so the same error on the same object ties them. */
-  private seenByAnotherWitness(
-    { witness }: Entry,
-    { cause, template }: Finding,
-    object: Ref,
-  ): OpenIncident | undefined {
+  private seenByAnotherWitness(entry: Entry, { cause, template }: Finding, object: Ref): OpenIncident | undefined {
     const owner = this.options.ownerOf(object);
+    // An event that its controller also logs is a witness of its own.
+    const [witness] = voiceOf(entry).split(":");
     return [object, ...(owner ? [owner] : [])]
-      .flatMap((ref) => this.incidentsOn(ref))
+      .flatMap((ref) => this.byObject.on(ref))
       .find(
         ({ record }) =>
           record.cause === cause &&
@@ -179,7 +155,7 @@ export class Correlator {
     if (!guessed) incident.confirm(resource, object);
     if (!resource.owner) {
       resource.owner = this.options.ownerOf(resource.ref);
-      if (resource.owner) this.indexObject(resource.owner, incident);
+      if (resource.owner) this.byObject.add(incident, resource);
     }
     return resource;
   }
@@ -194,7 +170,7 @@ export class Correlator {
     }
     const resource = incident.addResource(object, guessed);
     this.resourceCount += 1;
-    this.indexObject(resource.ref, incident);
+    this.byObject.add(incident, resource);
     return resource;
   }
 
@@ -211,54 +187,15 @@ export class Correlator {
     this.byId.set(record.id, incident);
     this.resourceCount += record.resources.length;
     this.countTemplate(record, 1);
-    for (const { ref, owner } of record.resources) {
-      this.indexObject(ref, incident);
-      if (owner) this.indexObject(owner, incident);
-    }
+    for (const resource of record.resources) this.byObject.add(incident, resource);
     return incident;
   }
 
   private countTemplate({ culprit, fingerprint }: IncidentRecord, change: number): void {
     if (culprit) return;
     const subject = fingerprint.split("|")[2] ?? "";
-    this.templateCounts.set(subject, (this.templateCounts.get(subject) ?? 0) + change);
+    const count = (this.templateCounts.get(subject) ?? 0) + change;
+    if (count > 0) this.templateCounts.set(subject, count);
+    else this.templateCounts.delete(subject);
   }
-
-  private incidentsOn(ref: Ref): OpenIncident[] {
-    return [...(this.byObject.get(qualifiedName(ref)) ?? [])];
-  }
-
-  private indexObject(ref: Ref, incident: OpenIncident): void {
-    const name = qualifiedName(ref);
-    this.byObject.set(name, (this.byObject.get(name) ?? new Set()).add(incident));
-  }
-}
-
-function newRecord(scope: string, fingerprint: string, finding: Finding): IncidentRecord {
-  const { cause, culprit, summary, chain, facts, template, disposition } = finding;
-  return {
-    id: incidentId(scope, fingerprint),
-    fingerprint,
-    scope,
-    cause,
-    culprit,
-    title: "",
-    summary,
-    chain,
-    facts,
-    template,
-    permissions: [],
-    controllers: [],
-    origins: [],
-    resources: [],
-    count: 0,
-    tally: {},
-    firstSeen: null,
-    lastSeen: null,
-    streak: { since: null, count: 0 },
-    persistent: false,
-    activity: [],
-    disposition,
-    stopsController: false,
-  };
 }

@@ -68,8 +68,7 @@ export class OpenIncident {
     resource.guessed = undefined;
   }
 
-  /** Returns how much the incident's count grew. */
-  count(sighting: Sighting, resource: ResourceRecord | null): number {
+  count(sighting: Sighting, resource: ResourceRecord | null): void {
     const { record } = this;
     const { entry, finding } = sighting;
     const voice = voiceOf(entry);
@@ -95,7 +94,6 @@ export class OpenIncident {
     const added = Math.max(record.count, this.attributed, raise(record.tally, voice, repeats)) - record.count;
     if (!sighting.echo) this.describe(entry, finding);
     advance(record, span, added, MAX_SPANS.incident);
-    return added;
   }
 
   /** Returns the resources that the checks taught us something about. */
@@ -155,7 +153,8 @@ export class OpenIncident {
   }
 }
 
-function voiceOf({ witness, reason }: Entry): string {
+/** Whose tally an entry goes to. */
+export function voiceOf({ witness, reason }: Entry): string {
   if (witness === "event") return `event:${reason ?? ""}`;
   return witness === "log" && reason ? `logged-event:${reason}` : witness;
 }

@@ -1,4 +1,4 @@
-import type { Caps } from "@/lib/incidents/correlator";
+import type { Caps } from "@/lib/incidents/caps";
 import type { Source } from "@/lib/model/inventory";
 
 const CAPS: Record<keyof Caps, [name: string, consequence: string]> = {

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { denial, reconcilerError, T0 } from "@/e2e/support/log-lines";
 import { createClassifier } from "@/lib/rules/classifier";
 import { ClusterIntake, inNamespaces } from "./cluster-intake";
@@ -25,6 +25,8 @@ test("an entry that a crash cuts in two is counted once, whole, after the restar
 
   const second = start({ incidents: [], aliases: [], objects: [], cursors });
   expect(second.feed.resumeFrom).toEqual({ line: 2 });
+  second.clock.now += 2000;
+  second.intake.tick();
   second.feed.push(timed("KeyError: 'size'"), () => ({ line: 3 }));
   second.intake.finish();
   const batch = second.intake.ledger.takeBatch();
@@ -96,4 +98,28 @@ test("a recording replays to the same incidents and checks", () => {
     { record: { fingerprint: record.fingerprint, scope: "demo", count: 1, diagnosis } },
   ]);
   expect(batch.failures).toHaveLength(1);
+});
+
+test("an entry that trips a bug is reported, and the next is counted", () => {
+  const real = createClassifier();
+  const classify = vi.fn(real.classify).mockImplementationOnce(() => {
+    throw new TypeError("no such gear");
+  });
+  const { intake, feed } = start(undefined, { classifier: { ...real, classify } });
+  feed.push(timed(...[1, 2].map((at) => reconcilerError(denial("create", "pods"), { at }))), () => 1);
+  intake.finish();
+  expect(intake.ledger.takeBatch()).toMatchObject({
+    incidents: [{ record: { count: 1 } }],
+    sources: [["limit/skipped", { state: "failed", detail: expect.stringMatching(/bug in Retrace: 1.*no such gear/) }]],
+  });
+});
+
+test("failing watches are an outage once they are half of all, and their words are redacted", () => {
+  const { intake } = start();
+  const report = (id, state, detail?) => intake.reportSource({ id, type: "watch", name: id, state, detail, gaps: [] });
+  for (const id of ["a", "b", "c"]) report(id, "streaming");
+  report("a", "retrying", "The plugin printed Bearer abcdefghij0123456789");
+  expect(intake.outage()).toBeUndefined();
+  report("b", "retrying", "The same.");
+  expect(intake.outage()).toMatch(/^The plugin printed Bearer \D+$/);
 });

@@ -1,6 +1,7 @@
 import type { Checkpoint } from "@/lib/model/batch";
 import { BoundedMap } from "@/lib/model/bounded-map";
 import type { Entry, Origin, TimedLine } from "@/lib/model/entry";
+import { messageOf } from "@/lib/model/errors";
 import type { Finding } from "@/lib/model/finding";
 import type { Intake, LogFeed } from "@/lib/model/intake";
 import type { ControllerInfo, ObjectInfo, Source } from "@/lib/model/inventory";
@@ -9,12 +10,15 @@ import type { Mark } from "@/lib/model/mark";
 import { qualifiedName } from "@/lib/model/ref";
 import { type Millis, SECOND } from "@/lib/model/time";
 import { createLogReader, type LogReader } from "@/lib/parsing/log-reader";
+import { redact } from "@/lib/parsing/redact";
 import { Ledger, type LedgerOptions } from "./ledger";
 import { LiveView } from "./live-view";
 import { redactLines } from "./pending";
 
 /** A stack trace's lines arrive together, so an entry is complete after this much silence. */
 const ENTRY_SILENCE = 250;
+/** After a restart, the rest of an entry that was cut in two has to wait for its stream to be found and opened. */
+const RESUME_SILENCE = 10 * SECOND;
 const RESTATEMENT_DELAY = 5 * SECOND;
 /** Failures that may wait for storage before streams are told to let go. */
 const MAX_QUEUED_FAILURES = 50_000;
@@ -39,9 +43,10 @@ export class ClusterIntake implements Intake {
   readonly live: LiveView;
   /** Those of containers that are not being followed, in case they are again. */
   private readonly logCursors = new BoundedMap<string, LogCursor>(REMEMBERED_STREAMS);
-  private readonly sourceStates = new Map<string, Source["state"]>();
-  /** Readers that may hold an unfinished entry: when each last got a line, and how to complete it. */
-  private readonly unfinished = new Map<LogReader, { at: Millis; finish(): void }>();
+  private readonly sources = new Map<string, Source>();
+  private skipped = 0;
+  /** Readers that may hold an unfinished entry: when each is taken as complete, and how to complete it. */
+  private readonly unfinished = new Map<LogReader, { dueAt: Millis; finish(): void }>();
 
   constructor(
     private readonly options: LedgerOptions,
@@ -63,7 +68,7 @@ export class ClusterIntake implements Intake {
     const stored = this.logCursors.get(key);
     let position = (): Json => stored?.position ?? null;
     const reader = createLogReader({
-      emit: (entry) => this.ledger.add(entry),
+      emit: (entry) => this.count(entry),
       wants: this.options.classifier.wants,
       origin,
       now: this.options.now(),
@@ -75,17 +80,17 @@ export class ClusterIntake implements Intake {
       reader.flush();
       this.ledger.pending.cursors.set(key, cursor);
     };
-    const read = (lines: TimedLine[]): void => {
+    const read = (lines: TimedLine[], silence: number): void => {
       for (const { text, time } of lines) reader.push(text, time);
-      if (lines.length > 0) this.unfinished.set(reader, { at: this.options.now(), finish });
+      if (lines.length > 0) this.unfinished.set(reader, { dueAt: this.options.now() + silence, finish });
     };
-    read(stored?.held.map(([text, time]) => ({ text, time: time ?? undefined })) ?? []);
+    read(stored?.held.map(([text, time]) => ({ text, time: time ?? undefined })) ?? [], RESUME_SILENCE);
 
     return {
       resumeFrom: stored?.position ?? undefined,
       push: (lines, latest) => {
         position = latest;
-        read(lines);
+        read(lines, ENTRY_SILENCE);
         this.live.addLines(origin, lines);
         this.ledger.pending.cursors.set(key, cursor);
       },
@@ -98,7 +103,7 @@ export class ClusterIntake implements Intake {
 
   observe(entry: Entry): void {
     if (entry.witness === "event") this.live.addEvent(entry);
-    this.ledger.add(entry);
+    this.count(entry);
   }
 
   mark(mark: Mark): void {
@@ -106,16 +111,18 @@ export class ClusterIntake implements Intake {
     this.ledger.pending.urgent = true;
   }
 
-  reportSource(source: Source): void {
+  reportSource(reported: Source): void {
     const { pending } = this.ledger;
+    // It can quote a server's answer, or a credential plugin's output.
+    const source = reported.detail ? { ...reported, detail: redact(reported.detail) } : reported;
     pending.sources.set(source.id, source);
-    pending.urgent ||= this.sourceStates.get(source.id) !== source.state;
-    this.sourceStates.set(source.id, source.state);
+    pending.urgent ||= this.sources.get(source.id)?.state !== source.state;
+    this.sources.set(source.id, source);
   }
 
   removeSource(id: string): void {
     this.ledger.pending.sources.set(id, null);
-    this.sourceStates.delete(id);
+    this.sources.delete(id);
   }
 
   reportController(controller: ControllerInfo): void {
@@ -135,7 +142,7 @@ export class ClusterIntake implements Intake {
   /** Completes what has waited long enough. */
   tick(): void {
     const now = this.options.now();
-    for (const { at, finish } of this.unfinished.values()) if (now - at >= ENTRY_SILENCE) finish();
+    for (const { dueAt, finish } of this.unfinished.values()) if (now >= dueAt) finish();
     this.ledger.settle(now - RESTATEMENT_DELAY);
   }
 
@@ -144,6 +151,33 @@ export class ClusterIntake implements Intake {
     for (const { finish } of this.unfinished.values()) finish();
     this.ledger.settle();
     this.ledger.completeOwners();
+  }
+
+  /** Why the cluster cannot be seen, when half of its watches or more are failing. */
+  outage(): string | undefined {
+    const watches = [...this.sources.values()].filter(({ type }) => type === "watch");
+    const failing = watches.filter(({ state }) => state === "retrying");
+    return failing.length < watches.filter(({ state }) => state === "streaming").length
+      ? undefined
+      : failing[0]?.detail;
+  }
+
+  /** An entry that trips a bug would be read again after every restart, and so stop all collection for good. */
+  private count(entry: Entry): void {
+    try {
+      this.ledger.add(entry);
+    } catch (error) {
+      this.skipped += 1;
+      const detail = `Entries skipped because of a bug in Retrace: ${this.skipped}. Please report it: ${messageOf(error)}.`;
+      this.reportSource({
+        id: "limit/skipped",
+        type: "limit",
+        name: "Skipped entries",
+        state: "failed",
+        detail,
+        gaps: [],
+      });
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { CONFLICT, denial, reconcilerError, T0 } from "@/e2e/support/log-lines";
-import { DEFAULT_CAPS } from "@/lib/incidents/correlator";
+import { DEFAULT_CAPS } from "@/lib/incidents/caps";
 import { incidentId } from "@/lib/incidents/fingerprint";
 import { createMute, isInForce } from "@/lib/incidents/mute";
 import { Relations } from "@/lib/incidents/relations";
@@ -250,4 +250,32 @@ describe("status", () => {
     expect(ledger.takeBatch().removedIncidents).toEqual([id]);
     expect(log(ODD)).toMatchObject({ id, count: 1 });
   });
+});
+
+test("an event that its controller also logs joins the error's incident", () => {
+  const { ledger, log } = books();
+  const record = log(ODD, { controller: "gearbox" });
+  const logged = { ...parseLine(reconcilerError(ODD)), controller: undefined, attemptId: undefined, reason: "Jammed" };
+  expect(ledger.add(logged)).toBe(record);
+  expect(record.count).toBe(1);
+});
+
+test("an expired incident takes no more failures, even through an owner that it once had", () => {
+  const { ledger, log, event } = books();
+  const owner = { kind: "Shelf", namespace: "shop", name: "top" };
+  ledger.addObject({ ref: WIDGET, owner, uid: "u", conditions: [] });
+  const expired = log(ODD);
+  expired.resources[0].owner = { ...owner, name: "bottom" };
+  ledger.takeBatch();
+  ledger.expire(seconds(1));
+  const record = event(ODD, 1, { object: owner });
+  expect(ledger.records()).toEqual([record]);
+});
+
+test("what began during an outage of Retrace's own is still news", () => {
+  const { ledger, log } = books({ now: () => seconds(600), liveSince: seconds(-1) });
+  log(ODD);
+  expect(ledger.takeBatch().marks.map(({ type, backfilled }) => [type, Boolean(backfilled)])).toEqual([
+    ["opened", false],
+  ]);
 });

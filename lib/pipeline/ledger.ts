@@ -1,4 +1,5 @@
-import { type Caps, Correlator, DEFAULT_CAPS } from "@/lib/incidents/correlator";
+import { type Caps, DEFAULT_CAPS } from "@/lib/incidents/caps";
+import { Correlator } from "@/lib/incidents/correlator";
 import { incidentId } from "@/lib/incidents/fingerprint";
 import { announceChange } from "@/lib/incidents/lifecycle";
 import { Owners } from "@/lib/incidents/owners";
@@ -22,6 +23,8 @@ export interface LedgerOptions {
   classifier: Classifier;
   now(): Millis;
   caps?: Caps;
+  /** What began earlier is history, and is not announced as news. By default, when the ledger opens. */
+  liveSince?: Millis;
   /** Another key that the same cluster can go by; ids made with it resolve too. */
   otherKey?: string;
   /** Whether a failure is of interest at all. */
@@ -39,7 +42,7 @@ export class Ledger {
   private readonly correlator: Correlator;
   private readonly owners = new Owners();
   private readonly seriesCounts: BoundedMap<string, number>;
-  private readonly openedAt: Millis;
+  private readonly liveSince: Millis;
   /** Entries that restate a failure wait a little, for whatever explains it. */
   private deferred: { entry: Entry; finding: Finding; at: Millis }[] = [];
 
@@ -48,7 +51,7 @@ export class Ledger {
     checkpoint?: Checkpoint,
   ) {
     const { scope, caps = DEFAULT_CAPS } = options;
-    this.openedAt = options.now();
+    this.liveSince = scope.type === "cluster" ? (options.liveSince ?? options.now()) : Number.POSITIVE_INFINITY;
     this.seriesCounts = new BoundedMap(REMEMBERED_SERIES[scope.type]);
     this.correlator = new Correlator({
       scopeKey: scope.key,
@@ -116,20 +119,19 @@ export class Ledger {
 
   /** Removes the incidents that last stored a failure before the cutoff. */
   expire(cutoff: Millis): void {
-    for (const record of this.records()) {
-      if ((record.storedAt ?? cutoff) >= cutoff || this.pending.incidents.has(record)) continue;
-      this.correlator.remove(record.id);
-      this.pending.removedIncidents.push(record.id);
-    }
+    const expired = this.records()
+      .filter((record) => (record.storedAt ?? cutoff) < cutoff && !this.pending.incidents.has(record))
+      .map(({ id }) => id);
+    this.correlator.remove(expired);
+    this.pending.removedIncidents.push(...expired);
   }
 
   takeBatch(): Batch {
     const { pending } = this;
     const now = this.options.now();
-    const liveSince = this.options.scope.type === "cluster" ? this.openedAt : Number.POSITIVE_INFINITY;
     for (const record of pending.incidents.keys()) {
       record.title = titleOf({ ...record, resources: victimsOf(record) });
-      const mark = record.lastSeen === null ? undefined : announceChange(record, now, liveSince);
+      const mark = record.lastSeen === null ? undefined : announceChange(record, now, this.liveSince);
       if (mark) pending.marks.push(mark);
     }
     this.pending = new Pending();

@@ -28,8 +28,7 @@ export class LiveView {
 
   addLines(origin: Origin, lines: TimedLine[]): void {
     const key = `${origin.namespace}/${origin.workload}`;
-    const recent = this.logs.get(key) ?? new Recent(this.startedAt, MAX_LINES);
-    this.logs.set(key, recent);
+    const recent = this.logs.get(key) ?? this.openLog(key);
     if (lines.length > MAX_LINES) recent.skip(lines.length - MAX_LINES);
     for (const line of lines.slice(-MAX_LINES)) recent.add([line, origin], line.text.length + BYTES_PER_LINE);
     recent.trim(LOG_BUDGET_BYTES / this.logs.size);
@@ -57,6 +56,14 @@ export class LiveView {
   readEvents(after: number | undefined): LiveLines {
     const { items, ...place } = this.events.after(after);
     return { lines: items.map(([seq, entry]) => this.present(seq, entry)), ...place };
+  }
+
+  /** The others give up their part of its share now, since a quiet one would never be trimmed again. */
+  private openLog(key: string): Recent<[TimedLine, Origin]> {
+    const recent = new Recent<[TimedLine, Origin]>(this.startedAt, MAX_LINES);
+    this.logs.set(key, recent);
+    for (const log of this.logs.values()) log.trim(LOG_BUDGET_BYTES / this.logs.size);
+    return recent;
   }
 
   private present(seq: number, unredacted: Entry): LiveLine {

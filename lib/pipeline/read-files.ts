@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Input, readInputs } from "@/lib/files/read-inputs";
-import { DEFAULT_CAPS } from "@/lib/incidents/correlator";
+import { DEFAULT_CAPS } from "@/lib/incidents/caps";
 import { failureCountOf } from "@/lib/incidents/victims";
 import type { Batch, Checkpoint } from "@/lib/model/batch";
 import type { Entry } from "@/lib/model/entry";

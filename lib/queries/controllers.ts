@@ -9,10 +9,11 @@ import { readControllers } from "@/lib/storage/inventory";
 import { readMarks } from "@/lib/storage/marks";
 import { histogramOf } from "./charts";
 import { clusterKeys } from "./filter";
-import { incidentView, markView, workloadsOf } from "./incident-view";
+import { incidentView, markView } from "./incident-view";
 import { canReadWorkload, filterAsync, type Reading, visibleIncidents, visibleMarks } from "./reading";
 import { listSources } from "./sources";
 import { isOpen, type Standing, worstFirst } from "./standing";
+import { workloadsOf } from "./story";
 
 const MAX_INCIDENTS = 100;
 

@@ -7,19 +7,12 @@ import { toRfc3339 } from "@/lib/model/time";
 import type { Failure, IncidentDetail, IncidentReport, Resource, Timeline } from "@/lib/model/views";
 import { readFailures } from "@/lib/storage/failures";
 import { readMarks } from "@/lib/storage/marks";
+import { detailView } from "./detail-view";
 import type { Range } from "./filter";
-import {
-  detailView,
-  failureView,
-  LEAD_UP,
-  objectsOf,
-  rankedVictims,
-  resourceRank,
-  resourceView,
-  workloadsOf,
-} from "./incident-view";
+import { failureView, rankedVictims, resourceRank, resourceView } from "./incident-view";
 import { decodeCursor, encodeCursor, type PageRequest, pageOf } from "./page";
 import { type Reading, standingIn, visibleMarks, visibleRecords, withoutHiddenEvidence } from "./reading";
+import { LEAD_UP, objectsOf, workloadsOf } from "./story";
 import { timelineView } from "./timeline-view";
 
 const FAILURES_IN_REPORTS = 25;

@@ -4,7 +4,7 @@ import type { IncidentRecord } from "@/lib/model/incident";
 import type { Mark } from "@/lib/model/mark";
 import { sameObject } from "@/lib/model/ref";
 import type { Failure, IncidentReport, MarkView, RelatedIncident } from "@/lib/model/views";
-import { detailView } from "./incident-view";
+import { detailView } from "./detail-view";
 import { filterAsync, type Reading, visibleMarks, withoutHiddenEvidence } from "./reading";
 import { standingOf } from "./standing";
 import { timelineView } from "./timeline-view";

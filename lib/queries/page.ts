@@ -16,6 +16,7 @@ export function decodeCursor<Key extends (string | number)[]>(cursor: string, li
     const key: unknown = JSON.parse(Buffer.from(cursor, "base64url").toString());
     const fits = (part: string | number, index: number): boolean =>
       Array.isArray(key) &&
+      key.length === like.length &&
       (typeof part === "number" ? Number.isSafeInteger(key[index]) : typeof key[index] === "string");
     if (like.every(fits)) return key as Key;
   } catch {

@@ -6,7 +6,8 @@ import { MINUTE, type Millis } from "@/lib/model/time";
 import type { Timeline } from "@/lib/model/views";
 import { chartedActivity, gridOver, spanOf, stepsOf } from "./charts";
 import type { Range } from "./filter";
-import { concerns, markView, rankedVictims, resourceView } from "./incident-view";
+import { markView, rankedVictims, resourceView } from "./incident-view";
+import { concerns } from "./story";
 
 const MAX_LANES = 12;
 

@@ -4,7 +4,8 @@ import { type FailureRecord, FILES_SCOPE, type IncidentRecord, type Scope } from
 import type { Mark } from "@/lib/model/mark";
 import { toRfc3339 } from "@/lib/model/time";
 import type { Analysis, IncidentDetail, IncidentReport } from "@/lib/model/views";
-import { detailView, failureView } from "./incident-view";
+import { detailView } from "./detail-view";
+import { failureView } from "./incident-view";
 import { standingOf, worstFirst } from "./standing";
 import { timelineView } from "./timeline-view";
 
