@@ -1,20 +1,19 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Connection, connect } from "@/lib/cluster/connection";
 import type { Target } from "@/lib/cluster/kubeconfig";
 import { messageOf } from "@/lib/model/errors";
 import type { Scope } from "@/lib/model/incident";
-import { SECOND } from "@/lib/model/time";
+import { type Millis, SECOND } from "@/lib/model/time";
 import { explainStorageError } from "@/lib/storage/open";
 import type { Database } from "@/lib/storage/schema";
+import { pause } from "./pause";
 import { runSession, type SessionOptions } from "./session";
+import { StorageFailure, storing } from "./storage-failure";
 
 const RETRY = { claim: 2 * SECOND, first: SECOND, longest: 8 * SECOND };
 
 export interface CollectOptions extends SessionOptions {
   /** The keys of the scopes that this process writes, shared between its collectors. */
   collecting: Set<string>;
-  /** Why the cluster is not being collected; undefined once it is. */
-  onProblem(problem: string | undefined): void;
   onEnd(scope: Scope): void;
 }
 
@@ -25,6 +24,8 @@ export async function collect(
   options: CollectOptions,
   stop: AbortSignal,
 ): Promise<void> {
+  // What begins while a session is down, or while this process stands by, is still news to whoever is notified.
+  const liveSince = Date.now();
   let delay = RETRY.first;
   const onStart: CollectOptions["onStart"] = (scope, live) => {
     options.onProblem(undefined);
@@ -33,7 +34,7 @@ export async function collect(
   while (!stop.aborted) {
     const startedAt = Date.now();
     const connection = connect(target);
-    const problem = await attempt(connection, database, { ...options, onStart }, stop).catch(messageOf);
+    const problem = await attempt(connection, database, { ...options, liveSince, onStart }, stop).catch(messageOf);
     connection.close();
     if (stop.aborted) return;
     options.onProblem(problem);
@@ -46,33 +47,34 @@ export async function collect(
 async function attempt(
   connection: Connection,
   database: Database,
-  options: CollectOptions,
+  options: CollectOptions & { liveSince: Millis },
   stop: AbortSignal,
 ): Promise<string | undefined> {
   const { name, context } = connection.target;
-  const scope: Scope = { key: await connection.identify(), name, context, type: "cluster" };
+  // A server that never answers must not hold up the stop.
+  stop.addEventListener("abort", connection.close);
+  const key = await connection.identify().finally(() => stop.removeEventListener("abort", connection.close));
+  const scope: Scope = { key, name, context, type: "cluster" };
   if (options.collecting.has(scope.key)) return `The context ${name} is a cluster that another context already covers.`;
 
   options.collecting.add(scope.key);
   try {
-    let claim = await database.claim(scope.key);
+    let claim = await storing(database.claim(scope.key));
     while (!claim) {
       // Another process collects this cluster, and this one is its standby.
       options.onProblem(undefined);
       await pause(RETRY.claim, stop);
       if (stop.aborted) return undefined;
-      claim = await database.claim(scope.key);
+      claim = await storing(database.claim(scope.key));
     }
     await runSession(connection, scope, claim.sql, options, stop).finally(claim.release);
     return undefined;
   } catch (error) {
-    return `Collection of ${name} is paused. ${explainStorageError(database.label, error)}`;
+    return error instanceof StorageFailure
+      ? `Collection of ${name} is paused. ${explainStorageError(database.label, error.cause)}`
+      : `Collection of ${name} failed (${messageOf(error)}) and is restarted from its last commit; nothing stored is lost.`;
   } finally {
     options.collecting.delete(scope.key);
     options.onEnd(scope);
   }
-}
-
-export function pause(millis: number, signal: AbortSignal): Promise<void> {
-  return sleep(millis, undefined, { signal }).catch(() => undefined);
 }

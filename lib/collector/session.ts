@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Connection } from "@/lib/cluster/connection";
 import type { Scope } from "@/lib/model/incident";
-import { MINUTE, SECOND } from "@/lib/model/time";
+import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
 import { ClusterIntake, inNamespaces } from "@/lib/pipeline/cluster-intake";
 import type { LiveView } from "@/lib/pipeline/live-view";
 import { createRecorder } from "@/lib/pipeline/recording";
@@ -11,7 +11,9 @@ import { commitBatch } from "@/lib/storage/commit";
 import { readCheckpoint } from "@/lib/storage/incidents";
 import { clearInventory } from "@/lib/storage/inventory";
 import type { Sql } from "@/lib/storage/schema";
+import { watchHealth } from "./health";
 import { readCluster, type Selection } from "./read-cluster";
+import { storing } from "./storage-failure";
 import { Verifier } from "./verifier";
 
 const TICK = 125;
@@ -25,6 +27,8 @@ export interface SessionOptions extends Selection {
   recordTo?: string;
   onStart(scope: Scope, live: LiveView): void;
   onCommit(): void;
+  /** Why the cluster is not being collected; undefined once it is. */
+  onProblem(problem: string | undefined): void;
 }
 
 /**
@@ -35,15 +39,15 @@ export async function runSession(
   connection: Connection,
   scope: Scope,
   sql: Sql,
-  options: SessionOptions,
+  options: SessionOptions & { liveSince: Millis },
   stop: AbortSignal,
 ): Promise<void> {
-  const { classifier, namespaces, recordTo } = options;
+  const { classifier, namespaces, recordTo, liveSince } = options;
   const { server } = connection.target;
   const otherKey = scope.key === server ? undefined : server;
   const intake = new ClusterIntake(
-    { scope, classifier, now: Date.now, otherKey, accepts: inNamespaces(namespaces) },
-    await readCheckpoint(sql, scope.key),
+    { scope, classifier, now: Date.now, liveSince, otherKey, accepts: inNamespaces(namespaces) },
+    await storing(readCheckpoint(sql, scope.key)),
   );
   const { ledger } = intake;
   const recorder = recordTo ? createRecorder(intake, (line) => appendFileSync(recordTo, line)) : undefined;
@@ -52,23 +56,26 @@ export async function runSession(
     ledger.applyDiagnosis(record.id, diagnosis);
   });
   const commit = async (): Promise<void> => {
-    await commitBatch(sql, scope, ledger.takeBatch(), Date.now());
+    await storing(commitBatch(sql, scope, ledger.takeBatch(), Date.now()));
     options.onCommit();
   };
 
-  await clearInventory(sql, scope.key);
+  await storing(clearInventory(sql, scope.key));
   await commit();
   options.onStart(scope, intake.live);
 
   const ended = new AbortController();
-  readCluster(connection, recorder?.intake ?? intake, { ...options, follow: true, signal: ended.signal }).catch(
-    (error) => ended.abort(error),
-  );
+  const { signal } = ended;
+  const health = { name: scope.name, reader: connection.reader, namespaces, outage: () => intake.outage() };
+  Promise.all([
+    readCluster(connection, recorder?.intake ?? intake, { ...options, follow: true, signal }),
+    watchHealth(health, options.onProblem, signal),
+  ]).catch((error) => ended.abort(error));
   const isDue = createMetronome();
   try {
     while (!stop.aborted) {
       await sleep(TICK);
-      ended.signal.throwIfAborted();
+      signal.throwIfAborted();
       intake.tick();
       if (isDue("verify")) verifier.tick(ledger.records());
       if (isDue("expire")) ledger.expire(Date.now() - options.maxAge);

@@ -1,4 +1,5 @@
 /** The entry of the collector's thread, which does all the writing that no person asked for. */
+import { setMaxListeners } from "node:events";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
@@ -21,6 +22,7 @@ import { sendError } from "./thread-errors";
 const { location, clusters, retention, teamRules } = workerData as CollectorSetup;
 const database = await openDatabase(location);
 const stopping = new AbortController();
+setMaxListeners(0, stopping.signal);
 const collecting = new Set<string>();
 const liveViews = new Map<string, LiveView>();
 const readSharedLines = await shareLiveLines(location, liveViews, stopping.signal);

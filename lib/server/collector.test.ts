@@ -8,7 +8,7 @@ import { Problems } from "./problems";
 const CRASHES_ON_REQUEST = `
 import { parentPort } from "node:worker_threads";
 parentPort.on("message", ({ id, method }) => {
-  if (method === "loadDemo") throw new Error("out of cheese");
+  if (method === "loadDemo") throw new Error("out of cheese at https://u:hunter2@x");
   parentPort.postMessage({ type: "reply", id, result: method });
 });`;
 
@@ -19,7 +19,7 @@ test("a crashed collector is reported, fails its callers, and is started again",
   const collector = new Collector({}, { problems: new Problems((message) => printed.push(message)) }, script);
 
   await expect(collector.call("loadDemo")).rejects.toThrow("The collector is restarting");
-  expect(printed).toEqual([expect.stringMatching(/crashed \(out of cheese\).*nothing stored is lost/)]);
+  expect(printed).toEqual([expect.stringMatching(/crashed \(out of cheese(?!.*hunter2).*nothing stored is lost/)]);
   await expect.poll(() => collector.call("readEvents"), { timeout: 30_000 }).toBe("readEvents");
   await collector.stop();
 });

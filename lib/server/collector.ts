@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { messageOf, RequestError } from "@/lib/model/errors";
 import { SECOND } from "@/lib/model/time";
-import { redact } from "@/lib/parsing/redact";
 import type { CollectorCall, CollectorCalls, CollectorMessage, CollectorSetup } from "./collector-protocol";
 import { PACKAGE_ROOT } from "./package-root";
 import type { Problems } from "./problems";
@@ -69,7 +68,7 @@ export class Collector {
     this.worker = worker;
     worker.on("message", (message: CollectorMessage) => this.receive(message));
     worker.on("error", (error) => {
-      reason = redact(messageOf(error));
+      reason = messageOf(error);
     });
     worker.on("exit", () => {
       this.worker = undefined;

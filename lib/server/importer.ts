@@ -1,11 +1,11 @@
-import { createWriteStream } from "node:fs";
+import { createWriteStream, rmSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { Worker } from "node:worker_threads";
 import { MAX_UPLOAD_BYTES } from "@/lib/files/limits";
-import { LimitError } from "@/lib/model/errors";
+import { codeOf, LimitError, RequestError, UserError } from "@/lib/model/errors";
 import type { ImportProgress, ImportResult } from "@/lib/model/views";
 import type { TeamRule } from "@/lib/rules/classifier";
 import type { DatabaseLocation } from "@/lib/storage/open";
@@ -24,21 +24,29 @@ export type ImportMessage = { progress: ImportProgress } | { result: ImportResul
 /** Imports uploads one after another, each in a thread. */
 export class Importer {
   progress: ImportProgress | null = null;
+  private readonly folders = new Set<string>();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly setup: Pick<ImportSetup, "location" | "teamRules">) {}
 
   async upload(name: string, body: ReadableStream<Uint8Array>, declaredBytes: number): Promise<ImportResult> {
     refuseAbove(declaredBytes, name);
-    const folder = await mkdtemp(join(tmpdir(), "retrace-upload-"));
+    const folder = await mkdtemp(join(tmpdir(), "retrace-upload-")).catch(explainUnsaved);
+    this.folders.add(folder);
     try {
       // On disk first, because a zip is read from its end.
       const path = join(folder, "upload");
-      await pipeline(limited(body, name), createWriteStream(path));
+      await pipeline(limited(body, name), createWriteStream(path)).catch(explainUnsaved);
       return await this.inTurn(() => this.run({ ...this.setup, path, name }));
     } finally {
+      this.folders.delete(folder);
       await rm(folder, { recursive: true, force: true });
     }
+  }
+
+  /** Uploads are not redacted yet, so none may outlive the server. */
+  discardUploads(): void {
+    for (const folder of this.folders) rmSync(folder, { recursive: true, force: true });
   }
 
   /** Runs a task once the earlier ones have ended, since each holds the imported incidents in memory. */
@@ -61,6 +69,16 @@ export class Importer {
       this.progress = null;
     });
   }
+}
+
+function explainUnsaved(error: unknown): never {
+  const code = codeOf(error);
+  if (code === "ECONNRESET") throw new UserError("The upload was cut off, so nothing was imported.");
+  if (!code || !["ENOSPC", "EROFS", "EACCES", "ENOENT"].includes(code)) throw error;
+  throw new RequestError(
+    "unavailable",
+    `The upload cannot be saved in ${tmpdir()} (${code}); set TMPDIR to a writable folder with room for it.`,
+  );
 }
 
 function refuseAbove(bytes: number, name: string): void {

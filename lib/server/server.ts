@@ -101,6 +101,7 @@ async function assemble(
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const importer = new Importer({ location, teamRules });
+  onStop(() => importer.discardUploads());
   const services: Services = {
     publicUrl: config.publicUrl ?? null,
     closing: closing.signal,
