@@ -1,10 +1,15 @@
 import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import envPaths from "env-paths";
+import { SECOND } from "@/lib/model/time";
 import type { ServerConfig } from "@/lib/server/config";
 import { type StartOptions, startServer } from "@/lib/server/server";
 import type { DashboardFlags } from "./flags";
 import { loadTeamRules } from "./inputs";
 import { printNotice } from "./output";
+
+/** A database or a receiver that has stopped answering must not keep the process alive. */
+const STOP_DEADLINE = 15 * SECOND;
 
 /** Files and the demo get a folder of their own by default, so that they can run beside `retrace serve`. */
 export async function configFrom(flags: DashboardFlags, subfolder = ""): Promise<ServerConfig> {
@@ -25,7 +30,7 @@ export async function runDashboard(
 ): Promise<void> {
   const server = await startServer(config, { print: printNotice, prepare });
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
-    process.once(signal, () => void server.stop().finally(() => process.exit(0)));
+    process.once(signal, () => void Promise.race([server.stop(), sleep(STOP_DEADLINE)]).finally(() => process.exit(0)));
   }
   process.stdout.write(`Retrace is at ${server.url}\n`);
   if (open) await openBrowser(server.url);

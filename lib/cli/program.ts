@@ -1,6 +1,8 @@
 import { Command, Option } from "commander";
+import { UserError } from "@/lib/model/errors";
 import { VERSION } from "@/lib/model/version";
 import { httpUrl, repeated, withDashboard, withKubeconfig, withRules } from "./flags";
+import { labelSelector, namespaces } from "./selection-flags";
 import { withSignIn } from "./sign-in-flags";
 
 const FILES = "logs, events, objects, folders or archives; - is standard input";
@@ -18,14 +20,17 @@ export function createProgram(): Command {
     .description("follow a cluster, in the dashboard")
     .option("--context <name>", "a kubeconfig context; repeat it for many clusters", repeated)
     .option("--cluster-name <name>", "what to call the cluster, in place of its context's name")
-    .option("-n, --namespace <name>", "only this namespace; can be repeated", repeated)
-    .option("-l, --selector <labels>", "also follow the pods with these labels")
+    .option("-n, --namespace <name>", "only this namespace; can be repeated", namespaces)
+    .option("-l, --selector <labels>", "also follow the pods with these labels", labelSelector)
     .addOption(new Option("--database-url <url>", "store in PostgreSQL").env("RETRACE_DATABASE_URL"))
     .option("--public-url <url>", "the address at which others reach this Retrace", httpUrl)
     .option("--notify <file>", "a YAML file with the Slack, Alertmanager and webhook receivers to tell")
     .option("--no-collect", "only serve what other processes store")
     .allowExcessArguments()
-    .action(async (flags, { args }: Command) => (await import("./serve")).serve(flags, args));
+    .action(async (flags, { args }: Command) => {
+      if (args[0] !== undefined) throw new UserError(explainStrayWord(args[0], program));
+      await (await import("./serve")).serve(flags);
+    });
   withSignIn(serve);
 
   withRules(program.command("analyze"))
@@ -82,6 +87,12 @@ export function createProgram(): Command {
     .action(async (flags) => (await import("./copy")).copy(flags));
 
   return program;
+}
+
+function explainStrayWord(word: string, program: Command): string {
+  return program.commands.some((command) => command.name() === word)
+    ? `Put the command before its flags, as in \`retrace ${word} …\`.`
+    : `"${word}" is not a command; \`retrace --help\` lists them, and \`retrace open FILE\` shows a file.`;
 }
 
 function urlOption(): Option {

@@ -17,12 +17,7 @@ interface ServeFlags extends DashboardFlags, KubeconfigFlags, SignInFlags {
   collect: boolean;
 }
 
-export async function serve(flags: ServeFlags, [unexpected]: string[]): Promise<void> {
-  if (unexpected !== undefined) {
-    throw new UserError(
-      `"${unexpected}" is not a command; \`retrace --help\` lists them, and \`retrace open FILE\` shows a file.`,
-    );
-  }
+export async function serve(flags: ServeFlags): Promise<void> {
   const { kubeconfig, context: contexts = [], namespace: namespaces = [], selector, databaseUrl, publicUrl } = flags;
   // A bad --kubeconfig or --context stops here. The collector loads them again for itself.
   loadTargets({ kubeconfig, contexts });
