@@ -21,6 +21,12 @@ function refsIn(record: IncidentRecord, role: Role): Ref[] {
   return role === "affects" ? affected : [...affected, ...(diagnosis?.provides ?? [])];
 }
 
+/** An incident that had recovered before another began is not what holds it back. */
+function endedBefore({ diagnosis, lastSeen }: IncidentRecord, { regressedAt, firstSeen }: IncidentRecord): boolean {
+  if (diagnosis?.verdict !== "recovered" || diagnosis.at < (lastSeen ?? 0)) return false;
+  return diagnosis.at < (regressedAt ?? firstSeen ?? 0);
+}
+
 /** Finds the incidents that cause, follow from or share an object with another. */
 export class Relations {
   private readonly byObject = new Map<string, { record: IncidentRecord; ref: Ref; role: Role }[]>();
@@ -49,7 +55,7 @@ export class Relations {
     };
     for (const [root, ref] of this.rootsOf(record)) add(root, "caused-by", `It holds back ${describeRef(ref)}.`);
     for (const [other, ref] of this.matches(record, "supplies", ["awaits"])) {
-      add(other, "causes", `It waits for ${describeRef(ref)}.`);
+      if (!endedBefore(record, other)) add(other, "causes", `It waits for ${describeRef(ref)}.`);
     }
     for (const twin of this.byFingerprint.get(record.fingerprint) ?? []) {
       add(twin, "other-cluster", "The same failure, seen somewhere else.");
@@ -67,7 +73,7 @@ export class Relations {
     for (const waiting of chain.keys()) {
       if (chain.size > MAX_RELATIONS) break;
       for (const [root, ref] of this.matches(waiting, "awaits", ["affects", "supplies"])) {
-        if (!chain.has(root)) chain.set(root, ref);
+        if (!chain.has(root) && !endedBefore(root, waiting)) chain.set(root, ref);
       }
     }
     return [...chain].slice(1).reverse();
