@@ -1,16 +1,19 @@
 import { connect } from "@/lib/cluster/connection";
 import type { Target } from "@/lib/cluster/kubeconfig";
 import { diagnose } from "@/lib/diagnosis/diagnose";
+import { concerns } from "@/lib/incidents/concerns";
 import { Relations } from "@/lib/incidents/relations";
-import { affects } from "@/lib/incidents/victims";
 import type { Batch } from "@/lib/model/batch";
-import { type ClusterReader, refOf } from "@/lib/model/cluster";
+import { type ClusterReader, type KubeObject, refOf } from "@/lib/model/cluster";
 import { UserError } from "@/lib/model/errors";
 import type { IncidentRecord, Scope } from "@/lib/model/incident";
 import { describeRef, type Ref } from "@/lib/model/ref";
 import { SECOND } from "@/lib/model/time";
 import { ClusterIntake } from "@/lib/pipeline/cluster-intake";
 import type { Classifier } from "@/lib/rules/classifier";
+import { entriesFromObject } from "@/lib/witnesses/conditions";
+import { isWatchableCustom, isWatchedBuiltIn } from "@/lib/witnesses/kinds";
+import { blindSpotsOf } from "./blind-spots";
 import { readCluster } from "./read-cluster";
 
 const READ_DEADLINE = 45 * SECOND;
@@ -40,7 +43,8 @@ export async function inspectCluster(
   try {
     const { name, context } = target;
     const scope: Scope = { key: await connection.identify(), name, context, type: "cluster" };
-    const { ref, exists } = options.object ? await locate(connection.reader, options.object, target) : { exists: null };
+    const located = options.object && (await locate(connection.reader, options.object, target));
+    const { ref, exists = null, unwatched, refusal } = located ?? {};
     const intake = new ClusterIntake({ scope, classifier: options.classifier, now: Date.now, maxEvidence: 0 });
     const namespaces = ref?.namespace ? [ref.namespace] : [];
     await Promise.race([
@@ -53,6 +57,7 @@ export async function inspectCluster(
       new Promise((resolve) => reading.signal.addEventListener("abort", resolve)),
     ]);
     const cutShort = reading.signal.aborted ? ["Reading took too long and was cut short; try a shorter --since."] : [];
+    for (const entry of unwatched ? entriesFromObject(unwatched, Date.now()) : []) intake.observe(entry);
     intake.finish();
     const { marks, sources } = intake.ledger.takeBatch();
     reading.abort();
@@ -71,23 +76,18 @@ export async function inspectCluster(
     // Checks find owners that the text does not name, so every incident of the namespace may turn out to be this object's.
     const near = (record: IncidentRecord): boolean =>
       !ref || record.resources.some((resource) => resource.ref.namespace === ref.namespace);
-    await check(ledger.records().filter((record) => ref && affects(record, ref)));
+    await check(ledger.records().filter((record) => ref && concerns(record, ref)));
     await check(ledger.records().filter(near));
     const relations = new Relations(ledger.records());
     await check([...checked].flatMap((record) => relations.of(record).map((relation) => relation.record)));
     ledger.takeBatch();
 
-    const blindSpots = sources.flatMap(([, source]) =>
-      source?.detail && !["streaming", "ended", "connecting"].includes(source.state) ? [source.detail] : [],
-    );
-    return {
-      scope,
-      ref,
-      exists,
-      records: ledger.records(),
-      marks,
-      blindSpots: [...new Set([...cutShort, ...blindSpots])],
-    };
+    const blindSpots = [
+      ...(refusal ? [refusal] : []),
+      ...cutShort,
+      ...blindSpotsOf(sources.flatMap(([, source]) => source ?? [])),
+    ];
+    return { scope, ref, exists, records: ledger.records(), marks, blindSpots };
   } finally {
     clearTimeout(deadline);
     reading.abort();
@@ -95,11 +95,19 @@ export async function inspectCluster(
   }
 }
 
+interface Located {
+  ref: Ref;
+  exists: boolean | null;
+  /** The object, if no watch follows its kind: nothing else would show that a ConfigMap is stuck in deletion. */
+  unwatched?: KubeObject;
+  refusal?: string;
+}
+
 async function locate(
   reader: ClusterReader,
   { kind, name, namespace }: Ref & { kind: string },
   target: Target,
-): Promise<{ ref: Ref; exists: boolean | null }> {
+): Promise<Located> {
   const resource = await reader.resolve({ kind });
   if (resource.state === "absent") {
     throw new UserError(`The cluster serves no kind "${kind}"; \`kubectl api-resources\` lists those that it does.`);
@@ -112,6 +120,10 @@ async function locate(
     kind: resource.value.kind,
     metadata: { name, namespace: namespaced ? (namespace ?? target.namespace ?? "default") : undefined },
   });
-  const { state } = await reader.get(ref);
-  return { ref, exists: state === "unreadable" ? null : state === "found" };
+  const lookup = await reader.get(ref);
+  if (lookup.state === "unreadable")
+    return { ref, exists: null, refusal: `${describeRef(ref)} itself could not be read: ${lookup.reason}` };
+  if (lookup.state === "absent") return { ref, exists: false };
+  const isWatched = isWatchedBuiltIn(resource.value) || isWatchableCustom(resource.value);
+  return { ref, exists: true, unwatched: isWatched ? undefined : lookup.value };
 }

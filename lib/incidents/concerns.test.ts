@@ -1,0 +1,14 @@
+import { expect, it } from "vitest";
+import { concerns } from "./concerns";
+
+it.each([
+  ["Deployment", "web", true],
+  ["ConfigMap", "theme", true],
+  ["Service", "theme", false],
+])("an incident concerns its victims and its culprit: %s %s", (kind, name, expected) => {
+  const record = {
+    culprit: { type: "ConfigMap", namespace: "shop", name: "theme" },
+    resources: [{ ref: { kind: "Deployment", namespace: "shop", name: "web" } }],
+  };
+  expect(concerns(record, { kind, namespace: "shop", name })).toBe(expected);
+});
