@@ -6,10 +6,10 @@ import type { Millis } from "@/lib/model/time";
 import type { CauseState } from "./advisor";
 import { advisorFor } from "./causes";
 import { toCheck, unknown } from "./checks";
-import { nextRetry } from "./live/backoff";
+import { nextRetry, retryDue } from "./live/backoff";
 import { boundedReader, found } from "./live/bounded-reader";
 import { linksOf } from "./live/links";
-import { type Judgement, judge, type Standing } from "./live/standing";
+import { type Judgement, judgeAll, type Standing } from "./live/standing";
 import { type Sighting, survey } from "./live/survey";
 import { checkConvergence, isFailing, isSettled, REPORTING_DELAY, verdictOf } from "./live/verdict";
 import { takeNotes } from "./objects/notes";
@@ -32,12 +32,15 @@ const PUBLIC_STATE: Record<Standing, ResourceDiagnosis["state"]> = {
 };
 
 /** What the last round knew of each resource, unless that has failed again since. */
-function carriedOver({ resources, diagnosis }: IncidentRecord): Map<number, Judgement> {
+function carriedOver(record: IncidentRecord): Map<number, Judgement> {
+  const { resources, diagnosis } = record;
   const states = new Map(diagnosis?.resources.map(({ key, state }) => [key, state]));
   return new Map(
-    resources.map(({ key, lastSeen }) => {
+    resources.map((resource) => {
+      const { key, lastSeen } = resource;
       const state = (lastSeen ?? 0) > (diagnosis?.at ?? 0) ? "unknown" : (states.get(key) ?? "unknown");
-      return [key, { key, standing: state === "unknown" ? "unread" : state, detail: "" }];
+      const standing = state === "unknown" ? "unread" : state;
+      return [key, { key, standing, detail: "", retryAt: retryDue(record, resource) }];
     }),
   );
 }
@@ -109,9 +112,9 @@ async function runRound(record: IncidentRecord, reader: ClusterReader, now: Mill
   });
   const { cause, goneSince } = weigh(findings?.cause ?? "unknown", record, earlier, now);
 
-  const round = { record, earlier, causeGone: cause === "gone", cluster: boundedReader(reader, READS.judging), now };
-  for (const judgement of await Promise.all(sightings.map((sighting) => judge(sighting, round))))
-    known.set(judgement.key, judgement);
+  const [causeGone, causePresent] = [cause === "gone", cause === "present" || cause === "blocking"];
+  const round = { record, earlier, causeGone, causePresent, cluster: boundedReader(reader, READS.judging), now };
+  for (const judgement of await judgeAll(sightings, round)) known.set(judgement.key, judgement);
   const judgements = [...known.values()];
   const verdict = verdictOf(record, cause, judgements, now);
 
@@ -124,6 +127,7 @@ async function runRound(record: IncidentRecord, reader: ClusterReader, now: Mill
     notes: await notesOn(unique([...open, ...existing]), cluster),
     seenFailing: remember(judgements, isFailing, earlier.seenFailing),
     showedError: remember(judgements, (standing) => standing === "showing", earlier.showedError),
+    presentAt: causePresent ? now : earlier.presentAt,
     goneSince,
     retried,
     cursor: sightings.length < record.resources.length ? sightings.at(-1)?.resource.key : undefined,

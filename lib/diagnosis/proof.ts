@@ -15,6 +15,8 @@ const proof = fields(
     /** Resources that a round saw failing, and those whose status then showed this very error. */
     seenFailing: list(number),
     showedError: list(number),
+    /** When the cause was last seen to be there. */
+    presentAt: number,
     /** When the cause was first seen to be gone. */
     goneSince: number,
     /** Every resource has had its retry, so a nudge would add nothing. */

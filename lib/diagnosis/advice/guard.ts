@@ -2,7 +2,7 @@
 import type { IncidentRecord } from "@/lib/model/incident";
 import type { Json } from "@/lib/model/json";
 import { describeRef, type Ref } from "@/lib/model/ref";
-import { safeguardFor } from "../objects/deletion-policy";
+import { safeguardFor, unprotectedFirst } from "../objects/deletion-policy";
 import { isBuiltIn } from "../objects/ecosystem";
 import { MAX_SUBJECTS, type Subject } from "../objects/subject";
 import { sentences, unique } from "../prose";
@@ -73,6 +73,8 @@ function chainFor(demolition: Demolition, record: IncidentRecord): Command[] | u
     if (!safeguard && !isBuiltIn(subject.ref)) return undefined;
     if (IRREPLACEABLE.test(subject.ref.kind ?? "")) return undefined;
   }
+  // Once a claim has gone, its volume's reclaim policy usually erases the disk.
+  if (destruction.action === "strip-finalizer" && subject.ref.kind === "PersistentVolumeClaim") return undefined;
   const chain = [...(safeguard?.steps ?? []), saveCopy(subject.ref), destructiveStep(demolition)];
   return chain.every((command) => command !== undefined) ? chain : undefined;
 }
@@ -85,14 +87,15 @@ interface Advice extends Pick<Draft, "title" | "detail" | "snippet"> {
 /** A fix that destroys something. Each object gets one line, which ends at the first protective step that fails. */
 export function destructive(record: IncidentRecord, { loses, ...advice }: Advice, demolitions: Demolition[]): Draft {
   const lines = demolitions.map((demolition) => chainFor(demolition, record)).filter((chain) => chain !== undefined);
-  const policies = demolitions.flatMap(({ subject }) => safeguardFor(subject, record)?.policy ?? []);
+  const subjects = unprotectedFirst(demolitions.map(({ subject }) => subject));
+  const policies = subjects.flatMap((subject) => safeguardFor(subject, record)?.policy ?? []);
   const unprotected = demolitions.find((demolition) => !chainFor(demolition, record));
   const warning = sentences(loses, ...unique(policies).slice(0, 3));
   const detail = sentences(
     advice.detail,
     `What would be lost: ${warning}`,
     lines.length > 0 &&
-      `The command ${policies.length > 0 ? "sets and verifies the protection, and " : ""}saves a copy of the object first, and stops if that fails.`,
+      `The command first ${policies.length > 0 ? "sets and verifies the protection and " : ""}saves a copy of the object, and stops if that fails.`,
     unprotected && `No command is given for ${describeRef(unprotected.subject.ref)}, because it cannot be made safe.`,
   );
   const managedBy = demolitions[0]?.subject.notes?.managedBy;
@@ -109,7 +112,7 @@ const DESTROYS =
 export function guardTeamFix(draft: Draft, subjects: Subject[], record: IncidentRecord): Draft {
   const commands = draft.lines.filter((line) => typeof line === "string");
   if (draft.risk !== "destructive" && !commands.some((command) => DESTROYS.test(command))) return draft;
-  const safeguards = subjects.flatMap((subject) => {
+  const safeguards = unprotectedFirst(subjects).flatMap((subject) => {
     const safeguard = safeguardFor(subject, record);
     return safeguard ? [{ ...safeguard, steps: isCertain(subject) ? safeguard.steps : [undefined] }] : [];
   });

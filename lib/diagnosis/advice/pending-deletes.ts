@@ -6,8 +6,12 @@ import { namesOf } from "./inspect";
 
 /** An error may be all that holds back a delete, and then any fix for it, even a retry, sets the destruction off. */
 export function protectPendingDeletes({ record, subjects }: Case): Draft | false {
-  const doomed = subjects.filter(({ notes }) => notes?.terminating && notes.deletion?.effect === "destroys");
+  // A policy that could not be read may destroy too.
+  const doomed = subjects.filter(
+    ({ notes }) => notes?.terminating && notes.deletion && notes.deletion.effect !== "keeps",
+  );
   const safeguards = doomed.flatMap((subject) => safeguardFor(subject, record) ?? []);
+  const steps = safeguards.flatMap((safeguard) => safeguard.steps);
   return (
     safeguards.length > 0 &&
     caution({
@@ -15,9 +19,10 @@ export function protectPendingDeletes({ record, subjects }: Case): Draft | false
       detail: sentences(
         "A delete is pending, and goes ahead as soon as this error clears.",
         safeguards[0]?.policy,
-        "After these commands only the Kubernetes object is removed, and the rest stays, unmanaged.",
+        steps.some(Boolean) &&
+          "After these commands only the Kubernetes object is removed, and the rest stays, unmanaged.",
       ),
-      commands: safeguards.flatMap(({ steps }) => steps),
+      commands: steps,
     })
   );
 }

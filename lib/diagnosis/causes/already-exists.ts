@@ -6,15 +6,15 @@ import type { Advisor } from "../advisor";
 import { confirmed, ruledOut, unknown } from "../checks";
 import { readTarget } from "../live/writers";
 import { managerOf } from "../objects/managed-by";
-import { checkLeadPolicy } from "../objects/notes";
+import { checkResourcePolicies } from "../objects/notes";
 import { targetOf } from "../objects/subject";
 import { sentences } from "../prose";
 
 export const alreadyExists: Advisor = {
   async investigate(inquiry) {
-    const { record, lead, cluster } = inquiry;
+    const { record } = inquiry;
     if (record.facts.provider || !record.facts.targetName)
-      return { cause: "unknown", checks: await checkLeadPolicy(lead, cluster) };
+      return { cause: "unknown", checks: await checkResourcePolicies(inquiry) };
     const { ref, lookup } = await readTarget(inquiry);
     const title = `${ref ? describeRef(ref) : "The object"} is in the way`;
     if (lookup.state === "unreadable") return { cause: "unknown", checks: [unknown(title, lookup.reason)] };

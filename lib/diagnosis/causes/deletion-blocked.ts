@@ -5,8 +5,7 @@ import { lookAround, namesOf } from "../advice/inspect";
 import { protectPendingDeletes } from "../advice/pending-deletes";
 import { type Case, withEvidence } from "../advisor";
 import { checkFinalizers, type Holder, holder } from "../live/finalizers";
-import { checkDeletionPolicy } from "../objects/deletion-policy";
-import { checkLeadPolicy } from "../objects/notes";
+import { checkPolicies, checkResourcePolicies } from "../objects/notes";
 import { subjectOf } from "../objects/subject";
 import { listOf, sentences, unique } from "../prose";
 import { fields, list } from "../shape";
@@ -55,7 +54,7 @@ function adviseOnHolders(holders: Holder[], found: Case): (Draft | false)[] {
           title: `If that controller is gone for good, remove ${finalizers} from ${objects}`,
           detail: "The patch removes this one finalizer, and is refused if the list has changed since it was checked.",
           loses:
-            "The object, at once and for good, and the cleanup that the finalizer stands for. Whatever its controller made elsewhere, such as a cloud resource, a volume or a DNS record, stays behind with nothing to track it.",
+            "The object, at once and for good, and the cleanup that the finalizer stands for. Kubernetes then deletes every object that it owns, and a volume claim that goes usually takes its data along. Whatever its controller made outside the cluster, such as a cloud resource or a DNS record, stays behind with nothing to track it.",
         },
         // Later entries first, so that removing one does not move the next.
         stuck
@@ -93,11 +92,9 @@ export const deletionBlocked = withEvidence(fields({ holders: list(holder) }, {}
     const { variant } = inquiry.record.facts;
     // Here the controller is at work and has been refused, so its finalizer is not what is wrong.
     if (variant === "protection" || variant === "dependents")
-      return { cause: "unknown", checks: await checkLeadPolicy(inquiry.lead, inquiry.cluster) };
+      return { cause: "unknown", checks: await checkResourcePolicies(inquiry) };
     const { holders, ...findings } = await checkFinalizers(inquiry);
-    const policies = unique(holders, ({ notes }) => notes)
-      .slice(0, 3)
-      .flatMap(({ notes }) => checkDeletionPolicy(subjectOf(notes)));
+    const policies = checkPolicies(unique(holders.map(({ notes }) => notes)));
     return { ...findings, checks: [...findings.checks, ...policies], evidence: { holders } };
   },
 

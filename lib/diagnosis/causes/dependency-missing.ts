@@ -148,6 +148,10 @@ function supply(ref: Ref & { kind: string }, found: Case<Evidence>): Draft {
   const { record, subjects, evidence: live } = found;
   const { variant, key } = record.facts;
   const name = describeRef(ref);
+  const manager = subjects[0]?.notes?.managedBy;
+  const addToSource =
+    manager &&
+    `What names it is managed by ${manager}, so make the lasting change in its source, or the next install fails in the same way.`;
   if (variant === "not-ready") {
     return safe({
       title: `Get ${name} ready`,
@@ -170,6 +174,7 @@ function supply(ref: Ref & { kind: string }, found: Case<Evidence>): Draft {
         ref.kind === "ServiceAccount"
           ? "A new account has no rights or cloud identity, so add those that the pods need."
           : "Add the labels and quotas that your namespaces usually have.",
+        addToSource,
       ),
       commands: [create(ref.kind === "Namespace" ? "namespace" : "serviceaccount", ref)],
       thenRetry: true,
@@ -179,6 +184,7 @@ function supply(ref: Ref & { kind: string }, found: Case<Evidence>): Draft {
     title: `Create ${name}, or correct the reference to it`,
     detail: sentences(
       `It is named by ${namesOf(subjects)}. Create it from its real source; an empty placeholder only moves the failure somewhere harder to see.`,
+      addToSource,
       live?.existing &&
         (live.existing.length > 0
           ? `The cluster has ${listOf(live.existing, 10)}.`

@@ -7,7 +7,7 @@ import { withEvidence } from "../advisor";
 import { found } from "../live/bounded-reader";
 import { checkEdited } from "../live/edits";
 import { readTarget } from "../live/writers";
-import { checkLeadPolicy, objectNotes, takeNotes } from "../objects/notes";
+import { checkResourcePolicies, objectNotes, takeNotes } from "../objects/notes";
 import { type Subject, subjectOf, targetOf } from "../objects/subject";
 import { fields } from "../shape";
 
@@ -16,9 +16,9 @@ const ORPHANABLE = /^(StatefulSet|Deployment|DaemonSet)$/;
 
 export const immutableField = withEvidence(fields({}, { target: objectNotes }), {
   async investigate(inquiry) {
-    const { lead, cluster } = inquiry;
+    const { cluster } = inquiry;
     const target = found((await readTarget(inquiry)).lookup);
-    const checks = [...(await checkEdited(inquiry)).checks, ...(await checkLeadPolicy(lead, cluster))];
+    const checks = [...(await checkEdited(inquiry)).checks, ...(await checkResourcePolicies(inquiry))];
     return { cause: "unknown", checks, evidence: { target: target && (await takeNotes(target, cluster)) } };
   },
 

@@ -12,7 +12,7 @@ import { found } from "../live/bounded-reader";
 import { healthOf } from "../live/convergence";
 import { checkLease, deadLease, leaseOf, reviveLeader } from "../live/leases";
 import { labelsAt } from "../objects/fields";
-import { checkLeadPolicy } from "../objects/notes";
+import { checkResourcePolicies } from "../objects/notes";
 import { sentences, timestamp } from "../prose";
 import { fields, type Of, text } from "../shape";
 
@@ -51,7 +51,8 @@ function readText(record: IncidentRecord, now: Millis | null): Observation[] {
   ];
 }
 
-async function checkCloudLease({ record, cluster, now, lead }: Inquiry): Promise<Findings<Evidence>> {
+async function checkCloudLease(inquiry: Inquiry): Promise<Findings<Evidence>> {
+  const { record, cluster, now, lead } = inquiry;
   const holder = holderOf(record);
   const title = "Another namespace of this cluster took the lease";
   const ids = await cluster.get(NAMESPACE_IDS);
@@ -89,7 +90,7 @@ async function checkCloudLease({ record, cluster, now, lead }: Inquiry): Promise
   return {
     // Expiry is worked out from the text, so with no status to read it proves no recovery.
     cause: !hasExpired(record, now) ? "present" : lead && healthOf(lead).state !== "silent" ? "gone" : "unknown",
-    checks: [check, ...(await checkLeadPolicy(lead, cluster))],
+    checks: [check, ...(await checkResourcePolicies(inquiry))],
     evidence: { holderNamespace },
   };
 }

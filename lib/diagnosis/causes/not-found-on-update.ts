@@ -15,7 +15,7 @@ import { healthOf } from "../live/convergence";
 import { readTarget } from "../live/writers";
 import { speaksConfigConnector } from "../objects/ecosystem";
 import { conditionsOf, timeAt } from "../objects/fields";
-import { checkLeadPolicy } from "../objects/notes";
+import { checkResourcePolicies } from "../objects/notes";
 import { kindFromController, targetOf } from "../objects/subject";
 import { countOf, listOf, sentences, timestamp } from "../prose";
 import { fields, type Of, oneOf } from "../shape";
@@ -152,7 +152,7 @@ function adviseOnConfigConnector(found: Case): (Draft | false)[] {
       title: "Upgrade Config Connector",
       detail: sentences(
         failAlike(record)
-          ? `Updates of ${record.resources.length} different objects get the same 404, so the controller's update call for ${kindOf(record)} is at fault, and no lease.`
+          ? `Updates of ${record.resources.length} different objects get the same 404, so the controller's update call for ${kindOf(record)} is most likely at fault, and no lease.`
           : "If the cloud resource exists, a 404 for updating it means that the controller sends the request to the wrong URL. Check in the cloud console that it does.",
         "Look for this kind in the release notes, and report it if no release has a fix. Until then avoid updates: leave the spec and labels alone. The command shows the version that runs now.",
       ),
@@ -186,7 +186,7 @@ export const notFoundOnUpdate = withEvidence(evidence, {
     if (!isOutside(inquiry.record)) return whichNotFound(inquiry);
     return {
       cause: "unknown",
-      checks: [...(await checkSiblings(inquiry)), ...(await checkLeadPolicy(inquiry.lead, inquiry.cluster))],
+      checks: [...(await checkSiblings(inquiry)), ...(await checkResourcePolicies(inquiry))],
     };
   },
 

@@ -45,6 +45,29 @@ export function retryDue(record: IncidentRecord, resource?: ResourceRecord): Mil
     : retryAfter(record.lastSeen ?? 0, record.streak, INFORMER);
 }
 
+/**
+ * The first retry after the cause was last seen. One that came due before then, and logged no failure, did not happen.
+ * That leaves the longest backoff, or a write to the object such as the nudge.
+ */
+export function retrySince(
+  presentAt: Millis | undefined,
+  record: IncidentRecord,
+  resource: ResourceRecord,
+  writtenAt: Millis = 0,
+): Millis | undefined {
+  const failedAt = resource.lastSeen ?? 0;
+  const { longest } = backoffOf(resource, record);
+  if (longest === 0) return failedAt;
+  // The API server keeps whole seconds.
+  const retries = [
+    retryDue(record, resource),
+    failedAt + longest,
+    ...(writtenAt > failedAt ? [writtenAt + SECOND] : []),
+  ];
+  const since = retries.filter((time) => time > (presentAt ?? 0));
+  return since.length > 0 ? Math.min(...since) : undefined;
+}
+
 /** The soonest retry still to come. Where an estimate has passed, the longest backoff bounds it. */
 export function nextRetry(record: IncidentRecord, resources: ResourceRecord[], now: Millis): Millis | undefined {
   const estimates = resources.flatMap((resource) => [

@@ -1,4 +1,5 @@
 import { groupOf, type KubeObject } from "@/lib/model/cluster";
+import { readReason } from "@/lib/witnesses/polarity";
 import { at, conditionOf, conditionsOf, type LiveCondition, listAt, numberAt, textAt } from "../objects/fields";
 import { quoted } from "../prose";
 
@@ -9,6 +10,10 @@ export interface Health {
   detail: string;
   /** The messages of its failing conditions. */
   errors: string[];
+  /** Those conditions say only that an attempt is under way, as Config Connector's do before each failure. */
+  atWork?: boolean;
+  /** The error is in ReplicaFailure, which keeps its first message through any later errors until a pod is made. */
+  keepsFirstError?: boolean;
   /** Pods that it still has to create. */
   missingPods?: number;
 }
@@ -28,7 +33,9 @@ function failingOn(conditions: LiveCondition[]): Health | undefined {
   const [first] = conditions;
   if (!first) return undefined;
   const detail = `has ${first.type}=${first.status}${first.message ? `: ${quoted(first.message)}` : ""}`;
-  return { state: "failing", detail, errors: conditions.map(({ message }) => message).filter(Boolean) };
+  const explained = conditions.filter(({ message }) => message);
+  const atWork = explained.every(({ reason, message }) => readReason(reason, message) === "working");
+  return { state: "failing", detail, errors: explained.map(({ message }) => message), atWork };
 }
 
 function withStatus(object: KubeObject, statuses: Record<string, string>): LiveCondition[] {
@@ -53,7 +60,8 @@ function workload(object: KubeObject, paths: { wanted: string; created: string; 
     (wanted > 0 ? failingOn(errors) : undefined) ??
     unobserved(object, count("status.observedGeneration")) ??
     (missingPods > 0 ? health("failing", `has created ${created} of ${wanted} pods`) : undefined);
-  if (failing) return { ...failing, missingPods };
+  const keepsFirstError = wanted > 0 && errors.some(({ type }) => type === "ReplicaFailure");
+  if (failing) return { ...failing, missingPods, keepsFirstError };
   const detail = `has ${ready} of ${wanted} pods ready`;
   if (ready >= wanted) return health("converged", detail);
   return {
@@ -148,8 +156,8 @@ const BUILT_IN: Record<string, (object: KubeObject) => Health> = {
 export function healthOf(object: KubeObject): Health {
   if (object.metadata.deletionTimestamp) {
     const blockers = object.kind === "Namespace" ? conditionsOf(object).filter(({ status }) => status === "True") : [];
-    const { errors } = failingOn(blockers) ?? byConditions(object);
-    return { state: "failing", detail: "is still being deleted", errors };
+    const { errors, atWork } = failingOn(blockers) ?? byConditions(object);
+    return { state: "failing", detail: "is still being deleted", errors, atWork };
   }
   return (BUILT_IN[`${groupOf(object.apiVersion)}/${object.kind}`] ?? byConditions)(object);
 }

@@ -1,11 +1,13 @@
-import type { ClusterReader, KubeObject } from "@/lib/model/cluster";
+import { type ClusterReader, type KubeObject, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
-import { describeRef } from "@/lib/model/ref";
+import { describeRef, sameObject } from "@/lib/model/ref";
 import { type Millis, SECOND } from "@/lib/model/time";
+import { failingStatusOf } from "@/lib/witnesses/polarity";
+import { isBuiltIn } from "../objects/ecosystem";
 import { conditionsOf, textAt, timeAt, writtenAt } from "../objects/fields";
 import type { Proof } from "../proof";
 import { quoted } from "../prose";
-import { retryDue } from "./backoff";
+import { retryDue, retrySince } from "./backoff";
 import { found } from "./bounded-reader";
 import { isSameError } from "./same-error";
 import type { Sighting } from "./survey";
@@ -15,7 +17,8 @@ import type { Sighting } from "./survey";
  * - `showing`: it fails, and its status has this very error. `failing`: it fails, and does not say why.
  * - `starting`: its controller has got past the error and made the pods, which are not ready yet.
  * - `moved-on`: it fails with another error, which is another incident's business.
- * - `silent`: nothing in it tells, or it has looked healthy all along. `unread`: it could not be read.
+ * - `silent`: nothing in it tells, it has looked healthy all along, or another error may hide this one.
+ * - `unread`: it could not be read.
  */
 export type Standing = "showing" | "failing" | "starting" | "converged" | "moved-on" | "gone" | "silent" | "unread";
 
@@ -24,12 +27,15 @@ export interface Judgement {
   standing: Standing;
   /** A whole sentence. */
   detail: string;
+  /** Its first retry since the cause was last seen, if one is expected. */
+  retryAt?: Millis;
 }
 
 interface Round {
   record: IncidentRecord;
   earlier: Proof;
   causeGone: boolean;
+  causePresent: boolean;
   cluster: ClusterReader;
   now: Millis;
 }
@@ -58,23 +64,34 @@ async function latestWarning(
 
 /** Health is news only if the object once failed, or has changed for the better since the failure. */
 function hasRecovered({ resource }: Sighting, object: KubeObject, { record, earlier, causeGone }: Round): boolean {
-  if (causeGone || resource.tally.condition || earlier.seenFailing?.includes(resource.key)) return true;
+  if (resource.tally.condition || earlier.seenFailing?.includes(resource.key)) return true;
+  // A built-in status counts what exists. An operator's may be left over from its last success.
+  if (causeGone && isBuiltIn(refOf(object))) return true;
   if (record.disposition !== "failure" && !record.persistent) return true;
   const failedAt = resource.lastSeen ?? Number.POSITIVE_INFINITY;
-  const turned = conditionsOf(object).some(({ changedAt = 0 }) => changedAt + SECOND > failedAt);
-  return turned || writtenAt(object, "status") > failedAt + SAME_ATTEMPT;
+  const turned = conditionsOf(object).some(
+    ({ type, changedAt = 0 }) => failingStatusOf(type) === "False" && changedAt + SECOND > failedAt,
+  );
+  // After a regression, a mere write may be a heartbeat that has misled once already.
+  const trustsWrites = causeGone || record.regressedAt === undefined;
+  return turned || (trustsWrites && writtenAt(object, "status") > failedAt + SAME_ATTEMPT);
 }
 
 /** Whether a status without this error means that the error is over, and not that the status never had it. */
-function errorHasLeft({ resource }: Sighting, object: KubeObject, { record, earlier, causeGone, now }: Round): boolean {
+function errorHasLeft(
+  { resource, health }: Sighting,
+  object: KubeObject,
+  { record, earlier, causeGone, now }: Round,
+): boolean {
   if (earlier.showedError?.includes(resource.key) || resource.tally.condition) return true;
+  if (health?.keepsFirstError) return false;
   const failedAt = resource.lastSeen ?? now;
   // Twice the expected gap: by then the controller has tried again, and would have repeated this error.
   const overdueAt = 2 * retryDue(record, resource) - failedAt + STARTUP;
   return causeGone && (writtenAt(object, "status") > failedAt + SAME_ATTEMPT || now > overdueAt);
 }
 
-/** Kinds without conditions, such as claims, tell of their next error only in an event. */
+/** Claims, which have no conditions, and ReplicaSets tell of their next error only in an event. */
 async function newerWarning({ resource }: Sighting, object: KubeObject, round: Round): Promise<string | undefined> {
   const warning = round.causeGone ? await latestWarning(object, round.cluster) : undefined;
   const isNew =
@@ -82,13 +99,15 @@ async function newerWarning({ resource }: Sighting, object: KubeObject, round: R
   return isNew ? warning.message : undefined;
 }
 
-export async function judge(sighting: Sighting, round: Round): Promise<Judgement> {
+async function judge(sighting: Sighting, round: Round): Promise<Judgement> {
   const { resource, lookup, health } = sighting;
   const object = found(lookup);
   const name = describeRef(object ? { ...object.metadata, kind: object.kind } : resource.ref);
+  const retryAt = retrySince(round.earlier.presentAt, round.record, resource, object && writtenAt(object, "object"));
   const stands = (standing: Standing, detail: string): Judgement => ({
     key: resource.key,
     standing,
+    retryAt,
     detail: `${name} ${detail}`,
   });
 
@@ -107,16 +126,36 @@ export async function judge(sighting: Sighting, round: Round): Promise<Judgement
       ? stands("converged", `${health.detail}.`)
       : stands("silent", `${health.detail}, but did while it failed too, so that proves nothing.`);
   }
+  const movedOn = (trouble: string): Judgement => stands("moved-on", `is past this error, and now ${trouble}.`);
+  const nextError = health.keepsFirstError && (await newerWarning(sighting, object, round));
+  if (nextError) return movedOn(`reports ${quoted(nextError)}`);
   if (health.errors.some((error) => isSameError(error, round.record, resource)))
     return stands("showing", "has this error in its status.");
-  const movedOn = (trouble: string): Judgement => stands("moved-on", `is past this error, and now ${trouble}.`);
   const hasLeft = errorHasLeft(sighting, object, round);
   if (health.state === "starting" && (hasLeft || round.causeGone)) {
     return round.now - writtenAt(object, "status") > STARTUP
       ? movedOn(health.detail)
       : stands("starting", `${health.detail}.`);
   }
-  if (health.errors.length > 0) return hasLeft ? movedOn(health.detail) : stands("failing", `${health.detail}.`);
+  if (health.errors.length > 0) {
+    if (!hasLeft || (health.atWork && !round.causeGone)) return stands("failing", `${health.detail}.`);
+    return round.causePresent
+      ? stands("silent", `now ${health.detail}, which may only hide this error.`)
+      : movedOn(health.detail);
+  }
   const warning = await newerWarning(sighting, object, round);
   return warning ? movedOn(`reports ${quoted(warning)}`) : stands("failing", `${health.detail}.`);
+}
+
+export async function judgeAll(sightings: Sighting[], round: Round): Promise<Judgement[]> {
+  const judged = await Promise.all(
+    sightings.map(async (sighting) => ({ ...sighting, own: await judge(sighting, round) })),
+  );
+  return judged.map(({ resource, health, own }) => {
+    if (own.standing !== "showing" || !health?.keepsFirstError) return own;
+    // A Deployment only copies the condition of its ReplicaSet, and gets none of its events.
+    const owned = judged.filter(({ owner }) => owner && sameObject(owner, resource.ref)).map((one) => one.own.standing);
+    const hasMovedOn = owned.includes("moved-on") && !owned.includes("showing");
+    return hasMovedOn ? { ...own, standing: "moved-on", detail: "" } : own;
+  });
 }

@@ -19,10 +19,11 @@ export function isFailing(standing: Standing): boolean {
 }
 
 /** With the cause shown to be gone, a retry that came due and did not fail speaks for what has no status. */
-function retriedInSilence(record: IncidentRecord, silent: Judgement[], now: Millis): boolean {
-  const keys = new Set(silent.map(({ key }) => key));
-  const resources = record.resources.length > 0 ? record.resources.filter(({ key }) => keys.has(key)) : [undefined];
-  return resources.every((resource) => now > retryDue(record, resource) + REPORTING_DELAY);
+function verdictOnSilence(record: IncidentRecord, silent: Judgement[], now: Millis): Verdict {
+  const retries = record.resources.length > 0 ? silent.map(({ retryAt }) => retryAt) : [retryDue(record)];
+  if (retries.some((time) => time !== undefined && now <= time + REPORTING_DELAY)) return "cause-gone";
+  const unseen = record.resourcesCapped || silent.some(({ standing }) => standing === "unread");
+  return unseen || retries.includes(undefined) ? "unproven" : "recovered";
 }
 
 /** `judgements` has one entry for each of the record's resources. */
@@ -47,8 +48,7 @@ export function verdictOf(record: IncidentRecord, cause: CauseState, judgements:
       return "cause-gone";
     case "gone":
       if (allSettled) return "recovered";
-      if (open.some(({ standing }) => isFailing(standing)) || !retriedInSilence(record, open, now)) return "cause-gone";
-      return record.resourcesCapped || open.some(({ standing }) => standing === "unread") ? "unproven" : "recovered";
+      return open.some(({ standing }) => isFailing(standing)) ? "cause-gone" : verdictOnSilence(record, open, now);
     case "unknown":
       if (allSettled) return "recovered";
       return open.some(({ standing }) => standing === "showing") ? "present" : "unproven";

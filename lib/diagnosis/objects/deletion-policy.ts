@@ -150,6 +150,11 @@ export function safeguardFor(subject: Subject, record: IncidentRecord): { policy
   return { policy: describePolicy(subject, ecosystem), steps: protectiveSteps(ecosystem, subject) };
 }
 
+export function unprotectedFirst(subjects: Subject[]): Subject[] {
+  const isKept = ({ notes }: Subject): number => Number(notes?.deletion?.effect === "keeps");
+  return subjects.toSorted((a, b) => isKept(a) - isKept(b));
+}
+
 export function checkDeletionPolicy(subject: Subject): Observation[] {
   const { deletion, ecosystem } = subject.notes ?? {};
   if (!deletion) return [];

@@ -1,10 +1,13 @@
 import { type ClusterReader, groupOf, type KubeObject, refOf } from "@/lib/model/cluster";
 import { RECONCILE_INTERVAL } from "../advice/nudge";
+import type { Inquiry } from "../advisor";
 import type { Observation } from "../checks";
+import { found } from "../live/bounded-reader";
 import { fields, flag, list, number, type Of, oneOf, ref, text } from "../shape";
-import { checkDeletionPolicy, readDeletionPolicy } from "./deletion-policy";
+import { checkDeletionPolicy, readDeletionPolicy, unprotectedFirst } from "./deletion-policy";
 import { ECOSYSTEMS, type Ecosystem, ecosystemOfDomain } from "./ecosystem";
 import { managerOf } from "./managed-by";
+import { subjectOf } from "./subject";
 
 export const objectNotes = fields(
   { ref },
@@ -45,8 +48,15 @@ export async function takeNotes(object: KubeObject, cluster: ClusterReader, owne
   };
 }
 
+const POLICIES_SHOWN = 3;
+
+/** Those that a delete would destroy come first, so that one protected object never seems to speak for the rest. */
+export function checkPolicies(objects: ObjectNotes[]): Observation[] {
+  return unprotectedFirst(objects.map(subjectOf)).flatMap(checkDeletionPolicy).slice(0, POLICIES_SHOWN);
+}
+
 /** For causes where deleting the object is a tempting way out. */
-export async function checkLeadPolicy(lead: KubeObject | undefined, cluster: ClusterReader): Promise<Observation[]> {
-  const notes = lead && (await takeNotes(lead, cluster));
-  return notes ? checkDeletionPolicy({ ref: notes.ref, notes }) : [];
+export async function checkResourcePolicies({ sightings, cluster }: Inquiry): Promise<Observation[]> {
+  const objects = sightings.flatMap(({ lookup }) => found(lookup) ?? []);
+  return checkPolicies(await Promise.all(objects.map((object) => takeNotes(object, cluster))));
 }
