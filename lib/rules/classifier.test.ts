@@ -113,6 +113,10 @@ describe("a healthy cluster", () => {
     reconcileError(
       'Failed to watch *v1.Pod: Get "https://10.0.0.1:443/api/v1/pods": dial tcp 10.0.0.1:443: connect: connection refused',
     ),
+    logged(
+      "error retrieving resource lock shop/lock: client rate limiter Wait returned an error: rate: Wait(n=1) would exceed context deadline",
+      { level: "error" },
+    ),
     logged("Failed to get node", { level: "error", error: 'node "" not found' }),
     logged("Failed to update lock optimistically: net/http: request canceled, falling back to slow path", {
       level: "error",

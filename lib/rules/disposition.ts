@@ -44,11 +44,17 @@ function watchesDeletedKind({ lower, reflector }: Reading, cause: string): boole
   return cause === "api-missing" && (reflector.includes("metadatainformer") || lower.includes("metadatainformer"));
 }
 
+/** A leader's last try at renewing has no time left, and the client's limiter is the first to say so. */
+function ranOutOfRenewal({ lower }: Reading): boolean {
+  return ELECTING.test(lower) && lower.includes("client rate limiter");
+}
+
 /** The disposition that the circumstances impose, whatever the cause. */
 export function circumstantialDisposition(reading: Reading, cause: string): Disposition | undefined {
   const { lower, reason = "" } = reading;
   if (HARMLESS_REASON.test(reason) || HARMLESS.test(lower)) return "harmless";
   if (SETTLING_REASON.test(reason) || TRANSIENT.test(lower) || watchesDeletedKind(reading, cause)) return "transient";
+  if (ranOutOfRenewal(reading)) return "transient";
   // An API server's restart drops every watch, and informers reconnect by themselves.
   return CONNECTION_CAUSES.has(cause) && WATCHING.test(lower) ? "transient" : undefined;
 }
@@ -56,6 +62,6 @@ export function circumstantialDisposition(reading: Reading, cause: string): Disp
 /** Whether the failure keeps the controller from starting, from leading, or from seeing its objects. */
 export function stopsController(reading: Reading, cause: string): boolean {
   const { lower } = reading;
-  if (cause === "watch-expired" || watchesDeletedKind(reading, cause)) return false;
+  if (cause === "watch-expired" || watchesDeletedKind(reading, cause) || ranOutOfRenewal(reading)) return false;
   return WATCHING.test(lower) || STARTING.test(lower) || (ELECTING.test(lower) && !CONNECTION_CAUSES.has(cause));
 }

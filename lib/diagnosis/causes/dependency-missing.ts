@@ -1,6 +1,6 @@
 import { groupOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
-import { describeRef, type Ref } from "@/lib/model/ref";
+import { describeRef, type Ref, sameObject } from "@/lib/model/ref";
 import { abandonFirst } from "../advice/config-connector";
 import { caution, type Draft, safe } from "../advice/draft";
 import { lookAround, namesOf, otherSide } from "../advice/inspect";
@@ -111,7 +111,8 @@ async function checkDependency(ref: Ref & { kind: string }, inquiry: Inquiry): P
 
 /** An autoscaler that has been pointed elsewhere no longer needs what is missing. */
 function retargeted(ref: Ref, { sightings }: Inquiry): boolean {
-  const objects = sightings.map(({ lookup }) => found(lookup));
+  // Its log names the target in its own place, so the missing object can be among the resources.
+  const objects = sightings.filter(({ resource }) => !sameObject(resource.ref, ref)).map(({ lookup }) => found(lookup));
   return (
     objects.length > 0 &&
     objects.every(

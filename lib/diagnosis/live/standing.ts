@@ -113,6 +113,8 @@ async function judge(sighting: Sighting, round: Round): Promise<Judgement> {
 
   if (lookup.state === "unreadable") return stands("unread", `was not read. ${lookup.reason}`);
   if (!object || !health) {
+    if (round.causeGone && resource.ref.name === round.record.culprit?.name)
+      return stands("gone", "is no longer needed.");
     // A guessed name may never have been an object, and an Event that was refused never came to be one.
     const doubtful =
       (resource.guessed && !round.earlier.seenFailing?.includes(resource.key)) || resource.ref.kind === "Event";
