@@ -88,8 +88,9 @@ test("a missing verb appears in the browser, its link survives kill -9, and the 
   await expect(page.getByRole("main").getByText("Recovered", { exact: true }).first()).toBeVisible();
 });
 
-test("each failure is found, proved and seen to recover", ({ stage }) =>
-  play(stage, {
+test("each failure is found, proved and seen to recover", async ({ stage }) => {
+  const startedAt = Date.now();
+  await play(stage, {
     ...refusedPods,
     ...deletions,
     ...references,
@@ -97,12 +98,17 @@ test("each failure is found, proved and seen to recover", ({ stage }) =>
     ...configConnector,
     ...onlookers,
     ...churn,
-  }));
+  });
+  // No witness has left a second incident behind for a cause that is fixed.
+  const stillOpen = async () =>
+    (await stage.dashboard.aboveNoise(startedAt)).filter(({ status }) => status !== "recovered").map(describe);
+  await expect.poll(stillOpen).toEqual([]);
+});
 
 test("a Lease that nobody renews is critical, and releasing it brings the controller back", async ({ stage }) => {
   const startedAt = Date.now();
   await play(stage, leases);
   // What a controller prints as it loses an election and starts again is no incident of its own.
-  const since = (await stage.dashboard.aboveNoise()).filter(({ firstSeen }) => Date.parse(firstSeen) > startedAt);
+  const since = await stage.dashboard.aboveNoise(startedAt);
   expect(since.filter(({ cause }) => cause !== "lease-held" && cause !== "leadership-lost").map(describe)).toEqual([]);
 });

@@ -73,17 +73,18 @@ export function admitEverything(_path: string, review: unknown): object {
   return { apiVersion, kind, response: { uid: request.uid, allowed: true } };
 }
 
-/** A webhook that every new pod must pass in namespaces labelled `policy=on`. */
-export function podWebhook(clientConfig: object): object {
+/** A webhook that every new pod must pass in namespaces labelled `<name>=on`. */
+export function podWebhook(clientConfig: object, name = "policy"): object {
   const caBundle = readFileSync(join(lab.dir, "ca.crt"), "base64");
-  return object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "policy", {
+  return object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", name, {
     webhooks: [
       {
-        name: "pods.policy.example.com",
+        name: `pods.${name}.example.com`,
         clientConfig: { caBundle, ...clientConfig },
         sideEffects: "None",
+        timeoutSeconds: 30,
         admissionReviewVersions: ["v1"],
-        namespaceSelector: { matchLabels: { policy: "on" } },
+        namespaceSelector: { matchLabels: { [name]: "on" } },
         rules: [{ apiGroups: [""], apiVersions: ["v1"], operations: ["CREATE"], resources: ["pods"] }],
       },
     ],

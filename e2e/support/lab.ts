@@ -13,7 +13,7 @@ export interface AuditEvent {
   verb: string;
   requestURI: string;
   userAgent?: string;
-  user: { username: string };
+  user: { username?: string };
   objectRef?: { apiGroup?: string; resource?: string; subresource?: string; namespace?: string; name?: string };
   responseStatus?: { code: number };
 }

@@ -1,47 +1,49 @@
+/** Races that the ReplicaSet controller loses on any busy cluster. */
 import { expect } from "@playwright/test";
-import { lab, toStream } from "../../support/lab";
+import { admitEverything, podWebhook, reserveBackend, untilPodsAreRefused } from "../../support/faults";
+import { lab } from "../../support/lab";
 import { namespace, workload } from "../../support/manifests";
 import type { Scenarios, Stage } from "./stage";
 
-/** One kubectl sends objects faster than the controller's cache follows. It is a race, so it is run until it is lost. */
-async function expectHarmless(
-  stage: Stage,
-  cause: string,
-  where: string,
-  churn: () => Promise<unknown>,
-): Promise<void> {
-  const found = async () =>
-    (await stage.dashboard.matching({ cause })).filter(({ resources }) =>
-      resources.some(({ namespace }) => namespace === where),
-    );
-  await expect(async () => {
-    await churn();
-    expect(await found()).not.toEqual([]);
-  }).toPass({ timeout: 100_000, intervals: [2000] });
-  await expect
-    .poll(async () => new Set((await found()).map(({ severity, status }) => `${severity} ${status}`)), {
-      timeout: 150_000,
-    })
-    .toEqual(new Set(["noise recovered"]));
+/** The severity and status of each incident of this cause on a ReplicaSet in the namespace. */
+async function statesOf(stage: Stage, cause: string, where: string): Promise<string[]> {
+  return (await stage.dashboard.matching({ cause }))
+    .filter(({ resources }) => resources.some(({ kind, namespace }) => kind === "ReplicaSet" && namespace === where))
+    .map(({ severity, status }) => `${severity} ${status}`);
 }
 
-/** These pods are never scheduled, which spares the node and is no warning. */
-const pod = { schedulerName: "none" };
+async function expectHarmless(stage: Stage, cause: string, where: string): Promise<void> {
+  await expect.poll(() => statesOf(stage, cause, where), { timeout: 150_000 }).toEqual(["noise recovered"]);
+}
 
 export const churn: Scenarios = {
   async "409s under fast scaling are noise"(stage) {
     await stage.create(namespace("scaling"));
-    const scaled = (replicas: number) => workload("Deployment", "scaling/web", { replicas, pod });
-    await lab.apply(scaled(0));
-    await expectHarmless(stage, "conflict", "scaling", () => lab.apply([1, 3, 2, 4, 1, 3, 2, 0].map(scaled)));
+    // These pods are never scheduled, which spares the node and is no warning.
+    const scaled = (replicas: number) =>
+      workload("Deployment", "scaling/web", { replicas, pod: { schedulerName: "none" } });
+    // The controller logs a conflict only when it loses twice in a row, so this runs until it does.
+    await expect(async () => {
+      await lab.apply([1, 3, 2, 4, 1, 3, 2, 0].map(scaled));
+      expect(await statesOf(stage, "conflict", "scaling")).not.toEqual([]);
+    }).toPass({ timeout: 100_000, intervals: [2000] });
+    await expectHarmless(stage, "conflict", "scaling");
   },
 
-  async "404s on objects that were just deleted are noise"(stage) {
-    await stage.create(namespace("fleeting"));
-    const deployments = [1, 2, 3, 4, 5].map((n) => workload("Deployment", `fleeting/tmp-${n}`, { replicas: 2, pod }));
-    await expectHarmless(stage, "not-found-on-update", "fleeting", async () => {
-      await lab.apply(deployments);
-      await lab.kubectl(["delete", "--wait=false", "-f", "-"], toStream(deployments));
+  async "a 404 on an object that was just deleted is noise"(stage) {
+    // The ReplicaSet is deleted while a webhook holds up its first pod, and so before its status is written.
+    const server = await reserveBackend(async (path, review) => {
+      await lab.kubectl(["-n", "fleeting", "delete", "deployment,replicaset", "--all", "--wait=false"]);
+      return admitEverything(path, review);
     });
+    stage.defer(server.close);
+    await stage.create(
+      namespace("fleeting", { slow: "on" }),
+      podWebhook({ url: `https://127.0.0.1:${server.port}/` }, "slow"),
+    );
+    await untilPodsAreRefused("fleeting", "failed calling webhook");
+    server.start();
+    await lab.apply(workload("Deployment", "fleeting/web"));
+    await expectHarmless(stage, "not-found-on-update", "fleeting");
   },
 };

@@ -87,8 +87,10 @@ export class Dashboard {
     return this.recent.incidents;
   }
 
-  async aboveNoise(): Promise<Incident[]> {
-    return (await this.incidents()).filter(({ severity }) => severity !== "noise");
+  async aboveNoise(openedAfter = 0): Promise<Incident[]> {
+    return (await this.incidents()).filter(
+      ({ severity, firstSeen }) => severity !== "noise" && Date.parse(firstSeen) > openedAfter,
+    );
   }
 
   /** The types of the marks on `Kind/namespace/name`; none before Retrace knows of it. */

@@ -22,6 +22,12 @@ export const onlookers: Scenarios = {
     await expectWhyToAgree(stage, incident, "deployment/api", "-n", "why", "--url", stage.dashboard.url);
     expect(await stage.why("deployment/api", "-n", "why")).toMatch(/create serviceaccount billing/);
     expect(JSON.parse(await stage.why("deployment/fine", "-n", "why", "--json")).incidents).toEqual([]);
+
+    const asViewer = ["-n", "why", "--json", "--kubeconfig", await stage.accountWith("view")];
+    const { incidents, blindSpots } = JSON.parse(await stage.why("deployment/api", ...asViewer));
+    expect(incidents).toMatchObject([{ id: incident.id }]);
+    expect(blindSpots.join("\n")).toContain("leases");
+    await incident.repairWith(/create serviceaccount/);
   },
 };
 

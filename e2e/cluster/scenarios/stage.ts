@@ -93,7 +93,7 @@ export class Stage {
 
 async function expectOnlyReads(): Promise<void> {
   const requests = (await lab.auditLog()).filter(({ user }) =>
-    user.username.startsWith(`system:serviceaccount:${HOME}:`),
+    user.username?.startsWith(`system:serviceaccount:${HOME}:`),
   );
   expect(requests.length).toBeGreaterThan(20);
   const offending = requests.filter(({ verb, objectRef: { resource = "", subresource = "" } = {} }) => {
