@@ -18,6 +18,7 @@ const LONGEST_RETRY_AFTER = 10 * MINUTE;
 /** These refuse one message and not the sender, so retrying for ever would hold up all that follow. */
 const REFUSALS = new Set([400, 413, 422]);
 const MOST_REFUSALS = 5;
+const TOO_LARGE = 413;
 
 export interface CourierOptions extends Pick<NotifyConfig, "wait" | "digestAt"> {
   receiver: Receiver;
@@ -43,6 +44,8 @@ export class Courier {
   private refusals = 0;
   private retryAt = 0;
   private keepAliveAt = 0;
+  /** What is left to send of the first delivery in the queue. */
+  private parts: Delivery[] = [];
   private gathering: { marks: number; since: Millis; latest: Millis } | undefined;
 
   private constructor(
@@ -63,7 +66,7 @@ export class Courier {
     // This fails if the claim was lost since the queue was read, and the delivery is now another process's.
     else await latestChange(this.sql);
     const [next] = this.state.queue;
-    if (next && (await this.send(next.delivery, now))) {
+    if (next && (await this.sendInParts(next.delivery, now))) {
       await removeDelivery(this.sql, receiverKey(this.options.receiver), next.position);
       this.state.queue.shift();
     } else if (!next && this.options.receiver.type === "alertmanager" && now >= this.keepAliveAt) {
@@ -105,23 +108,39 @@ export class Courier {
     const { firing, replacements } = await gatherFiring({ ...this.options, followed: this.state.followed });
     if (replacements.followed.size > 0) await this.store(replacements, this.state.seq);
     if (firing.length === 0) this.problem = undefined;
-    if (firing.length === 0 || (await this.send({ id: randomUUID(), notifications: firing }, now))) {
+    if (firing.length === 0 || (await this.repeat({ id: randomUUID(), notifications: firing }, now))) {
       this.keepAliveAt = now + KEEP_ALIVE;
     }
   }
 
-  /** Whether the delivery is done with. */
-  private async send(delivery: Delivery, now: Millis): Promise<boolean> {
+  private async repeat(alerts: Delivery, now: Millis): Promise<boolean> {
+    const outcome = await this.send(alerts, now);
+    if (outcome !== "too-large") return outcome === "done";
+    for (const half of halvesOf(alerts)) if (!(await this.repeat(half, now))) return false;
+    return true;
+  }
+
+  /** Whether the delivery is done with. A digest that is too large for the receiver is halved until it fits. */
+  private async sendInParts(delivery: Delivery, now: Millis): Promise<boolean> {
+    const [part = delivery, ...rest] = this.parts;
+    const outcome = await this.send(part, now);
+    if (outcome === "failed") return false;
+    this.parts = outcome === "too-large" ? [...halvesOf(part), ...rest] : rest;
+    return this.parts.length === 0;
+  }
+
+  private async send(delivery: Delivery, now: Millis): Promise<"done" | "failed" | "too-large"> {
     const { receiver, log } = this.options;
     const outcome = await post(postFor(receiver, delivery, now), receiver.token, this.options.signal);
-    if (!outcome.sent && this.options.signal.aborted) return false;
+    if (!outcome.sent && this.options.signal.aborted) return "failed";
+    if (!outcome.sent && outcome.status === TOO_LARGE && delivery.notifications.length > 1) return "too-large";
     if (!outcome.sent && !(REFUSALS.has(outcome.status ?? 0) && ++this.refusals >= MOST_REFUSALS)) {
       const backoff = Math.min(LONGEST_BACKOFF, SECOND * 2 ** this.failures++);
       this.retryAt = now + Math.max(backoff, Math.min(LONGEST_RETRY_AFTER, outcome.retryAfter ?? 0));
       const problem = `Notifications to ${receiver.name} are waiting, because ${outcome.reason}; Retrace keeps trying.`;
       if (problem !== this.problem) log(problem);
       this.problem = problem;
-      return false;
+      return "failed";
     }
     if (!outcome.sent)
       log(`A notification to ${receiver.name} was given up, because ${outcome.reason} ${MOST_REFUSALS} times.`);
@@ -129,8 +148,17 @@ export class Courier {
     this.problem = undefined;
     this.failures = 0;
     this.refusals = 0;
-    return true;
+    return "done";
   }
+}
+
+/** Their ids derive from the whole's, so a receiver can still drop what a restart repeats. */
+function halvesOf({ id, notifications }: Delivery): Delivery[] {
+  const middle = Math.ceil(notifications.length / 2);
+  return [
+    { id: `${id}-1`, notifications: notifications.slice(0, middle) },
+    { id: `${id}-2`, notifications: notifications.slice(middle) },
+  ];
 }
 
 function postFor(receiver: Receiver, delivery: Delivery, now: Millis): Post {

@@ -179,6 +179,26 @@ test("waits as Retry-After asks, and follows no redirect", async (context) => {
   expect(hook.requests).toHaveLength(2);
 });
 
+test("waits for the date that Retry-After gives, and sends a password with a % in it", async (context) => {
+  const { cluster, pass, hook, receiver } = await setUp(context, "sqlite");
+  receiver.url = hook.url.replace("//", "//ci:100%s%40fe@");
+  hook.answer = { status: 429, headers: { "retry-after": new Date(Date.now() + 300_000).toUTCString() } };
+  await cluster.fail(denial("a"));
+  await pass(30);
+  expect(hook.requests).toMatchObject([{ headers: { authorization: `Basic ${btoa("ci:100%s@fe")}` } }]);
+});
+
+test("a digest that is too large arrives in parts, in order", async (context) => {
+  const { cluster, pass, received, hook } = await setUp(context, "sqlite");
+  hook.answer = { status: 413 };
+  for (const account of "abcdef") await cluster.fail(denial(account));
+  while (hook.requests.length < 2) await pass(1);
+  hook.answer = { status: 200 };
+  await pass();
+  expect(received()).toEqual(["opened a, opened b", "opened c", "opened d, opened e, opened f"]);
+  expect(new Set(hook.requests.map(({ headers }) => headers["webhook-id"])).size).toBe(5);
+});
+
 test("a message that is always refused does not hold up the next", async (context) => {
   const { cluster, pass, received, hook, log } = await setUp(context, "sqlite");
   hook.answer = { status: 400 };

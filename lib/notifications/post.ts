@@ -1,3 +1,4 @@
+import { unescape as percentDecoded } from "node:querystring";
 import { codeOf, messageOf } from "@/lib/model/errors";
 import { SECOND } from "@/lib/model/time";
 import { VERSION } from "@/lib/model/version";
@@ -35,7 +36,7 @@ export async function post(
     });
     await response.body?.cancel();
     if (response.ok) return { sent: true };
-    const retryAfter = Number(response.headers.get("retry-after")) * SECOND || undefined;
+    const retryAfter = delayIn(response.headers.get("retry-after") ?? "");
     return { sent: false, reason: `it answered HTTP ${response.status}`, status: response.status, retryAfter };
   } catch (error) {
     if (abort.signal.aborted) return { sent: false, reason: "it did not answer in time" };
@@ -47,8 +48,12 @@ export async function post(
   }
 }
 
+/** Retry-After is a number of seconds, or a date. */
+function delayIn(header: string): number | undefined {
+  return (/^[\d.]+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - Date.now()) || undefined;
+}
+
+/** A `%` that starts no escape is part of the password. */
 function basicCredentials({ username, password }: URL): string | undefined {
-  return username
-    ? `Basic ${Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64")}`
-    : undefined;
+  return username ? `Basic ${Buffer.from(percentDecoded(`${username}:${password}`)).toString("base64")}` : undefined;
 }

@@ -75,7 +75,10 @@ function inertValues(values: Record<string, string | undefined>): Record<string,
   );
 }
 
-/** Alertmanager's templates pass values on to chat systems unescaped. */
+/** Alertmanager's templates pass values on to chat systems unescaped, and some of those see `a@everyone` as a mention. */
 function inert(text: string): string {
-  return text.replace(/[<>`]|\]\(|(?<![\w.])@/g, (markup) => LOOKALIKES[markup] ?? "");
+  return text.replace(
+    /[<>`]|\]\(|(?<![a-z0-9])@|@(?=(?:here|channel|everyone|all)\b)/gi,
+    (markup) => LOOKALIKES[markup] ?? "",
+  );
 }

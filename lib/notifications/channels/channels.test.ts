@@ -9,7 +9,8 @@ import { webhookPost } from "./webhook";
 
 const AT = "2026-03-02T10:00:00.000Z";
 const ADDRESS = "http://receiver.example";
-const MENTIONS = "<!channel> <@U123> @here <https://elsewhere.example|click> [a](b) ``` *bold*";
+const MENTIONS =
+  "<!channel> <@U123> @here _@maria_ .@maria a@everyone <https://elsewhere.example|click> [a](b) ``` *bold*";
 const news = (incident = sampleIncident(), change = "opened") =>
   notificationOf(change, incident, AT, "https://retrace.example/");
 const slack = (...notifications) => JSON.parse(slackPost(ADDRESS, { id: "1", notifications }).body);
