@@ -42,6 +42,13 @@ test.each([
   ["&ObjectMeta{Name:basket,Namespace:storefront,}", /storefront|basket/],
   ["Mar  2 10:19:30 rack7-n3 k3s[812]: draining node edge-4 of cluster wages-eu", /rack7|edge|wages/],
   ["locked on pruner-f9cb5f7f4-4tqd8, and already owned by another Job controller wages-q1", /pruner|4tqd8|wages/],
+  ["is forbidden: exceeded quota: wages, requested: pods=1", /wages/],
+  ["error syncing StatefulSet storefront/postgres, requeuing", /storefront|postgres/],
+  ["failed to query scale subresource for Deployment/storefront/basket: gone", /storefront|basket/],
+  ["error looking up service account storefront/basket: gone", /storefront|basket/],
+  ["It waits for StorageClass wages.", /wages/],
+  ['admission webhook "wages" denied the request', /wages/],
+  ["held by pruner_37998afe-28a4-4b2a-b673-af6dd4381d98", /37998afe/],
   ['secrets "stripe-live" not found', /stripe/],
   ['User "oidc:maria" cannot list', /maria/],
   ["GET /apis/apps/v1/namespaces/storefront/deployments/basket", /storefront|basket/],
@@ -61,9 +68,15 @@ test.each([
   "a cluster-scoped owner in the namespace is refused by restricted:latest",
   'no matches for kind "Certificate" in version "cert-manager.io/v1"',
   '{"ts":1772446770.123456,"apiVersion":"apps/v1","namespace":"kube-system"}',
+  "Grant pods/log and Update daemonsets/status. Send application/json to Certificate cert-manager.io/v1",
   'cannot update resource "pods/status" with "application/merge-patch+json"',
 ])("keeps what is the same for everyone: %s", (raw) => {
   expect(maskedEvidence(raw)).toBe(raw);
+});
+
+test("a related incident's title is left out, since nothing says which of its words are names", () => {
+  const related = [{ id: "1", cause: "lease-held", title: "Holder wages has the lease.", cluster: null, reason: "" }];
+  expect(maskReport(sampleReport({ related })).incident.related[0].title).toBe("Another incident (lease-held).");
 });
 
 test("an object that is named like a status leaves the status alone", () => {

@@ -50,7 +50,7 @@ export function maskReports(reports: IncidentReport[]): IncidentReport[] {
   }
 
   const texts = new Set<string>();
-  const visible = mapStrings(reports, "", (value, field) => {
+  const visible = mapStrings(withoutOtherTitles(reports), "", (value, field) => {
     const text = plainText(value);
     const kind = NAME_FIELDS.get(field);
     // Kubernetes' own users keep their form, and the patterns mask their parts.
@@ -61,6 +61,17 @@ export function maskReports(reports: IncidentReport[]): IncidentReport[] {
   for (const text of texts) learnNamesInText(text, pseudonyms);
 
   return mapStrings(visible, "", pseudonyms.replacer()).map((report) => ({ ...report, masked: true }));
+}
+
+/** The title of an incident that is not among the reports holds names that no field here gives away. */
+function withoutOtherTitles(reports: IncidentReport[]): IncidentReport[] {
+  const ids = new Set(reports.map(({ incident }) => incident.id));
+  return reports.map(({ incident, ...report }) => {
+    const related = incident.related.map((other) =>
+      ids.has(other.id) ? other : { ...other, title: `Another incident (${other.cause}).` },
+    );
+    return { ...report, incident: { ...incident, related } };
+  });
 }
 
 function mapStrings<T>(value: T, field: string, map: (text: string, field: string) => string): T {

@@ -9,6 +9,8 @@ const QUOTE = String.raw`\\{0,7}["']`;
 const IS = `(?:${QUOTE} ?: ?${QUOTE}|=(?:${QUOTE})?|: ?${QUOTE}|:)`;
 /** A word with a dash or a digit in it, which is unlikely to be English. */
 const COINED = String.raw`(?=[a-z]{1,60}[\d-])(?![a-z]+-(?:scoped|wide|level)\b)${NAME}`;
+/** `namespace/name`, and not a subresource, an API version, a media type or the start of a path. */
+const QUALIFIED = String.raw`(?!application/|text/|and/)(?<namespace>[a-z0-9-]{1,63})/(?!v\d|(?:status|scale|log|finalizers)\b(?!-))(?<name>${NAME})(?![\w/-])`;
 const WORD_START = String.raw`(?<![\w.-])`;
 
 /** Each group's name is the kind of name that it captures. */
@@ -42,6 +44,9 @@ const PATTERNS = [
   String.raw`${WORD_START}(?<pod>[a-z][a-z0-9-]{0,62}-[bcdfghj-np-tv-z24-9]{8,10}-[bcdfghj-np-tv-z24-9]{5})\b`,
   // The host of a syslog or journal line.
   String.raw`\b[a-z]{3} [ \d]\d \d\d:\d\d:\d\d (?<host>${NAME}) [\w.-]{1,64}(?:\[\d+\])?:`,
+  `(?:exceeded|failed) quota: (?<name>${NAME})`,
+  String.raw`\b(?:webhook|policy|binding|storage ?class|secret|config ?map|service ?account) ${QUOTE}(?<name>${NAME})${QUOTE}`,
+  String.raw`\b(?:account|deployment|(?:stateful|daemon|replica) ?set|job|pod|service|secret|config ?map|claim|lease|key) ${QUALIFIED}`,
   `cannot be fulfilled on [a-z0-9.-]{1,253} ${QUOTE}(?<name>${NAME})`,
   String.raw`\bprojects/(?<project>${NAME})`,
   String.raw`\b(?:resourceGroups|repos|repositories|buckets|instances|clusters|secrets|topics|datasets|databases|vaults|keyRings|networks|subnetworks)/(?<name>${NAME})`,
@@ -50,8 +55,16 @@ const PATTERNS = [
   String.raw`[/:](?<project>${NAME})/(?<name>${NAME})\.git\b`,
   String.raw`\b(?:github\.com|gitlab\.com|bitbucket\.org|ghcr\.io|quay\.io|docker\.io|gcr\.io)[/:](?!go-logr/|kubernetes)(?<project>${NAME})(?:/(?<name>${NAME}))?`,
   String.raw`${WORD_START}(?<account>\d{12})(?![\w-])`,
-  String.raw`(?<id>\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})`,
+  String.raw`(?<![\da-f])(?<id>[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})`,
 ].map((pattern) => new RegExp(pattern, "gi"));
+
+/** Only its capital tells a kind from another word, so these go by case. */
+const KIND = String.raw`\b[A-Z]{1,12}[a-z][A-Za-z0-9]{1,62}`;
+const AFTER_A_KIND = [
+  `${KIND}[ /]${QUALIFIED}`,
+  `${KIND} (?<name>${NAME}) does not exist`,
+  String.raw`\b(?:waits for|holds back|also affects) ${KIND} (?<name>${NAME})(?![\w/-])`,
+].map((pattern) => new RegExp(pattern, "g"));
 
 const TOP_LEVEL_DOMAINS =
   "com|net|org|io|dev|app|cloud|ai|co|gov|edu|biz|tech|xyz|internal|local|localdomain|lan|corp|intra|home|svc|test|example" +
@@ -80,7 +93,7 @@ export function learnNamesInText(text: string, pseudonyms: Pseudonyms): void {
   for (const pattern of HOSTS) {
     for (const [, host = ""] of text.matchAll(pattern)) if (!PUBLIC_HOST.test(host)) pseudonyms.learn("host", host);
   }
-  for (const pattern of PATTERNS) {
+  for (const pattern of [...PATTERNS, ...AFTER_A_KIND]) {
     for (const { groups = {} } of text.matchAll(pattern)) {
       for (const [kind, name] of Object.entries(groups)) pseudonyms.learn(kind as NameKind, name);
     }
