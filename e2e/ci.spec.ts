@@ -39,6 +39,21 @@ test("a baseline lets known incidents pass, and a new one fails the job with its
   expect(read("out/r.html")).toMatch(/payment-key.*<svg/s);
 });
 
+test("a known account's new denial fails the job, and its known one in another namespace does not", async () => {
+  const { analyze, write } = job();
+  const { stdout } = await analyze(failure(DENIED), "--json", "--write-baseline", "known.json");
+  write("output.json", stdout);
+  const another = failure(DENIED.replace("create", "delete")) + failure(DENIED);
+  const [added, addedToOutput, moved] = await Promise.all([
+    analyze(another, ...GATE),
+    analyze(another, "--fail-on", "warning", "--baseline", "output.json"),
+    analyze(failure(DENIED.replace("storefront", "e2e-x7k")), ...GATE),
+  ]);
+  expect(added).toMatchObject({ status: 1, stdout: expect.stringContaining("but not for: delete configmaps.") });
+  expect(added.stdout).not.toContain("did not occur");
+  expect([addedToOutput.status, moved.status]).toEqual([1, 0]);
+});
+
 test("a hot loop fails a job, unless it is known or not looked for", async () => {
   const { analyze } = job();
   const [gated, plain, off] = await Promise.all([
@@ -76,6 +91,7 @@ test("a baseline or an output that cannot be used is bad usage, and no file is l
     [analyze("", "--baseline", "list.json"), 'no list of "incidents"'],
     [analyze(failure(DENIED), "--html", "e2e.log/r.html"), "Cannot write"],
     [runRetrace(["analyze", "e2e.log", "--html", "./e2e.log"], { cwd }), "already an input"],
+    [analyze("", "--baseline", "list.json", "--junit", "list.json"), "already an input"],
   ] as const;
   for (const [run, message] of cases)
     expect(await run).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });

@@ -9,6 +9,7 @@ import { renderMarkdown } from "@/lib/reports/markdown";
 import { maskReports } from "@/lib/reports/mask";
 import { formatBaseline } from "./baseline";
 import { excuseFor } from "./gate";
+import type { Particulars } from "./particulars";
 
 const LISTED_RESOURCES = 200;
 
@@ -20,9 +21,10 @@ export interface Documents {
   writeBaseline?: string;
 }
 
-/** The baseline is never masked: it is made of ids, and stays with the code. */
+/** The baseline is never masked: it must match the next run, and stays with the code. */
 export async function writeDocuments(
   reports: IncidentReport[],
+  particulars: Particulars,
   { markdown, html, junit, writeBaseline, mask, failOn = "warning" }: Documents & { mask?: boolean; failOn?: Severity },
 ): Promise<void> {
   const bounded = reports.map((report) => ({
@@ -36,7 +38,14 @@ export async function writeDocuments(
   if (markdown) await write(markdown, renderMarkdown(shared));
   if (html) await write(html, renderHtml(shared));
   if (junit) await write(junit, renderJunit(cases));
-  if (writeBaseline) await write(writeBaseline, formatBaseline(reports.map(({ incident }) => incident)));
+  if (writeBaseline)
+    await write(
+      writeBaseline,
+      formatBaseline(
+        reports.map(({ incident }) => incident),
+        particulars,
+      ),
+    );
 }
 
 async function write(path: string, content: string): Promise<void> {

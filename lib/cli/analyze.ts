@@ -4,11 +4,12 @@ import type { Documents } from "@/lib/ci/documents";
 import { excuseFor, withBaseline, withIncidents } from "@/lib/ci/gate";
 import { hotLoopReports } from "@/lib/ci/hot-loop-incidents";
 import { HotLoopDetector } from "@/lib/ci/hot-loops";
+import { Particulars } from "@/lib/ci/particulars";
 import { UserError } from "@/lib/model/errors";
 import { analyzeFiles } from "@/lib/pipeline/read-files";
 import { analysisOf, reportsOf } from "@/lib/queries/unstored";
 import { renderAnalysis } from "@/lib/reports/terminal";
-import { createClassifier } from "@/lib/rules/classifier";
+import { type Classifier, createClassifier } from "@/lib/rules/classifier";
 import type { RulesFlags } from "./flags";
 import { inputsFrom, loadTeamRules } from "./inputs";
 import { createProgress, printJson, terminalOptions } from "./output";
@@ -33,9 +34,11 @@ export async function analyze(files: string[], flags: AnalyzeFlags): Promise<voi
   const outputs = outputsOf(flags, files);
   const known = baseline === undefined ? undefined : await readBaseline(baseline);
   const detector = hotLoops ? new HotLoopDetector() : undefined;
+  const particulars = new Particulars();
+  const classifier = createClassifier(await loadTeamRules(flags.rules));
   const progress = createProgress();
   const findings = await analyzeFiles(inputsFrom(files), {
-    classifier: createClassifier(await loadTeamRules(flags.rules)),
+    classifier: (baseline ?? writeBaseline) ? noting(classifier, particulars) : classifier,
     surroundings: flags.html !== undefined,
     onProgress: progress.update,
     onLine: detector && ((line) => detector.read(line)),
@@ -46,7 +49,7 @@ export async function analyze(files: string[], flags: AnalyzeFlags): Promise<voi
     analysisOf(findings),
     loops.map(({ incident }) => incident),
   );
-  const analysis = known ? withBaseline(found, known) : found;
+  const analysis = known ? withBaseline(found, known, particulars) : found;
   if (failOn && analysis.incidents.some((incident) => !excuseFor(incident, failOn))) process.exitCode = 1;
 
   if (outputs.length > 0) {
@@ -55,18 +58,35 @@ export async function analyze(files: string[], flags: AnalyzeFlags): Promise<voi
       ...report,
       failures: loops.find(({ incident }) => incident.id === report.incident.id)?.failures ?? report.failures,
     }));
-    await (await import("@/lib/ci/documents")).writeDocuments(reports, flags);
+    await (await import("@/lib/ci/documents")).writeDocuments(reports, particulars, flags);
   }
   if (flags.json) printJson(analysis);
   else process.stdout.write(renderAnalysis(analysis, { ...terminalOptions(), all }));
 }
 
-function outputsOf({ markdown, html, junit, writeBaseline, mask }: AnalyzeFlags, inputs: string[]): string[] {
+function noting(classifier: Classifier, particulars: Particulars): Classifier {
+  return {
+    ...classifier,
+    classify(entry) {
+      const finding = classifier.classify(entry);
+      if (finding) particulars.note(finding);
+      return finding;
+    },
+  };
+}
+
+function outputsOf(
+  { markdown, html, junit, baseline, writeBaseline, rules, mask }: AnalyzeFlags,
+  inputs: string[],
+): string[] {
   if (mask && !(markdown ?? html ?? junit)) {
     throw new UserError("--mask applies to the files of --markdown, --html and --junit; add one of them.");
   }
   const outputs = [markdown, html, junit, writeBaseline].filter((path) => path !== undefined);
-  const taken = new Set(inputs.map((path) => resolve(path)));
+  // A baseline may be brought up to date in place.
+  const isRewritten = baseline && writeBaseline && resolve(baseline) === resolve(writeBaseline);
+  const read = [...inputs, rules, isRewritten ? undefined : baseline].filter((path) => path !== undefined);
+  const taken = new Set(read.map((path) => resolve(path)));
   for (const path of outputs) {
     if (taken.has(resolve(path)))
       throw new UserError(`${path} is already an input or an output; give another file to write.`);
