@@ -7,6 +7,7 @@ import { type Answers, EVIDENCE_SHOWN } from "./answers";
 
 const TIMEOUT = 30 * SECOND;
 const MOST_DIAGNOSED = 10;
+const NO_NAMESPACE = "No namespace was given, so only default and cluster-scoped objects were looked at.";
 const HEALTHY = new Set<SourceView["state"]>(["streaming", "ended"]);
 
 const SHORT_NAMES = new Map(
@@ -43,12 +44,20 @@ export function remoteAnswers(address: string, credential: string | undefined): 
     return request(url, token);
   };
   const blindSpots = async (): Promise<string[]> => {
-    const [{ problems }, { sources }] = await Promise.all([
+    const [{ problems, clusters, viewer }, { sources }] = await Promise.all([
       get<ServerStatus>("status"),
       get<{ sources: SourceView[] }>("sources"),
     ]);
     const unread = sources.filter(({ state }) => !HEALTHY.has(state));
-    return [...new Set([...problems, ...unread.map(({ name, state, detail }) => detail ?? `${name} is ${state}.`)])];
+    return [
+      ...new Set([
+        ...problems,
+        // A cluster that nothing collects any more has only sources that have ended.
+        ...clusters.flatMap(({ detail }) => detail ?? []),
+        ...unread.map(({ name, state, detail }) => detail ?? `${name} is ${state}.`),
+        ...(viewer ? [`Whatever ${viewer.name} may not read in the cluster is left out.`] : []),
+      ]),
+    ];
   };
 
   return {
@@ -74,7 +83,7 @@ export function remoteAnswers(address: string, credential: string | undefined): 
       return {
         resource,
         incidents: [...roots, ...own.filter(({ id }) => !rootIds.has(id))],
-        blindSpots: await blindSpots(),
+        blindSpots: [...(own.length === 0 && !object.namespace ? [NO_NAMESPACE] : []), ...(await blindSpots())],
       };
     },
   };
