@@ -1,6 +1,6 @@
 /** Plain sentences for any channel. They may hold log text. */
 import type { Fix } from "@/lib/model/diagnosis";
-import { counted, describeResource } from "@/lib/reports/phrases";
+import { counted, describeResource, detailWithoutWarning } from "@/lib/reports/phrases";
 import type { Notification } from "./notification";
 
 const NAMED_RESOURCES = 3;
@@ -18,8 +18,9 @@ export function describeDiagnosis({ checks, explanation }: Notification["inciden
 }
 
 /** The warning comes first, so that shortening the text can never separate a fix from it. */
-export function describeFix({ title, risk, warning, detail }: Fix): string {
-  return `Fix (${risk}): ${title}.${warning ? ` Warning: ${warning}` : ""} ${detail}`;
+export function describeFix(fix: Fix): string {
+  const warning = fix.warning ? ` What would be lost: ${fix.warning}` : "";
+  return `Fix (${fix.risk}): ${fix.title}.${warning} ${detailWithoutWarning(fix)}`;
 }
 
 export function fixSteps({ manifest, commands }: Fix): string {

@@ -13,6 +13,7 @@ import {
   describeResource,
   describeSeverities,
   describeStatus,
+  detailWithoutWarning,
   formatTime,
   MASKED_NOTICE,
 } from "./phrases";
@@ -96,8 +97,8 @@ function resources({ resources, resourceCount }: IncidentDetail): string[] {
 function fixBlock(fix: Fix, index: number): string {
   const blocks = [
     `#### ${index + 1}. ${prose(fix.title)} (${describeFixKind(fix)})`,
-    fix.warning && `> **Warning:** ${prose(fix.warning)}`,
-    prose(fix.detail),
+    fix.warning && `> **What would be lost:** ${prose(fix.warning)}`,
+    prose(detailWithoutWarning(fix)),
     fix.manifest && codeBlock(fix.manifest, "yaml"),
     fix.commands.length > 0 && codeBlock(fix.commands.join("\n"), "sh"),
     fix.snippet && codeBlock(fix.snippet, "text"),

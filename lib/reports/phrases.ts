@@ -55,6 +55,11 @@ export function describeMark({ title, by, detail }: MarkView): string {
   return `${title}${by ? ` (${by})` : ""}${detail ? `: ${detail}` : ""}`;
 }
 
+/** A fix's detail repeats its warning, for readers of the JSON who show nothing else. */
+export function detailWithoutWarning({ detail, warning }: Fix): string {
+  return warning ? detail.replace(`What would be lost: ${warning}`, "").replace(/ {2,}/g, " ").trim() : detail;
+}
+
 export function describeFixKind({ risk, audience }: Fix): string {
   return audience === "author" ? `${risk}, for the controller's author` : risk;
 }

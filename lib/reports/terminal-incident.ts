@@ -9,6 +9,7 @@ import {
   describeNovelty,
   describeResource,
   describeStatus,
+  detailWithoutWarning,
   formatCount,
   formatTime,
 } from "./phrases";
@@ -120,8 +121,8 @@ function printFix(page: TerminalPage, fix: Fix, name: string, context: string | 
     lead: label(page, name),
     paint: (t) => bold(risk(t)),
   });
-  if (fix.warning) page.prose(`Warning: ${fix.warning}`, COLUMN, { paint: red });
-  page.prose(fix.detail, COLUMN);
+  if (fix.warning) page.prose(`What would be lost: ${fix.warning}`, COLUMN, { paint: red });
+  page.prose(detailWithoutWarning(fix), COLUMN);
   const steps = [fix.manifest && applyCommand(fix.manifest, context), ...fix.commands].filter(
     (step) => step !== undefined,
   );

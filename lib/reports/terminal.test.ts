@@ -58,9 +58,18 @@ test("drops escape sequences, controls and bidirectional overrides from log text
   expect(output.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
 });
 
-test("prints a destructive fix's warning before its commands", () => {
-  const fix = { ...sampleIncident().fixes[0], risk: "destructive", warning: "The disk is lost." };
-  expect(renderAnalysis(analysis(sampleIncident({ fixes: [fix] })), PLAIN)).toMatch(/The disk is lost\.[^$]*kubectl/);
+test("prints a destructive fix's warning once, before its commands", () => {
+  const fix = { ...sampleIncident().fixes[0], risk: "destructive", warning: "The disk." };
+  const fixes = [{ ...fix, detail: "Last resort. What would be lost: The disk. Back it up." }];
+  expect(renderAnalysis(analysis(sampleIncident({ fixes })), PLAIN)).toMatch(
+    /What would be lost: The disk\.\s+Last resort\. Back it up\.[^$]*kubectl/,
+  );
+});
+
+test("does not call a culprit failing", () => {
+  const { type: kind, ...name } = sampleIncident().culprit;
+  const output = renderDiagnosis({ kind, ...name }, [sampleIncident()], { ...PLAIN, blindSpots: [] });
+  expect(output).toMatch(/^ServiceAccount \S+ is the culprit of 1 incident\./);
 });
 
 test("tells nothing wrong from not allowed to look", () => {

@@ -1,4 +1,4 @@
-import { describeRef, type Ref } from "@/lib/model/ref";
+import { describeRef, type Ref, sameObject } from "@/lib/model/ref";
 import type { Analysis, IncidentDetail } from "@/lib/model/views";
 import { counted, describeSeverities, formatCount } from "./phrases";
 import { printIncident } from "./terminal-incident";
@@ -48,7 +48,7 @@ export function renderDiagnosis(
   const noise = incidents.filter(({ severity }) => severity === "noise");
   const serious = incidents.filter(({ severity }) => severity !== "noise");
 
-  page.prose(verdict(describeRef(ref), incidents, options.blindSpots.length > 0), 0, { paint: page.colors.bold });
+  page.prose(verdict(ref, incidents, options.blindSpots.length > 0), 0, { paint: page.colors.bold });
   const folded = foldsNoise(incidents);
   for (const incident of folded ? serious : noise)
     printIncident(page, incident, { everyFix: true, context: incident.context ?? options.context });
@@ -57,11 +57,18 @@ export function renderDiagnosis(
   return page.toString();
 }
 
-function verdict(name: string, found: IncidentDetail[], partlyBlind: boolean): string {
+function verdict(ref: Ref, found: IncidentDetail[], partlyBlind: boolean): string {
+  const name = describeRef(ref);
   const incidents = found.filter(({ severity }) => severity !== "noise");
   const where = partlyBlind ? " in what could be read" : "";
   if (found.length === 0) return `No failure of ${name} was found${where}.`;
   if (incidents.length === 0) return `Only noise was found for ${name}${where}.`;
+  const blamed = incidents.filter(({ culprit }) => culprit && sameObject({ ...culprit, kind: culprit.type }, ref));
+  const affected = incidents.flatMap(({ resources }) => resources.flatMap((one) => [one, one.owner ?? one]));
+  if (blamed.length > 0 && !affected.some((one) => sameObject(one, ref))) {
+    const tense = blamed.every(({ status }) => status === "recovered") ? "was" : "is";
+    return `${name} ${tense} the culprit of ${counted(blamed.length, "incident")}.`;
+  }
   const all = counted(incidents.length, "incident");
   const statuses = new Set(incidents.map(({ status }) => status));
   if (statuses.has("failing")) return `${name} is failing, in ${all}.`;

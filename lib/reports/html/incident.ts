@@ -9,6 +9,7 @@ import {
   describeNovelty,
   describeResource,
   describeStatus,
+  detailWithoutWarning,
   formatCount,
   formatTime,
 } from "../phrases";
@@ -79,8 +80,8 @@ function fixItem(fix: Fix, index: number): Markup {
     <summary><strong>${fix.title}</strong> <span class="badge ${fix.risk}">${fix.risk}</span>
       ${fix.audience === "author" && markup`<span class="badge">for the controller's author</span>`}
     </summary>
-    ${fix.warning && markup`<p class="alert"><strong>Warning:</strong> ${fix.warning}</p>`}
-    <p>${fix.detail}</p>
+    ${fix.warning && markup`<p class="alert"><strong>What would be lost:</strong> ${fix.warning}</p>`}
+    <p>${detailWithoutWarning(fix)}</p>
     ${fix.manifest && copyable(fix.manifest)}
     ${fix.commands.map(copyable)}
     ${fix.snippet && copyable(fix.snippet)}
