@@ -32,7 +32,12 @@ test("an assistant, and `why`, get a running Retrace's answers", async () => {
   });
   const object = { kind: "Basket", namespace: "storefront", name: "cart-us" };
   expect(await ask("diagnose_object", object)).toMatchObject({ incidents: [{ cause: "dependency-missing" }] });
-  expect((await ask("diagnose_object", { ...object, kind: "Deployment" })).incidents).toEqual([]);
+  expect(await ask("diagnose_object", { ...object, kind: "Deployment" })).toMatchObject({
+    incidents: [],
+    blindSpots: expect.arrayContaining([expect.stringContaining("do name Basket storefront/cart-us")]),
+  });
+  const account = { kind: "sa", namespace: "tooling", name: "basket-operator" };
+  expect(await ask("diagnose_object", account)).toMatchObject({ incidents: [{ id }] });
   await expect(ask("explain_incident", { id: "0000" })).rejects.toThrow("no incident with this id");
 
   const why = await runRetrace(["why", "baskets/cart-us", "-n", "storefront", "--url", retrace.url]);

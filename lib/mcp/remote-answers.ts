@@ -1,33 +1,14 @@
 import { codeOf, messageOf, UserError } from "@/lib/model/errors";
 import { isRecord } from "@/lib/model/json";
-import type { Ref } from "@/lib/model/ref";
 import { SECOND } from "@/lib/model/time";
 import type { Failure, Incident, IncidentDetail, ServerStatus, SourceView } from "@/lib/model/views";
 import { type Answers, EVIDENCE_SHOWN } from "./answers";
+import { findObject } from "./find-object";
 
 const TIMEOUT = 30 * SECOND;
 const MOST_DIAGNOSED = 10;
-const NO_NAMESPACE = "No namespace was given, so only default and cluster-scoped objects were looked at.";
+const MOST_SEARCHED = 100;
 const HEALTHY = new Set<SourceView["state"]>(["streaming", "ended"]);
-
-const SHORT_NAMES = new Map(
-  Object.entries({
-    cj: "cronjob",
-    cm: "configmap",
-    deploy: "deployment",
-    ds: "daemonset",
-    hpa: "horizontalpodautoscaler",
-    ing: "ingress",
-    no: "node",
-    ns: "namespace",
-    po: "pod",
-    pv: "persistentvolume",
-    pvc: "persistentvolumeclaim",
-    rs: "replicaset",
-    sts: "statefulset",
-    svc: "service",
-  }),
-);
 
 type Query = Record<string, string | number | string[] | undefined>;
 type Page = { incidents: Incident[]; nextCursor: string | null };
@@ -71,11 +52,11 @@ export function remoteAnswers(address: string, credential: string | undefined): 
       return { incident, evidence: failures };
     },
     async diagnose(object) {
-      const find = async ({ kind = "", namespace = "", name }: Ref): Promise<Incident[]> =>
-        (await get<Page>("incidents", { resource: `${kind}/${namespace}/${name}`, limit: MOST_DIAGNOSED })).incidents;
+      const find = async (query: Query): Promise<Incident[]> =>
+        (await get<Page>("incidents", { ...query, limit: MOST_SEARCHED })).incidents;
       const detail = (id: string): Promise<IncidentDetail> => get(`incidents/${id}`);
-      const resource = await identify(object, find);
-      const own = await Promise.all((await find(resource)).map(({ id }) => detail(id)));
+      const { resource, incidents, caveat } = await findObject(object, find);
+      const own = await Promise.all(incidents.slice(0, MOST_DIAGNOSED).map(({ id }) => detail(id)));
       const rootIds = new Set(
         own.flatMap(({ related }) => related.flatMap(({ id, relation }) => (relation === "caused-by" ? id : []))),
       );
@@ -83,31 +64,10 @@ export function remoteAnswers(address: string, credential: string | undefined): 
       return {
         resource,
         incidents: [...roots, ...own.filter(({ id }) => !rootIds.has(id))],
-        blindSpots: [...(own.length === 0 && !object.namespace ? [NO_NAMESPACE] : []), ...(await blindSpots())],
+        blindSpots: [...(caveat ? [caveat] : []), ...(await blindSpots())],
       };
     },
   };
-}
-
-/** With no cluster to look the kind up in, it is matched against the kinds of what is failing under that name. */
-async function identify(
-  { kind, namespace, name }: Ref & { kind: string },
-  find: (ref: Ref) => Promise<Incident[]>,
-): Promise<Ref> {
-  const [given = ""] = kind.toLowerCase().split(".");
-  const spelled = SHORT_NAMES.get(given) ?? given;
-  for (const candidate of namespace ? [namespace, undefined] : [undefined, "default"]) {
-    const refs = (await find({ namespace: candidate, name })).flatMap(({ resources }) =>
-      resources.flatMap((ref) => [ref, ref.owner ?? ref]),
-    );
-    const found = refs.find((ref) => ref.name === name && spellingsOf(ref.kind?.toLowerCase() ?? "").includes(spelled));
-    if (found) return { kind: found.kind, namespace: candidate, name };
-  }
-  return { kind: SHORT_NAMES.get(given) ?? kind, namespace, name };
-}
-
-function spellingsOf(kind: string): string[] {
-  return [kind, `${kind}s`, `${kind}es`, kind.replace(/y$/, "ies")];
 }
 
 function apiBase(address: string): URL {

@@ -73,7 +73,7 @@ export function createMcpServer(answers: Answers, analyze: (text: string) => Pro
     {
       title: "Diagnose an object",
       description:
-        "Why one object, or something that it owns, is not converging: its incidents, with checks and fixes.",
+        "Why one object, or something that it owns, is not converging: its incidents, and those that it is the culprit of, with checks and fixes.",
       annotations,
       inputSchema: {
         kind: word.describe("As in its manifest, such as Deployment."),
