@@ -9,6 +9,7 @@ import { pause } from "./pause";
 import { runSession, type SessionOptions } from "./session";
 import { StorageFailure, storing } from "./storage-failure";
 
+const SLOW_CONNECTION = 3 * SECOND;
 const RETRY = { claim: 2 * SECOND, first: SECOND, longest: 8 * SECOND };
 
 export interface CollectOptions extends SessionOptions {
@@ -27,17 +28,28 @@ export async function collect(
   // What begins while a session is down, or while this process stands by, is still news to whoever is notified.
   const liveSince = Date.now();
   let delay = RETRY.first;
+  // A server that does not answer takes long to time out, and the first page would have no reason to give.
+  const slow = setTimeout(
+    () => options.onProblem(`Still connecting to ${target.name} at ${target.server}.`),
+    SLOW_CONNECTION,
+  ).unref();
+  const onProblem: CollectOptions["onProblem"] = (problem) => {
+    clearTimeout(slow);
+    options.onProblem(problem);
+  };
   const onStart: CollectOptions["onStart"] = (scope, live) => {
-    options.onProblem(undefined);
+    onProblem(undefined);
     options.onStart(scope, live);
   };
   while (!stop.aborted) {
     const startedAt = Date.now();
     const connection = connect(target);
-    const problem = await attempt(connection, database, { ...options, liveSince, onStart }, stop).catch(messageOf);
+    const problem = await attempt(connection, database, { ...options, liveSince, onProblem, onStart }, stop).catch(
+      messageOf,
+    );
     connection.close();
     if (stop.aborted) return;
-    options.onProblem(problem);
+    onProblem(problem);
     delay = Date.now() - startedAt > RETRY.longest ? RETRY.first : Math.min(delay * 2, RETRY.longest);
     await pause(delay, stop);
   }

@@ -12,6 +12,8 @@ export interface LogFeed {
    * with the failures of every line pushed until then, so it must describe exactly those lines.
    */
   push(lines: TimedLine[], position: () => Json): void;
+  /** The stream has broken, so the silence that follows does not mean that its last entry is complete. */
+  interrupt?(): void;
   /** The container is gone for good, or is no longer followed. */
   close(): void;
 }

@@ -34,6 +34,17 @@ test("an entry that a crash cuts in two is counted once, whole, after the restar
   expect(batch.cursors).toEqual([["log/uid/manager", { position: { line: 3 }, held: [] }]]);
 });
 
+test("an entry that a disconnect cuts in two waits for its rest", () => {
+  const { intake, feed, clock } = start();
+  feed.push(timed("Traceback (most recent call last):", '  File "op.py", line 3, in run'), () => 1);
+  feed.interrupt();
+  clock.now += 2000;
+  intake.tick();
+  feed.push(timed("KeyError: 'size'"), () => 2);
+  intake.finish();
+  expect(intake.ledger.takeBatch().failures).toMatchObject([{ raw: expect.stringMatching(/^Traceback.*KeyError/s) }]);
+});
+
 test("silence completes an entry", () => {
   const { intake, feed, clock } = start();
   feed.push(timed("panic: runtime error: index out of range [4] with length 2", "", "goroutine 1 [running]:"), () => 1);

@@ -17,7 +17,7 @@ import { redactLines } from "./pending";
 
 /** A stack trace's lines arrive together, so an entry is complete after this much silence. */
 const ENTRY_SILENCE = 250;
-/** After a restart, the rest of an entry that was cut in two has to wait for its stream to be found and opened. */
+/** The rest of an entry that a restart or a disconnect has cut in two comes only when its stream is open again. */
 const RESUME_SILENCE = 10 * SECOND;
 const RESTATEMENT_DELAY = 5 * SECOND;
 /** Failures that may wait for storage before streams are told to let go. */
@@ -93,6 +93,10 @@ export class ClusterIntake implements Intake {
         read(lines, ENTRY_SILENCE);
         this.live.addLines(origin, lines);
         this.ledger.pending.cursors.set(key, cursor);
+      },
+      interrupt: () => {
+        const entry = this.unfinished.get(reader);
+        if (entry) entry.dueAt = this.options.now() + RESUME_SILENCE;
       },
       close: () => {
         finish();

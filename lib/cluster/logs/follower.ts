@@ -1,5 +1,5 @@
 import { messageOf } from "@/lib/model/errors";
-import type { Intake } from "@/lib/model/intake";
+import type { Intake, LogFeed } from "@/lib/model/intake";
 import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
 import { Backoff, pause } from "../backoff";
 import type { Cap } from "../cap";
@@ -89,7 +89,7 @@ export class Follower {
       follow,
       signal,
     });
-    const ending = await (follow ? this.keepReading(reading) : this.readOnce(reading));
+    const ending = await (follow ? this.keepReading(reading, feed) : this.readOnce(reading));
     // At shutdown, lines that the feed still holds belong to the next start.
     if (follow && this.context.signal.aborted) return;
     const deleted = ending === "gone" || (!ending && this.deletion !== undefined);
@@ -111,7 +111,7 @@ export class Follower {
     }
   }
 
-  private async keepReading(reading: LogReading): Promise<Ending | undefined> {
+  private async keepReading(reading: LogReading, feed: LogFeed): Promise<Ending | undefined> {
     const retry = new Backoff(SECOND / 4, 3 * SECOND);
     const unhurried = new Backoff(5 * SECOND, 30 * SECOND);
     let failingSince: Millis | undefined;
@@ -128,12 +128,14 @@ export class Follower {
         });
         failingSince = undefined;
         if (ending === "gone") return ending;
+        if (this.context.intake.saturated) feed.interrupt?.();
         // The second read confirms last words that have no newline.
         if (ending !== "interrupted" && finished && ++finalReads === 2) return ending;
         if (ending !== "interrupted") this.source.setState("retrying", "The container is not running.");
       } catch (error) {
         if (this.stopping.signal.aborted) break;
         failure = error;
+        if (failingSince === undefined) feed.interrupt?.();
         failingSince ??= Date.now();
         this.reportFailure(error, "retrying");
       }
