@@ -1,6 +1,6 @@
 import { loadTargets, type Target } from "@/lib/cluster/kubeconfig";
 import { inspectCluster } from "@/lib/collector/inspect";
-import { affects } from "@/lib/incidents/victims";
+import { concerns } from "@/lib/incidents/concerns";
 import { remoteAnswers } from "@/lib/mcp/remote-answers";
 import { UserError } from "@/lib/model/errors";
 import { describeRef, type Ref } from "@/lib/model/ref";
@@ -28,7 +28,7 @@ export interface ObjectDiagnosis {
   resource: Ref;
   /** Null where the object may not be read, or a running Retrace was asked. */
   exists: boolean | null;
-  /** The incidents on the object and on what it owns, after the incidents that cause them. */
+  /** Those on the object and on what it owns, and those that it is the culprit of, after their causes. */
   incidents: IncidentDetail[];
   /** What could not be read. */
   blindSpots: string[];
@@ -54,7 +54,7 @@ export async function diagnoseObject(object: Ref & { kind: string }, flags: Aski
   const inspection = await inspectCluster(target, { classifier, lookBack: flags.since, object });
   const { scope, ref = object, exists, records, marks, blindSpots } = inspection;
 
-  const ownIds = new Set(records.filter((record) => affects(record, ref)).map(({ id }) => id));
+  const ownIds = new Set(records.filter((record) => concerns(record, ref)).map(({ id }) => id));
   const details = detailsOf(records, scope, marks);
   const own = details.filter(({ id }) => ownIds.has(id));
   const rootIds = own.flatMap(({ related }) =>
