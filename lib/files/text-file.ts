@@ -89,6 +89,12 @@ export class TextFile implements LineSink {
     const line = this.markdown.strip(clean, this.lines === 0);
     const text = line.trimStart();
     if (text === "") return;
+    // Pretty-printed entries that were written with no line break between them.
+    if (text === "}{") {
+      this.line("}");
+      this.line("{");
+      return;
+    }
     // Indented, it could be a line of a script in a YAML string.
     const isDecoration = DECORATION.test(text);
     if (!(isDecoration && indentOf(line) === 0) && this.section?.take(line)) {

@@ -24,6 +24,13 @@ describe("the innermost error decides", () => {
     ["the import did not finish within 600 seconds", "timeout"],
     ["checking the spec: only one of token and tokenRef may be given", "invalid-spec"],
     ["deleting the pool: it contains 3 images", "deletion-blocked"],
+    ["deleting the firewall: got 409 instead: firewall web in use", "deletion-blocked"],
+    ["cannot get a token from the agent, which is not running here", "unauthenticated"],
+    ["calling the DNS host: the api key is invalid", "unauthenticated"],
+    ["assigning an address: the pool is exhausted", "quota-exceeded"],
+    ["pinging the replicas: no reachable servers", "unreachable"],
+    ["moving the bucket: changing its region is not supported", "immutable-field"],
+    ["resizing: the cluster is currently being updated", "conflict"],
     [`saving &v1.Pod{${'Reason:"connection refused", '.repeat(40)}}: the ledger is out of step`, "unknown"],
     ["the ledger is out of step\nmain.(*Site).timeout(0x1)\n\t/src/unauthorized.go:12 +0x1f", "unknown"],
   ])("%s", (error, cause) => {

@@ -17,7 +17,9 @@ const pattern = z
     try {
       if (compilePattern(source).matcher("").find()) context.addIssue("matches every message");
     } catch (error) {
-      context.addIssue(`is not an RE2 pattern (no lookaround or backreferences): ${messageOf(error)}`);
+      context.addIssue(
+        `is not an RE2 pattern (no lookaround or backreferences): ${messageOf(error).replace("(?s)", "")}`,
+      );
     }
   });
 

@@ -5,14 +5,15 @@ import { makeRef, NAME, NAMESPACE } from "./names";
 const KEY = `(?<namespace>${NAMESPACE})`;
 const OWN_NAME = `(?<name>${NAME})`;
 
-/** A namespace and a name, written with something other than a slash between them. */
+/** A name and its namespace, written with something other than a slash between them. */
 const PAIRS = [
   // Go's `%v` of a NamespacedName
   String.raw`\b(?:sync|reconcil|process|handl)\w{0,6} (?:\w{1,40} )?\{${KEY} ${OWN_NAME}\}`,
   String.raw` \[${KEY}:(?=[a-z])${OWN_NAME}\]`,
   String.raw`\bns[:=] ?${KEY},? name[:=] ?${OWN_NAME}`,
-  // A row of `kubectl get -A` or `flux get -A` whose Ready column is False
+  // A row of `kubectl get` or `flux get` whose Ready column is False, with and without -A
   String.raw`^${KEY}(?: {2,80}| {0,80}\t)(?=[a-z])${OWN_NAME}(?: {2,80}| {0,80}\t)(?:\S{1,100}\s{1,80}){0,2}False\s`,
+  String.raw`^${OWN_NAME}(?: {2,80}| {0,80}\t)(?:\S{1,100}\s{1,80}){0,2}False\s`,
 ].map((source) => new RegExp(source));
 
 export function objectFromPair(text: string): Ref | undefined {

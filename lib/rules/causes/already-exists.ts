@@ -29,6 +29,7 @@ export const alreadyExists: Rule = {
       /same name (already )?exists|exists with (the )?same/,
       "bucket name is not available",
     ],
+    faint: [/already (defined|installed|present|in use)/],
   },
   describe(claim) {
     const called = targetOf(claim);

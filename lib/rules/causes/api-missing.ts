@@ -50,6 +50,8 @@ export const apiMissing: Rule = {
       /(find exact match for \S+ by|kubernetes api could not find)/,
       "contains removed kubernetes api",
       /\/apis\/[\w.-]+\/v\w+\/(namespaces\/[\w-]+\/)?[a-z]+(\?\S*)?\. message: not found/,
+      /(unable|failed) to get rest mapping for [\w./-]+$/,
+      /not registered (in|with) (the )?scheme/,
     ],
     general: [
       /crds? (\S+ )?(is |are |was )?(not (yet )?(installed|found|present|available|established)|missing)/,

@@ -32,7 +32,10 @@ export const immutableField: Rule = {
       /(cannot|can't|not allowed to) (change|shrink) /,
       /update (operation )?(is )?not supported/,
       /does not support (updat|modif)/,
+      /(changing|shrinking|decreasing) .{1,60} is not (supported|allowed)/,
+      /field \S{0,200} ?is read-?only/,
     ],
+    faint: ["cannot be updated"],
   },
   describe(claim) {
     const called = targetOf(claim);

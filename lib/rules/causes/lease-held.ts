@@ -46,6 +46,8 @@ export const leaseHeld: Rule = {
       /pending-(install|upgrade|rollback)/,
       /lock(ed)?exception/,
       "lock status: 0/",
+      /(failed|unable) to lock /,
+      /another (backup|restore|job|sync) is (already )?(running|in progress)/,
     ],
     status: [423],
   },

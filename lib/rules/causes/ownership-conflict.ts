@@ -52,6 +52,8 @@ export const ownershipConflict: Rule = {
       /already (owned|controlled|managed)/,
       "cannot establish control of object",
       /already (associated|claimed|bound) (with|by|to) (another|a different)/,
+      /created by (another|a different)/,
+      "already being managed by",
     ],
   },
   reasons: /^(?:AmbiguousSelector|SharedResourceWarning|NotOwned)$/,

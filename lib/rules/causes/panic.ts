@@ -30,6 +30,7 @@ export const panic: Rule = {
       /on a `none` value/,
       "back-off restarting failed container",
       ...unless(wrapsFailedCall, /(^|: )panic: /, "observed a panic"),
+      "reflect: call of reflect.",
     ],
     general: [
       /(^| )panic: /,

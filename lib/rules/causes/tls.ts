@@ -43,6 +43,7 @@ export const tls: Rule = {
       /(tls|ssl) handshake (error|fail)(?!.{0,160}\beof\b)/,
       /handshake[ _]failure/,
       /ssl ?(error|exception)/,
+      /certificate is valid for .{1,400}, not /,
     ],
     faint: [/error: certificate$/],
   },

@@ -55,6 +55,8 @@ export const unauthenticated: Rule = {
       "not logged in",
       "token expired",
       "getting credentials: exec",
+      /not ?authenticated/,
+      /(token|password|api key|signature) (is|was) (invalid|incorrect|not valid)/,
     ],
     status: [401],
   },
