@@ -51,6 +51,11 @@ test("a log gives its entries, and klog takes its year from a later line", async
   expect({ lines, latestTime }).toEqual({ lines: 10, latestTime: Date.parse("2024-01-01T00:00:09Z") });
 });
 
+test("pretty-printed entries with no line break between them are read apart", async () => {
+  const text = ["no fuel", "no spark"].map((msg) => JSON.stringify({ level: "error", msg }, null, 2)).join("");
+  expect((await read(text)).entries).toMatchObject([{ message: "no fuel" }, { message: "no spark" }]);
+});
+
 describe.each(["manager.log", "describe.txt"])("%s gives the clean file's result", (name) => {
   test.each(Object.entries(SAVED))("with %s", async (_how, save) => {
     expect(comparable(await read(await save(fixture(name))))).toEqual(comparable(await read(fixture(name))));
