@@ -134,3 +134,26 @@ test("failing watches are an outage once they are half of all, and their words a
   report("b", "retrying", "The same.");
   expect(intake.outage()).toMatch(/^The plugin printed Bearer \D+$/);
 });
+
+test("the live view masks the short last line of a key, even in a later answer", () => {
+  const { intake, feed } = start();
+  feed.push(timed("-----BEGIN PRIVATE KEY-----", "Ab1+".repeat(16)), () => 1);
+  const { next } = intake.live.readLogs("ops", "widget", undefined);
+  feed.push(timed("c2VjcmV0", "-----END PRIVATE KEY-----"), () => 2);
+  const { lines } = intake.live.readLogs("ops", "widget", next);
+  expect(lines.map(({ raw }) => raw)).toEqual(["[REDACTED]", "-----END PRIVATE KEY-----"]);
+});
+
+test("-n leaves out the failures of other Namespace objects", () => {
+  const accepted = ["shop", "bank"].map((name) => inNamespaces(["shop"])({ object: { kind: "Namespace", name } }, {}));
+  expect(accepted).toEqual([true, false]);
+});
+
+test("a few huge failures saturate the queue until they are stored", () => {
+  const { intake } = start();
+  const raw = "gears ".repeat(200_000);
+  for (let count = 0; count < 60; count += 1) intake.ledger.pending.addEvidence({ incidentId: "i", raw });
+  expect(intake.saturated).toBe(true);
+  intake.ledger.takeBatch();
+  expect(intake.saturated).toBe(false);
+});

@@ -20,8 +20,8 @@ const ENTRY_SILENCE = 250;
 /** The rest of an entry that a restart or a disconnect has cut in two comes only when its stream is open again. */
 const RESUME_SILENCE = 10 * SECOND;
 const RESTATEMENT_DELAY = 5 * SECOND;
-/** Failures that may wait for storage before streams are told to let go. */
-const MAX_QUEUED_FAILURES = 50_000;
+/** What may wait for storage before streams are told to let go. */
+const MAX_QUEUED = { failures: 50_000, characters: 64_000_000 };
 const REMEMBERED_STREAMS = 20_000;
 const LOG_PREFIX = "log/";
 
@@ -31,7 +31,8 @@ type LogCursor = { position: Json; held: [text: string, time: Millis | null][] }
 /** With `-n`, a cluster-wide controller's failures elsewhere are left out, unless they stop it altogether. */
 export function inNamespaces(namespaces: string[]): (entry: Entry, finding: Finding) => boolean {
   return (entry, finding) => {
-    const namespace = (finding.object ?? entry.object)?.namespace;
+    const object = finding.object ?? entry.object;
+    const namespace = object?.kind === "Namespace" ? object.name : object?.namespace;
     if (namespaces.length === 0 || !namespace || finding.stopsController) return true;
     return namespaces.includes(namespace) || namespaces.includes(entry.origin?.namespace ?? "");
   };
@@ -60,7 +61,7 @@ export class ClusterIntake implements Intake {
   }
 
   get saturated(): boolean {
-    return this.ledger.pending.failures.length > MAX_QUEUED_FAILURES;
+    return this.ledger.pending.exceeds(MAX_QUEUED);
   }
 
   openLog(stream: string, origin: Origin): LogFeed {

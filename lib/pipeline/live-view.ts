@@ -4,7 +4,7 @@ import type { LiveLine, LiveLines } from "@/lib/model/views";
 import { parseLine } from "@/lib/parsing/parse-line";
 import { redactEntry } from "@/lib/parsing/redact";
 import type { Ledger } from "./ledger";
-import { shorten } from "./pending";
+import { redactLines, shorten } from "./pending";
 import { Recent } from "./recent";
 
 const MAX_LINES = 2000;
@@ -13,6 +13,7 @@ const MAX_LINE_LENGTH = 16_384;
 const LOG_BUDGET_BYTES = 16 * 1024 * 1024;
 const EVENT_BUDGET_BYTES = 1024 * 1024;
 const BYTES_PER_LINE = 150;
+const PEM_LINES = 100;
 
 /** The latest log lines and events, in memory only. They are parsed and redacted when someone looks. */
 export class LiveView {
@@ -47,8 +48,11 @@ export class LiveView {
     const recent = this.logs.get(`${namespace}/${workload}`);
     if (!recent) return { lines: [], next: after ?? 0, skipped: false };
     const { items, ...place } = recent.after(after);
-    const lines = items.map(([seq, [{ text, time }, origin]]) =>
-      this.present(seq, { ...parseLine(text, time), origin }),
+    // The short last line of a PEM block is known only by the lines above it, which an earlier answer may have had.
+    const context = after === undefined || items.length === 0 ? items : recent.after(after - PEM_LINES).items;
+    const texts = redactLines(context.map(([, [{ text }]]) => text)).slice(context.length - items.length);
+    const lines = items.map(([seq, [{ time }, origin]], index) =>
+      this.present(seq, { ...parseLine(texts[index] ?? "", time), origin }),
     );
     return { lines, ...place };
   }

@@ -25,6 +25,7 @@ export class Pending {
   /** How far each series has been counted. */
   readonly series = new Map<string, Batch["cursors"][number]>();
   private readonly evidenceByIncident = new Map<string, Batch["failures"]>();
+  private evidenceLength = 0;
   /** Something that people are waiting to see, and not just progress. */
   urgent = false;
 
@@ -35,6 +36,11 @@ export class Pending {
     this.urgent = true;
   }
 
+  /** A few huge lines weigh as much as many small ones. */
+  exceeds(limit: { failures: number; characters: number }): boolean {
+    return this.failures.length >= limit.failures || this.evidenceLength >= limit.characters;
+  }
+
   evidenceCount(incidentId: string): number {
     return this.evidenceByIncident.get(incidentId)?.length ?? 0;
   }
@@ -43,6 +49,7 @@ export class Pending {
     const own = this.evidenceByIncident.get(failure.incidentId) ?? [];
     this.evidenceByIncident.set(failure.incidentId, own);
     this.failures.push(failure);
+    this.evidenceLength += failure.raw.length;
     const displaced = own.push(failure) - 1 - SURROUNDED_AT_EACH_END;
     if (displaced >= SURROUNDED_AT_EACH_END) (own[displaced] ?? failure).surroundings = undefined;
   }

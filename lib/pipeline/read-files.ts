@@ -11,7 +11,7 @@ import type { Classifier } from "@/lib/rules/classifier";
 import { Ledger } from "./ledger";
 
 const EVIDENCE_IN_REPORTS = 10;
-const FAILURES_PER_COMMIT = 10_000;
+const PER_COMMIT = { failures: 10_000, characters: 16_000_000 };
 
 interface ReadOptions {
   classifier: Classifier;
@@ -81,7 +81,7 @@ export async function importFiles(
       const record = ledger.add(identified(entry)) ?? ledger.incidentOf(redactEntry(entry));
       if (record) seen.add(record);
     },
-    drain: async () => (ledger.pending.failures.length >= FAILURES_PER_COMMIT ? commitPending() : undefined),
+    drain: async () => (ledger.pending.exceeds(PER_COMMIT) ? commitPending() : undefined),
   });
   ledger.settle();
   ledger.completeOwners();
