@@ -39,6 +39,12 @@ test("incidents come worst first, and each filter narrows them", async () => {
   for (const [query, causes] of Object.entries(expected)) expect(await causesFor(query), query).toEqual(causes);
 });
 
+test("a cursor of another list is a bad request", async () => {
+  const [{ id }] = await retrace.incidents();
+  const cursor = Buffer.from('[0,0,""]').toString("base64url");
+  expect((await fetch(`${retrace.url}/api/v1/incidents/${id}/failures?cursor=${cursor}`)).status).toBe(400);
+});
+
 test("cursors walk incidents and resources to the end", async () => {
   const walk = async (path, key) => {
     const items = [];

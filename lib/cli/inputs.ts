@@ -10,7 +10,7 @@ export function inputsFrom(files: string[]): Input[] {
 }
 
 /** Reads the text file that a flag names. */
-export async function readFlagFile(flag: string, file: string): Promise<string> {
+async function readFlagFile(flag: string, file: string): Promise<string> {
   try {
     return await readFile(file, "utf8");
   } catch (error) {

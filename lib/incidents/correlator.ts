@@ -2,9 +2,9 @@ import type { Entry } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
 import type { Ref } from "@/lib/model/ref";
-import { MINUTE } from "@/lib/model/time";
 import { type Caps, OVERFLOW_TEMPLATE } from "./caps";
 import { fingerprintOf, incidentId, subjectOf } from "./fingerprint";
+import { couldHaveLogged, isNamelessLoss } from "./lost-lease";
 import { newRecord } from "./new-record";
 import { ObjectIndex } from "./object-index";
 import { OpenIncident, type Sighting, voiceOf } from "./open-incident";
@@ -36,7 +36,8 @@ export class Correlator {
   private readonly byObject = new ObjectIndex();
   private readonly templateCounts = new Map<string, number>();
   private resourceCount = 0;
-  private lastLostLease: OpenIncident | undefined;
+  /** The latest to fail comes last. */
+  private readonly lostLeases = new Set<OpenIncident>();
 
   constructor(private readonly options: Options) {}
 
@@ -64,7 +65,7 @@ export class Correlator {
     const restated = this.restatedBy(entry, finding, object);
     const incident = restated ?? this.incidentFor(entry, finding, object);
     const sighting: Sighting = { entry, finding, repeats, echo: restated !== undefined };
-    if (finding.cause === "leadership-lost" && finding.culprit) this.lastLostLease = incident;
+    if (this.lostLeases.delete(incident)) this.lostLeases.add(incident);
 
     const guessed = (finding.object ? finding.objectGuessed : entry.objectGuessed) ?? false;
     const resource = !object
@@ -84,7 +85,7 @@ export class Correlator {
       this.byObject.remove(incident);
       this.resourceCount -= record.resources.length;
       this.countTemplate(record, -1);
-      if (this.lastLostLease === incident) this.lastLostLease = undefined;
+      this.lostLeases.delete(incident);
     }
     if (ids.length > 0) this.byFingerprint.clear();
     for (const [alias, id] of this.aliases) if (!this.byId.has(id)) this.aliases.delete(alias);
@@ -92,12 +93,8 @@ export class Correlator {
 
   /** The incident that already explains what this entry only says again. */
   private restatedBy(entry: Entry, finding: Finding, object: Ref | undefined): OpenIncident | undefined {
-    if (finding.cause === "leadership-lost" && !finding.culprit) {
-      // A replica names the Lease that it failed to renew, and then exits with a line that names nothing.
-      const lost = this.lastLostLease?.record;
-      const samePod = !entry.origin || lost?.origins.some(({ pod }) => pod === entry.origin?.pod);
-      const justBefore = Math.abs((entry.time ?? lost?.lastSeen ?? 0) - (lost?.lastSeen ?? 0)) < MINUTE;
-      return samePod && justBefore ? this.lastLostLease : undefined;
+    if (isNamelessLoss(finding)) {
+      return [...this.lostLeases].findLast(({ record }) => couldHaveLogged(record, entry));
     }
     if (!entry.restates || !object) return undefined;
     return this.byObject
@@ -185,6 +182,7 @@ export class Correlator {
   private register(record: IncidentRecord): OpenIncident {
     const incident = new OpenIncident(record);
     this.byId.set(record.id, incident);
+    if (record.cause === "leadership-lost" && record.culprit) this.lostLeases.add(incident);
     this.resourceCount += record.resources.length;
     this.countTemplate(record, 1);
     for (const resource of record.resources) this.byObject.add(incident, resource);

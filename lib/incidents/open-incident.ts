@@ -126,7 +126,9 @@ export class OpenIncident {
     if (voice === "condition" && !entry.presumed) return (resource ?? this.record).tally.condition ? 0 : 1;
     if (voice !== "log") return repeats;
     const last = this.attempts.get(resource);
+    if (!last && entry.attemptId !== undefined && entry.attemptId === resource?.attemptId) return 0;
     const attempt = attemptOf(entry, finding.template, resource !== null, last);
+    if (resource) resource.attemptId = attempt.id;
     if (attempt === last) return 0;
     this.attempts.set(resource, attempt);
     return repeats;

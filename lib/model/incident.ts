@@ -36,6 +36,8 @@ export interface ResourceRecord {
   lastSeen: Millis | null;
   streak: Streak;
   activity: Activity;
+  /** The latest attempt that was counted, whose other lines may come after a restart. */
+  attemptId?: string;
   /** From this resource's latest failure. */
   summary: string;
   facts: Facts;

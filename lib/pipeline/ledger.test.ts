@@ -279,3 +279,26 @@ test("what began during an outage of Retrace's own is still news", () => {
     ["opened", false],
   ]);
 });
+
+test("an attempt whose lines lie on both sides of a restart counts once", () => {
+  const record = JSON.parse(JSON.stringify(books().log(ODD, { reconcileID: "same" })));
+  const options = { scope: { key: record.scope, type: "cluster" }, classifier: createClassifier(), now: () => T0 };
+  const ledger = new Ledger(options, { incidents: [record], aliases: [], cursors: [], objects: [] });
+  const counts = ["same", "next"].map(
+    (reconcileID) => ledger.add(parseLine(reconcilerError(ODD, { reconcileID }))).count,
+  );
+  expect(counts).toEqual([1, 2]);
+});
+
+test("in a file that runs newest first, a leader's exit still joins its Lease", () => {
+  const { ledger } = books({ scope: { key: "files", type: "files" } });
+  for (const hour of [11, 10]) {
+    ledger.add(
+      parseLine(`E0504 ${hour}:00:01.000000       1 main.go:90] "leaderelection lost"`, seconds(hour * 3600 + 1)),
+    );
+    const renewal = "failed to renew lease ops/widget-lock: context deadline exceeded";
+    ledger.add(parseLine(`I0504 ${hour}:00:00.000000       1 leaderelection.go:297] ${renewal}`, seconds(hour * 3600)));
+  }
+  ledger.settle();
+  expect(ledger.records()).toMatchObject([{ cause: "leadership-lost", culprit: { name: "widget-lock" }, count: 2 }]);
+});

@@ -2,6 +2,7 @@ import { type Caps, DEFAULT_CAPS } from "@/lib/incidents/caps";
 import { Correlator } from "@/lib/incidents/correlator";
 import { incidentId } from "@/lib/incidents/fingerprint";
 import { announceChange } from "@/lib/incidents/lifecycle";
+import { isNamelessLoss } from "@/lib/incidents/lost-lease";
 import { Owners } from "@/lib/incidents/owners";
 import { victimsOf } from "@/lib/incidents/victims";
 import type { Batch, Checkpoint } from "@/lib/model/batch";
@@ -33,6 +34,7 @@ export interface LedgerOptions {
   maxEvidence?: number;
 }
 
+const MAX_EARLY = 1000;
 const SERIES_PREFIX = "series/";
 const REMEMBERED_SERIES = { cluster: 200_000, recording: 200_000, files: 4_000_000 };
 
@@ -75,7 +77,10 @@ export class Ledger {
     const entry = redactEntry(unredacted);
     const finding = this.options.classifier.classify(entry);
     if (!finding || this.options.accepts?.(entry, finding) === false) return undefined;
-    if (!entry.restates) return this.count(entry, finding);
+    // A file may run newest first, so that the line which names the Lease is still to come.
+    const mayBeEarly = this.options.scope.type === "files" && entry.time !== null && isNamelessLoss(finding);
+    const waits = entry.restates || (mayBeEarly && this.deferred.length < MAX_EARLY);
+    if (!waits) return this.count(entry, finding);
     this.deferred.push({ entry, finding, at: this.options.now() });
     return undefined;
   }

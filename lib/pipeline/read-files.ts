@@ -103,7 +103,7 @@ export async function importFiles(
   return { lines, failures, warnings, incidentIds: Array.from(seen, ({ id }) => id) };
 }
 
-export function totalOf(records: IncidentRecord[]): number {
+function totalOf(records: IncidentRecord[]): number {
   return records.reduce((total, record) => total + failureCountOf(record), 0);
 }
 

@@ -28,7 +28,7 @@ export function decodeCursor<Key extends (string | number)[]>(cursor: string, li
 /** Lower comes first: by two numbers, then by a unique name. */
 export type Rank = [major: number, minor: number, name: string];
 
-export function compareRanks(a: Rank, b: Rank): number {
+function compareRanks(a: Rank, b: Rank): number {
   return a[0] - b[0] || a[1] - b[1] || (a[2] < b[2] ? -1 : Number(a[2] > b[2]));
 }
 

@@ -66,7 +66,7 @@ export function classesIn({ resources }: IncidentRecord): ObjectClass[] {
   return [...new Map(classes.map((objects) => [JSON.stringify(objects), objects])).values()];
 }
 
-export async function canReadAll(access: Access, scope: string, classes: ObjectClass[]): Promise<boolean> {
+async function canReadAll(access: Access, scope: string, classes: ObjectClass[]): Promise<boolean> {
   return !(await Promise.all(classes.map((objects) => access.canRead(scope, objects)))).includes(false);
 }
 

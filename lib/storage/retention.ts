@@ -10,8 +10,6 @@ export interface Retention {
   maxBytes: number;
 }
 
-export const DEFAULT_RETENTION: Retention = { maxAge: 14 * DAY, maxBytes: 1024 ** 3 };
-
 /** How long a removal stays readable for web replicas that are catching up. */
 export const REMOVALS_KEPT = DAY;
 
