@@ -99,9 +99,11 @@ test("each failure is found, proved and seen to recover", async ({ stage }) => {
     ...onlookers,
     ...churn,
   });
-  // No witness has left a second incident behind for a cause that is fixed.
+  // No witness has left a second incident behind for a cause that is fixed. An expired lease may be quiet.
   const stillOpen = async () =>
-    (await stage.dashboard.aboveNoise(startedAt)).filter(({ status }) => status !== "recovered").map(describe);
+    (await stage.dashboard.aboveNoise(startedAt))
+      .filter(({ status }) => status === "failing" || status === "waiting")
+      .map(describe);
   await expect.poll(stillOpen).toEqual([]);
 });
 

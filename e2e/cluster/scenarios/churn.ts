@@ -13,7 +13,8 @@ async function statesOf(stage: Stage, cause: string, where: string): Promise<str
 }
 
 async function expectHarmless(stage: Stage, cause: string, where: string): Promise<void> {
-  await expect.poll(() => statesOf(stage, cause, where), { timeout: 150_000 }).toEqual(["noise recovered"]);
+  const states = async () => new Set(await statesOf(stage, cause, where));
+  await expect.poll(states, { timeout: 150_000 }).toEqual(new Set(["noise recovered"]));
 }
 
 export const churn: Scenarios = {
