@@ -1,4 +1,4 @@
-import { SEVERITIES } from "@/lib/model/incident";
+import type { Severity } from "@/lib/model/incident";
 import { describeRef, type Ref } from "@/lib/model/ref";
 import { type Millis, toRfc3339 } from "@/lib/model/time";
 import {
@@ -110,25 +110,26 @@ export async function listGroups(
   by: keyof typeof MEMBERSHIPS,
   page: PageRequest,
 ): Promise<{ groups: IncidentGroup[]; nextCursor: string | null }> {
-  const groups = new Map<string, Membership & { worst: number; incidents: Set<string> }>();
+  const groups = new Map<string, Membership & { worst: number; severity: Severity; incidents: Set<string> }>();
   for (const standing of await matching(reading, filter)) {
-    const worst = SEVERITIES.indexOf(standing.severity);
+    const [worst] = rankOf(standing);
+    const { severity } = standing;
     for (const member of MEMBERSHIPS[by](standing)) {
-      const group = groups.get(member.value) ?? { ...member, count: 0, worst, incidents: new Set() };
+      const group = groups.get(member.value) ?? { ...member, count: 0, worst, severity, incidents: new Set() };
       groups.set(member.value, group);
       group.count += member.count;
-      group.worst = Math.min(group.worst, worst);
+      if (worst < group.worst) Object.assign(group, { worst, severity });
       group.incidents.add(standing.record.id);
       if ((member.lastSeen ?? 0) > (group.lastSeen ?? 0)) group.lastSeen = member.lastSeen;
     }
   }
   const { items, nextCursor } = pageOf([...groups.values()], ({ worst, count, value }) => [worst, -count, value], page);
   return {
-    groups: items.map(({ value, label, resource, worst, incidents, count, lastSeen }) => ({
+    groups: items.map(({ value, label, resource, severity, incidents, count, lastSeen }) => ({
       value,
       label,
       resource,
-      severity: SEVERITIES[worst] ?? "noise",
+      severity,
       incidentCount: incidents.size,
       failureCount: count,
       lastSeen: toRfc3339(lastSeen),
