@@ -52,12 +52,10 @@ export async function soak(): Promise<Figures> {
   const batches = Array.from({ length: 10 }, (_, batch) =>
     Array.from({ length: OBJECTS / 10 }, (_, index) => crate(stage.namespace, (batch * OBJECTS) / 10 + index)),
   );
-  await Promise.all([
-    ...batches.map((items) =>
-      lab.kubectl(["create", "-f", "-"], JSON.stringify({ apiVersion: "v1", kind: "List", items })),
-    ),
-    ...Array.from({ length: PODS }, (_, pod) => stage.runPod(`quiet-${pod}`, script, CONTAINERS_PER_POD)),
-  ]);
+  const create = (items: object[]): Promise<string> =>
+    lab.kubectl(["create", "--validate=false", "-f", "-"], JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+  await Promise.all(batches.map(create));
+  await Promise.all(Array.from({ length: PODS }, (_, pod) => stage.runPod(`quiet-${pod}`, script, CONTAINERS_PER_POD)));
 
   const retrace = await followStage(stage, PODS * CONTAINERS_PER_POD);
   const lastObject = `${retrace.url}/api/v1/resource?resource=Crate/${stage.namespace}/crate-${OBJECTS - 1}`;
