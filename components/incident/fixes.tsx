@@ -11,6 +11,7 @@ import { Prose } from "@/components/ui/prose";
 import type { Fix } from "@/lib/model/diagnosis";
 import type { IncidentDetail } from "@/lib/model/views";
 import { applyCommand } from "./apply-command";
+import { detailWithoutWarning } from "./fix-detail";
 import { Sentences } from "./sentences";
 
 const RISK_SIGNALS: Record<Fix["risk"], Signal> = {
@@ -83,8 +84,6 @@ function Steps({ fix: { manifest, commands, snippet }, context }: FixProps): Rea
 function FixItem({ fix, context, best }: FixProps & { best: boolean }): ReactNode {
   const [acknowledged, setAcknowledged] = useState(false);
   const destructive = fix.risk === "destructive";
-  // The detail repeats the warning for clients that do not know that field.
-  const detail = fix.detail.replace(`What would be lost: ${fix.warning}`, "");
   const guarded = destructive && !acknowledged && (fix.commands.length > 0 || fix.manifest);
   return (
     <details open={best} className="group">
@@ -97,7 +96,7 @@ function FixItem({ fix, context, best }: FixProps & { best: boolean }): ReactNod
       </summary>
       <div className="-mt-1 grid grid-cols-1 gap-2.5 px-4 pb-3.5 sm:pl-9.5">
         <p className="whitespace-pre-line text-soft wrap-anywhere">
-          <Sentences text={detail} />
+          <Sentences text={detailWithoutWarning(fix)} />
         </p>
         {(destructive || fix.warning) && (
           <Notice
