@@ -47,3 +47,23 @@ test("the theme and the clock are chosen once, and kept", async ({ page, sample 
   await expect(details).toContainText("Mar 9, 12:30:00");
   expect(await background()).not.toBe(light);
 });
+
+test("Escape leaves the search box for its results, and arrows move through a menu", async ({ page, sample }) => {
+  const { keyboard } = page;
+  await visit(page, sample.url);
+  await keyboard.press("/");
+  await keyboard.type("ledger");
+  await expect(incidentLinks(page)).toHaveText([/ledger-password/]);
+  await keyboard.press("Escape");
+  await expect(page.getByRole("searchbox")).toHaveValue("ledger");
+  await keyboard.press("j");
+  await keyboard.press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("ledger-password");
+
+  await keyboard.press("m");
+  await expect(page.getByRole("button", { name: "Until it gets worse" })).toBeFocused();
+  await keyboard.press("ArrowDown");
+  await expect(page.getByRole("button", { name: "For 1 hour" })).toBeFocused();
+  for (const key of ["ArrowUp", "ArrowUp"]) await keyboard.press(key);
+  await expect(page.getByRole("button", { name: "For 1 week" })).toBeFocused();
+});

@@ -1,7 +1,15 @@
 "use client";
 
 import { Search } from "lucide-react";
-import { type KeyboardEventHandler, type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type KeyboardEventHandler,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+} from "react";
 import { Kbd } from "./kbd";
 import { useShortcuts } from "./use-shortcuts";
 
@@ -30,6 +38,12 @@ export function SearchField({ label, placeholder, value, onChange, onKeyDown }: 
     return () => clearTimeout(timer);
   }, [draft]);
 
+  function leave(event: KeyboardEvent<HTMLInputElement>): void {
+    // A browser would also empty the field, and with it the results that the user is leaving it for.
+    event.preventDefault();
+    event.currentTarget.blur();
+  }
+
   return (
     <search className="relative flex min-w-0 flex-1 basis-72 items-center">
       <Search className="pointer-events-none absolute left-2.5 text-muted" />
@@ -41,7 +55,7 @@ export function SearchField({ label, placeholder, value, onChange, onKeyDown }: 
         spellCheck={false}
         value={draft ?? value}
         onChange={(event) => setDraft(event.target.value)}
-        onKeyDown={(event) => (event.key === "Escape" ? event.currentTarget.blur() : onKeyDown?.(event))}
+        onKeyDown={(event) => (event.key === "Escape" ? leave(event) : onKeyDown?.(event))}
         className="field peer w-full pl-8 text-ellipsis -outline-offset-1"
       />
       <span className="pointer-events-none absolute right-2 hidden sm:peer-placeholder-shown:flex">
