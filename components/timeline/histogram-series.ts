@@ -25,10 +25,14 @@ export function seriesOf({ series }: HistogramData): Series[] {
   return [...named, { label: `${rest.length} more`, color: "var(--color-series-rest)", counts }];
 }
 
+/** The failures of every cause together, in each step. */
+export function stacksOf(series: Series[]): number[] {
+  return series[0]?.counts.map((_, step) => sum(series.map(({ counts }) => counts[step] ?? 0))) ?? [];
+}
+
 /** A round number at or above the tallest stack, with a whole half. */
 export function axisTop(series: Series[]): number {
-  const stacks = series[0]?.counts.map((_, step) => sum(series.map(({ counts }) => counts[step] ?? 0))) ?? [];
-  const half = Math.max(2, ...stacks) / 2;
+  const half = Math.max(2, ...stacksOf(series)) / 2;
   const unit = 10 ** Math.floor(Math.log10(half));
   const step = unit >= 10 ? unit / 2 : 1;
   return 2 * Math.ceil(half / step) * step;

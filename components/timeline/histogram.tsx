@@ -3,9 +3,10 @@ import { memo, type ReactNode, useDeferredValue, useMemo } from "react";
 import { type Span, spanOf } from "@/components/time/range";
 import { RangeDrag } from "@/components/time/range-drag";
 import { TimeAxis } from "@/components/time/time-axis";
+import { Bars } from "@/components/ui/bars";
 import { counted, formatCount, sum } from "@/components/ui/numbers";
 import { formatDuration, SECOND } from "@/lib/model/time";
-import { axisTop, type HistogramData, seriesOf } from "./histogram-series";
+import { axisTop, type HistogramData, seriesOf, stacksOf } from "./histogram-series";
 
 const HistogramBars = memo(dynamic(async () => (await import("./histogram-bars")).HistogramBars, { ssr: false }));
 
@@ -14,7 +15,7 @@ interface HistogramProps {
   onSelect(span: Span): void;
 }
 
-/** Failures over time, stacked by cause. The bars load later, into a box of fixed height. */
+/** Failures over time, stacked by cause. Plain totals stand in until the stacks load, since an empty chart reads as calm. */
 export function Histogram({ histogram: latest, onSelect }: HistogramProps): ReactNode {
   const histogram = useDeferredValue(latest);
   const series = useMemo(() => seriesOf(histogram), [histogram]);
@@ -41,7 +42,13 @@ export function Histogram({ histogram: latest, onSelect }: HistogramProps): Reac
         </div>
         <RangeDrag span={span} onSelect={onSelect} className="h-26 border-b border-line-strong">
           <div className="absolute inset-x-0 top-0 h-1/2 border-y border-dashed" />
-          <div role="img" aria-label={`${total} over time, stacked by cause`} className="absolute inset-0">
+          <div role="img" aria-label={`${total} over time, stacked by cause`} className="group absolute inset-0">
+            <Bars
+              exact
+              counts={stacksOf(series)}
+              peak={top}
+              className="absolute size-full fill-line-strong group-has-[.recharts-rectangle]:hidden"
+            />
             <HistogramBars steps={histogram} series={series} top={top} />
           </div>
         </RangeDrag>
