@@ -51,6 +51,7 @@ test("a controller leads to its log, which can be searched and leads back to an 
   await page.getByRole("link", { name: "platform-operator", exact: true }).click();
   await expect(page.getByRole("region", { name: "Replicas" }).getByText("Leader")).toHaveCount(1);
   await expect(incidentLinks(page).first()).toBeVisible();
+  await expect(page.getByRole("table").getByText("Recorded")).toHaveCount(2);
 
   await page.getByRole("link", { name: "Live logs" }).click();
   const lines = page.getByRole("log");

@@ -6,7 +6,7 @@ import { Table } from "@/components/ui/panel";
 import { Prose } from "@/components/ui/prose";
 import { formatDuration } from "@/lib/model/time";
 import type { SourceView } from "@/lib/model/views";
-import { SOURCE_SIGNALS } from "./signals";
+import { useSourceSignal } from "./signals";
 
 const GAPS_SHOWN = 3;
 const TYPE_LABELS: Record<SourceView["type"], string> = {
@@ -32,6 +32,7 @@ function Gaps({ gaps }: Pick<SourceView, "gaps">): ReactNode {
 }
 
 export function SourceTable({ label, sources }: { label: string; sources: SourceView[] }): ReactNode {
+  const signalOf = useSourceSignal();
   return (
     <Table label={label}>
       <thead>
@@ -44,28 +45,31 @@ export function SourceTable({ label, sources }: { label: string; sources: Source
         </tr>
       </thead>
       <tbody>
-        {sources.map(({ id, state, name, namespace, detail, gaps, type, lines, lastLineAt }) => (
-          <tr key={id}>
-            <td className="leading-none">
-              <Badge bare {...SOURCE_SIGNALS[state]} />
-            </td>
-            <td className="wrap-anywhere">
-              {name}
-              {namespace && !name.includes(namespace) && <span className="text-muted"> in {namespace}</span>}
-              {detail && (
-                <p className="text-xs text-soft">
-                  <Prose text={detail} />
-                </p>
-              )}
-              {gaps.length > 0 && <Gaps gaps={gaps} />}
-            </td>
-            <td className="text-muted max-sm:hidden">{TYPE_LABELS[type]}</td>
-            <td className="text-right text-muted tabular-nums max-sm:hidden">
-              {lines !== undefined && formatCount(lines)}
-            </td>
-            <td className="text-right text-muted max-sm:hidden">{lastLineAt && <Ago at={lastLineAt} />}</td>
-          </tr>
-        ))}
+        {sources.map((source) => {
+          const { id, name, namespace, detail, gaps, type, lines, lastLineAt } = source;
+          return (
+            <tr key={id}>
+              <td className="leading-none">
+                <Badge bare {...signalOf(source)} />
+              </td>
+              <td className="wrap-anywhere">
+                {name}
+                {namespace && !name.includes(namespace) && <span className="text-muted"> in {namespace}</span>}
+                {detail && (
+                  <p className="text-xs text-soft">
+                    <Prose text={detail} />
+                  </p>
+                )}
+                {gaps.length > 0 && <Gaps gaps={gaps} />}
+              </td>
+              <td className="text-muted max-sm:hidden">{TYPE_LABELS[type]}</td>
+              <td className="text-right text-muted tabular-nums max-sm:hidden">
+                {lines !== undefined && formatCount(lines)}
+              </td>
+              <td className="text-right text-muted max-sm:hidden">{lastLineAt && <Ago at={lastLineAt} />}</td>
+            </tr>
+          );
+        })}
       </tbody>
     </Table>
   );

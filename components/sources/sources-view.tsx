@@ -15,7 +15,7 @@ import { Panel, PanelMessage } from "@/components/ui/panel";
 import { Popover } from "@/components/ui/popover";
 import { SOURCE_TYPES } from "@/lib/model/inventory";
 import type { ServerStatus, SourceView } from "@/lib/model/views";
-import { isBlind, SOURCE_SIGNALS } from "./signals";
+import { isBlind, useSourceSignal } from "./signals";
 import { SourceTable } from "./source-table";
 
 type Cluster = ServerStatus["clusters"][number];
@@ -51,15 +51,17 @@ function isRoutineWatch({ type, state, gaps }: SourceView): boolean {
 
 /** A cluster has dozens, and there is nothing to say of one that works. */
 function RoutineWatches({ watches }: { watches: SourceView[] }): ReactNode {
+  const signalOf = useSourceSignal();
   if (watches.length === 0) return null;
   return (
     <div className="px-4 py-3 not-nth-2:border-t">
       <h3 className="caption mb-2">Watches</h3>
       <ul className="gap-x-6 text-xs text-soft sm:columns-2 lg:columns-3">
-        {watches.map(({ id, state, name, namespace }) => (
-          <li key={id} className="flex break-inside-avoid gap-2 py-1">
-            <SignalIcon {...SOURCE_SIGNALS[state]} className="mt-px" />
-            {namespace && !name.includes(namespace) ? `${name} in ${namespace}` : name}
+        {watches.map((watch) => (
+          <li key={watch.id} className="flex break-inside-avoid gap-2 py-1">
+            <SignalIcon {...signalOf(watch)} className="mt-px" />
+            {watch.name}
+            {watch.namespace && !watch.name.includes(watch.namespace) && ` in ${watch.namespace}`}
           </li>
         ))}
       </ul>
@@ -70,11 +72,7 @@ function RoutineWatches({ watches }: { watches: SourceView[] }): ReactNode {
 function ClusterSources({ cluster, sources }: { cluster: Cluster; sources: SourceView[] }): ReactNode {
   const blind = sources.filter(isBlind).length;
   const notable = sources.filter((source) => !isRoutineWatch(source));
-  const notes = [
-    cluster.type === "recording" && "a recording",
-    counted(sources.length, "source"),
-    blind > 0 && `${blind} not fully read`,
-  ];
+  const notes = [counted(sources.length, "source"), blind > 0 && `${blind} not fully read`];
   return (
     <Panel
       title={cluster.name}
