@@ -64,6 +64,30 @@ test("a snapshot opens for a colleague until it is revoked", async ({ page, coll
   await expect(colleague.getByRole("heading", { level: 1 })).toHaveText("This snapshot was revoked");
 });
 
+test("a snapshot can be revoked on its own page", async ({ page, sample, expectedErrors }) => {
+  expectedErrors.push(/status of (404|410).*\/snapshots\//);
+  const { id } = (await sample.incidents()).find(isDenial);
+  const created = await page.request.post(`${sample.url}/api/v1/incidents/${id}/snapshots`, { data: { mask: false } });
+  await visit(page, `${sample.url}/snapshots/${(await created.json()).id}`);
+  await page.getByRole("button", { name: "Revoke", exact: true }).click();
+  await page.getByRole("button", { name: "Revoke for everyone" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("This snapshot was revoked");
+});
+
+test("a link whose range was cut short says so, and leads to the whole view", async ({
+  page,
+  sample,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/status of 400/);
+  await visit(page, `${sample.url}/?from=2026-03-09T1`);
+  await expect(page.getByRole("button", { name: "Unreadable range" })).toBeVisible();
+
+  await visit(page, `${await incidentPage(sample, isDenial)}?from=2026-03-09T1`);
+  await page.getByRole("button", { name: "Reset zoom" }).click();
+  await expect(page.getByTestId("tracks")).toBeVisible();
+});
+
 test("on a team's server, links use the public address and the viewer can sign out", async ({ page, sample }) => {
   // Signing in has its own tests; the pages learn of it only through the status.
   const team = { publicUrl: "https://retrace.example.com/", viewer: { name: "oncall@example.com", groups: [] } };

@@ -1,6 +1,6 @@
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import { controllerAddress, incidentAddress, logsAddress } from "@/components/api/addresses";
-import { LiveLink } from "@/components/incidents/resource-link";
+import { Frozen, LiveLink } from "@/components/incidents/resource-link";
 import { STATUS_SIGNALS } from "@/components/incidents/signals";
 import { Time } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
@@ -40,12 +40,17 @@ const FACT_LABELS: Partial<Record<keyof Facts, string>> = {
 
 export function Details({ incident }: { incident: IncidentDetail }): ReactNode {
   const { cluster, culprit, workloads, facts, firstSeen, lastSeen } = incident;
+  const frozen = use(Frozen);
   const followed = cluster
     ? workloads.map((workload) => (
         <p key={qualifiedName(workload)}>
           <LiveLink href={controllerAddress(cluster, workload)}>{qualifiedName(workload)}</LiveLink>
-          {" · "}
-          <LiveLink href={logsAddress(cluster, workload)}>logs</LiveLink>
+          {!frozen && (
+            <>
+              {" · "}
+              <LiveLink href={logsAddress(cluster, workload)}>logs</LiveLink>
+            </>
+          )}
         </p>
       ))
     : [];

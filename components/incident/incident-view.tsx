@@ -3,11 +3,13 @@
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { incidentAddress } from "@/components/api/addresses";
+import { ApiError } from "@/components/api/client";
 import { useApi } from "@/components/api/hooks";
 import { Loaded } from "@/components/api/loaded";
 import { ShareButton } from "@/components/share/share-dialog";
 import { type Span, spanParams } from "@/components/time/range";
 import { IncidentTimeline } from "@/components/timeline/incident-timeline";
+import { Button } from "@/components/ui/button";
 import { Panel, PanelMessage } from "@/components/ui/panel";
 import { updateUrl } from "@/components/ui/url-state";
 import type { IncidentDetail, Timeline } from "@/lib/model/views";
@@ -24,8 +26,14 @@ function LiveTimeline({ incident }: { incident: IncidentDetail }): ReactNode {
   const query = useApi<Timeline | null>(timelinePath(incident.id, useSearchParams()));
   if (query.data)
     return <IncidentTimeline timeline={query.data} resourceCount={incident.resourceCount} onZoom={zoomTo} />;
+  // A link with a damaged range would otherwise leave no way to the whole incident.
+  const reset = query.error instanceof ApiError && query.error.status === 400 && (
+    <Button small onClick={() => zoomTo()}>
+      Reset zoom
+    </Button>
+  );
   return (
-    <Panel title="Timeline">
+    <Panel title="Timeline" actions={reset}>
       <Loaded query={query}>
         {() => <PanelMessage>These failures carry no times, so there is nothing to draw.</PanelMessage>}
       </Loaded>

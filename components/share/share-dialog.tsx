@@ -122,7 +122,10 @@ function ShareDialog({ id, onClose }: { id: string; onClose(): void }): ReactNod
               <CopyButton small label="Copy Markdown" disabled={!markdown} text={markdown ?? ""} />
             </div>
           </Way>
-          <Way title="Snapshot" text="A frozen page on this server. It outlives retention, until you revoke it.">
+          <Way
+            title="Snapshot"
+            text={`A frozen page on this server. It outlives retention, until you revoke it.${local ? " It too opens only on this machine." : ""}`}
+          >
             <Snapshots incidentId={id} mask={mask} />
           </Way>
         </div>

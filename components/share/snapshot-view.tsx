@@ -15,6 +15,7 @@ import { Notice } from "@/components/ui/notice";
 import { Panel, PanelMessage } from "@/components/ui/panel";
 import type { IncidentReport } from "@/lib/model/views";
 import { CopyLinkButton } from "./copy-link-button";
+import { RevokeButton } from "./revoke-button";
 
 function FrozenEvidence({ report }: { report: IncidentReport }): ReactNode {
   const params = useSearchParams();
@@ -38,13 +39,18 @@ function FrozenEvidence({ report }: { report: IncidentReport }): ReactNode {
   );
 }
 
-export function SnapshotView({ report }: { report: IncidentReport }): ReactNode {
+export function SnapshotView({ id, report }: { id: string; report: IncidentReport }): ReactNode {
   const { incident, timeline, createdAt, masked } = report;
   return (
     <Frozen value>
       <IncidentLayout
         incident={incident}
-        actions={<CopyLinkButton />}
+        actions={
+          <>
+            <RevokeButton id={id} />
+            <CopyLinkButton />
+          </>
+        }
         notice={
           <Notice tone="accent" icon={Camera} title="This is a snapshot.">
             It shows the incident as it stood at <Time at={createdAt} style="full" />, and does not update.

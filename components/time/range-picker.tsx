@@ -52,6 +52,7 @@ export function RangePicker(): ReactNode {
   const preset = params.has("to") ? undefined : (params.get("from") ?? "");
 
   function describe(): string {
+    if ((params.get("from") && from === undefined) || (params.get("to") && to === undefined)) return "Unreadable range";
     if (to === undefined && preset && parseDuration(preset)) return PRESETS.get(preset) ?? `Last ${preset}`;
     if (from === undefined) return to === undefined ? "All time" : `Until ${formatTime(to, zone, "day-minute")}`;
     return to === undefined ? `Since ${formatTime(from, zone, "day-minute")}` : formatSpan(from, to, zone);

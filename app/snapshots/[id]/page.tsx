@@ -16,5 +16,5 @@ export async function generateMetadata(props: RouteProps): Promise<Metadata> {
 }
 
 export default async function SnapshotPage(props: RouteProps): Promise<ReactNode> {
-  return <SnapshotView report={await reportOf(props)} />;
+  return <SnapshotView id={(await props.params).id} report={await reportOf(props)} />;
 }
