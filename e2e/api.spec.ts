@@ -82,6 +82,7 @@ test("a bad request names its fault", async () => {
     ["/incidents?from=yesterday", 400, /from: must be an RFC 3339/],
     ["/incidents?cursor=abc", 400, /cursor/],
     ["/incidents/a%00b", 400, /NUL/],
+    ["/incidents/%ff", 400, /malformed/],
     ["/incidents/unknown", 404, /may have expired/],
     ["/nothing", 404, /no such GET route/],
   ];

@@ -28,7 +28,10 @@ export async function listen(config: Pick<ServerConfig, "host" | "port" | "publi
     response.setHeader("x-content-type-options", "nosniff");
     response.setHeader("referrer-policy", "same-origin");
     const refusal = refusalOf(request, config);
-    if (refusal) return refuse(response, refusal);
+    if (refusal) return refuse(response, 403, { code: "forbidden", message: refusal });
+    if (!hasReadablePath(request)) {
+      return refuse(response, 400, { code: "bad-request", message: "The address has a malformed % escape." });
+    }
     ready.then((handle) => handle(request, response)).catch(() => response.destroy());
   });
   await bind(server, config);
@@ -65,7 +68,16 @@ async function bind(server: Server, { host, port }: Pick<ServerConfig, "host" | 
   }
 }
 
-function refuse(response: ServerResponse, message: string): void {
-  const body: ErrorBody = { error: { code: "forbidden", message } };
-  response.writeHead(403, { "content-type": "application/json" }).end(JSON.stringify(body));
+/** Next answers 500 to a path that it cannot decode. */
+function hasReadablePath({ url = "" }: IncomingMessage): boolean {
+  try {
+    decodeURIComponent(url.split("?")[0] ?? "");
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function refuse(response: ServerResponse, status: number, error: ErrorBody["error"]): void {
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ error }));
 }
