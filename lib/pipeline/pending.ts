@@ -10,6 +10,8 @@ const MAX_RAW_LENGTH = 32_768;
 const MAX_NEARBY_LENGTH = 2048;
 /** Of an incident's failures in one batch. In a storm, the lines around the others are just more of it. */
 const SURROUNDED_AT_EACH_END = 3;
+/** Of one batch, besides exemplars. A storm over many incidents would otherwise store each line ten times. */
+const SURROUNDED_IN_ALL = 500;
 
 /** What has changed since the last commit. */
 export class Pending {
@@ -55,6 +57,8 @@ export class Pending {
   }
 
   toBatch(): Batch {
+    const surrounded = this.failures.filter(({ surroundings, exemplar }) => surroundings && !exemplar);
+    for (const failure of surrounded.slice(0, -SURROUNDED_IN_ALL)) failure.surroundings = undefined;
     return {
       incidents: Array.from(this.incidents, ([record, changed]) => ({ record, changedResources: [...changed] })),
       removedIncidents: this.removedIncidents,
