@@ -13,6 +13,7 @@ const STAGES = {
   service: { browser: true, command: ["vitest", "run", "--project", "service"] },
   pages: { browser: true, command: ["playwright", "test", "--project", "pages"] },
   reads: { lab: true, command: ["vitest", "run", "--project", "cluster"] },
+  scenarios: { browser: true, lab: true, command: ["playwright", "test", "--project", "scenarios"] },
   cluster: { browser: true, lab: true, command: ["playwright", "test", "--project", "cluster"] },
 };
 
@@ -45,24 +46,33 @@ function ensureChromium() {
   }
 }
 
-/** Where the lab cannot run, its tests say that they are skipped; with CI=true they fail. */
-function ensureLab() {
-  if (env.RETRACE_LAB_DIR) return;
+let ownLabFolder;
+
+/**
+ * Each stage gets a new lab, so that the restarts which one causes are no crash loop for the next.
+ * Where the lab cannot run, its tests say that they are skipped; with CI=true they fail.
+ */
+function startLab() {
+  if (process.env.RETRACE_LAB_DIR) return;
   const check = spawnSync("bash", [LAB, "check"], { encoding: "utf8" });
   if (check.status !== 0) {
     console.error(`The cluster tests cannot run here. ${check.error?.message ?? check.stderr + check.stdout}`);
     return;
   }
-  const folder = mkdtempSync(join(tmpdir(), "retrace-lab-"));
-  env.RETRACE_LAB_DIR = join(folder, "lab");
-  process.on("exit", () => {
-    spawnSync("bash", [LAB, "down", env.RETRACE_LAB_DIR], { stdio: "inherit" });
-    rmSync(folder, { recursive: true, force: true });
-  });
+  ownLabFolder = mkdtempSync(join(tmpdir(), "retrace-lab-"));
+  env.RETRACE_LAB_DIR = join(ownLabFolder, "lab");
   console.error("Starting the lab cluster…");
   run("bash", [LAB, "up", env.RETRACE_LAB_DIR]);
 }
 
+function stopLab() {
+  if (!ownLabFolder) return;
+  spawnSync("bash", [LAB, "down", env.RETRACE_LAB_DIR], { stdio: "inherit" });
+  rmSync(ownLabFolder, { recursive: true, force: true });
+  ownLabFolder = undefined;
+}
+
+process.on("exit", stopLab);
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 const results = [];
@@ -70,13 +80,14 @@ ensureInstalled();
 for (const [name, { quick, browser, lab, command }] of chosenStages()) {
   if (!quick) ensureBuilt();
   if (browser) ensureChromium();
-  if (lab) ensureLab();
+  if (lab) startLab();
   console.log(`\n== ${name}: ${command.join(" ")}`);
   const startedAt = Date.now();
   const shell = process.platform === "win32";
   const { status, signal } = spawnSync(command[0], command.slice(1), { cwd: root, env, shell, stdio: "inherit" });
   if (signal || status === 130) process.exit(1);
   results.push({ name, passed: status === 0, seconds: Math.round((Date.now() - startedAt) / 1000) });
+  stopLab();
 }
 
 console.log();
