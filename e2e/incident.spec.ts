@@ -75,7 +75,7 @@ test("a note is kept, and a mute folds the incident away until it is lifted", as
   await page.getByRole("button", { name: "Add note" }).click();
   await expect(page.getByRole("textbox", { name: "Note" })).toBeEmpty();
   await page.getByRole("button", { name: "Mute", exact: true }).click();
-  await page.getByRole("button", { name: "Until it gets worse" }).click();
+  await page.getByRole("button", { name: "Until it gets worse", exact: true }).click();
   await expect(page.getByText("Its failures are still recorded")).toBeVisible();
 
   await visit(page, sample.url);

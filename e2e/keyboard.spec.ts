@@ -61,7 +61,7 @@ test("Escape leaves the search box for its results, and arrows move through a me
   await expect(page.getByRole("heading", { level: 1 })).toContainText("ledger-password");
 
   await keyboard.press("m");
-  await expect(page.getByRole("button", { name: "Until it gets worse" })).toBeFocused();
+  await expect(page.getByRole("button", { name: "Until it gets worse", exact: true })).toBeFocused();
   await keyboard.press("ArrowDown");
   await expect(page.getByRole("button", { name: "For 1 hour" })).toBeFocused();
   for (const key of ["ArrowUp", "ArrowUp"]) await keyboard.press(key);
