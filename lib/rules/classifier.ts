@@ -1,18 +1,16 @@
 import type { Entry } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
 import { parseDuration } from "@/lib/model/time";
-import { ALARM_KEYWORDS, type Alarm, alarmOf } from "./failure";
+import { ALARM_KEYWORDS, alarmOf } from "./failure";
+import { FindingCache } from "./finding-cache";
 import { findingOf, judge } from "./judge";
-import { read, type Statement, statementOf } from "./reading";
+import { read, statementOf } from "./reading";
 import { ruleFor } from "./rules";
 import { keywordsOf, SIGNS } from "./signs";
 import { compileTeamRules, type TeamRule } from "./team-matcher";
 import { KeywordIndex } from "./text/keywords";
 
 export type { TeamRule };
-
-/** The cache is emptied when its keys add up to this many characters. */
-const CACHE_CHARACTERS = 4_000_000;
 
 export interface Classifier {
   /** A cheap test on a raw line. It is true of at least one line of every entry that `classify` finds failing. */
@@ -23,24 +21,10 @@ export interface Classifier {
 
 export function createClassifier(teamRules: TeamRule[] = []): Classifier {
   const team = compileTeamRules(teamRules);
-  const cache = new Map<string, Finding | null>();
-  let cached = 0;
-
-  function classifyText(statement: Statement, alarm: Alarm): Finding | null {
-    const key = keyOf(statement, alarm);
-    const known = cache.get(key);
-    if (known !== undefined) return known;
+  const findings = new FindingCache((statement, alarm) => {
     const reading = read(statement);
-    const finding = team.apply(reading, judge(reading, alarm));
-    cached += key.length;
-    if (cached > CACHE_CHARACTERS) {
-      cache.clear();
-      cached = 0;
-    } else {
-      cache.set(key, finding);
-    }
-    return finding;
-  }
+    return team.apply(reading, judge(reading, alarm));
+  });
 
   return {
     wants: createFilter(team.keywords),
@@ -51,16 +35,10 @@ export function createClassifier(teamRules: TeamRule[] = []): Classifier {
         const described = findingOf(reading, ruleFor("unknown"));
         return team.apply(reading, { ...described, ...entry.presumed, disposition: "failure" });
       }
-      const finding = classifyText(statement, alarmOf(entry));
+      const finding = findings.get(statement, alarmOf(entry));
       return finding && inContext(finding, entry);
     },
   };
-}
-
-function keyOf(statement: Statement, alarm: Alarm): string {
-  const { message, error, continuation, stack, request, reflector, reason, object } = statement;
-  const about = object ? `${object.kind}/${object.namespace}/${object.name}` : "";
-  return `${alarm}\0${reason}\0${about}\0${message}\0${error}\0${continuation || stack}\0${request}\0${reflector}`;
 }
 
 /** Adds what depends on the entry and not on its text. */

@@ -7,6 +7,9 @@ const SYMBOL_OF = Uint8Array.from({ length: 256 }, (_, byte) => {
   return SYMBOLS.includes(folded) ? SYMBOLS.indexOf(folded) : WIDTH - 1;
 });
 
+/** A state is twice a node's number, plus this where a keyword ends there. */
+const FOUND = 1;
+
 // Reading bytes from an array is faster than reading characters from a string, even after copying them there.
 const encoder = new TextEncoder();
 let bytes = new Uint8Array(1 << 16);
@@ -16,12 +19,22 @@ function load(text: string): number {
   return encoder.encodeInto(text, bytes).written;
 }
 
+/** Sixteen bits put a node's row in one cache line. */
+type Steps = Uint16Array | Uint32Array;
+
+function rowOf(state: number): number {
+  return (state & ~FOUND) << 4;
+}
+
+function step(steps: Steps, state: number, byte: number | undefined): number {
+  return steps[rowOf(state) | (SYMBOL_OF[byte as number] as number)] as number;
+}
+
 interface TrieNode<Value> {
-  /** The offset of its row in `steps`. */
-  row: number;
+  state: number;
   /** What leads here from its parent. */
   symbol: number;
-  /** The row of its longest proper suffix that is also a node. */
+  /** The state of its longest proper suffix that is also a node. */
   suffix: number;
   firstChild?: TrieNode<Value>;
   sibling?: TrieNode<Value>;
@@ -34,26 +47,36 @@ interface TrieNode<Value> {
  * are. It never misses one, but folds characters together, so a hit is only a candidate.
  */
 export class KeywordIndex<Value> {
-  /** For a row plus a symbol, the next row; negated where a keyword ends there. */
-  private readonly steps: Int32Array;
-  private readonly nodes: TrieNode<Value>[] = [];
+  /** For a state's row plus a symbol, the next state. */
+  private readonly steps: Steps;
+  private readonly values: (Value[] | undefined)[];
+  private readonly longest: number;
 
   constructor(keywords: [keyword: string, value: Value][]) {
-    const root = this.addNode(0);
-    for (const [keyword, value] of keywords) this.insert(root, keyword, value);
-    this.steps = new Int32Array(this.nodes.length * WIDTH);
-    this.fillSteps(root);
+    const root = newNode<Value>(0, 0);
+    const nodes = [root];
+    for (const [keyword, value] of keywords) insert(nodes, root, keyword, value);
+    this.steps = new (2 * nodes.length <= 2 ** 16 ? Uint16Array : Uint32Array)(nodes.length * WIDTH);
+    fillSteps(this.steps, nodes, root);
+    this.values = nodes.map(({ values }) => values);
+    this.longest = keywords.reduce((longest, [{ length }]) => Math.max(longest, length), 0);
   }
 
+  /** Each step waits for the one before it, so four overlapping quarters of the text are read side by side. */
   occursIn(text: string): boolean {
     const { steps } = this;
     const length = load(text);
     const input = bytes;
-    let row = 0;
-    for (let index = 0; index < length && row >= 0; index++) {
-      row = steps[row + (SYMBOL_OF[input[index] as number] as number)] as number;
+    const quarter = Math.max(0, length - this.longest + 1) >> 2;
+    let [first, second, third, fourth, seen] = [0, 0, 0, 0, 0];
+    for (let at = 0, end = length - 3 * quarter; at < end; at++) {
+      first = step(steps, first, input[at]);
+      second = step(steps, second, input[at + quarter]);
+      third = step(steps, third, input[at + 2 * quarter]);
+      fourth = step(steps, fourth, input[at + 3 * quarter]);
+      seen |= first | second | third | fourth;
     }
-    return row < 0;
+    return (seen & FOUND) !== 0;
   }
 
   valuesIn(text: string): Set<Value> {
@@ -61,63 +84,47 @@ export class KeywordIndex<Value> {
     const length = load(text);
     const input = bytes;
     const found = new Set<Value>();
-    let row = 0;
-    for (let index = 0; index < length; index++) {
-      row = steps[row + (SYMBOL_OF[input[index] as number] as number)] as number;
-      if (row >= 0) continue;
-      row = -row;
-      for (const value of this.valuesAt(row)) found.add(value);
+    for (let at = 0, state = 0; at < length; at++) {
+      state = step(steps, state, input[at]);
+      if (state & FOUND) for (const value of this.values[state >> 1] ?? []) found.add(value);
     }
     return found;
   }
+}
 
-  private valuesAt(row: number): Value[] {
-    return this.nodes[row / WIDTH]?.values ?? [];
-  }
+function newNode<Value>(number: number, symbol: number, sibling?: TrieNode<Value>): TrieNode<Value> {
+  return { state: 2 * number, symbol, suffix: 0, sibling, firstChild: undefined, values: undefined };
+}
 
-  private addNode(symbol: number, sibling?: TrieNode<Value>): TrieNode<Value> {
-    const node = {
-      row: this.nodes.length * WIDTH,
-      symbol,
-      suffix: 0,
-      sibling,
-      firstChild: undefined,
-      values: undefined,
-    };
-    this.nodes.push(node);
-    return node;
-  }
-
-  private insert(root: TrieNode<Value>, keyword: string, value: Value): void {
-    let node = root;
-    for (let index = 0; index < keyword.length; index++) {
-      const symbol = SYMBOL_OF[keyword.charCodeAt(index)] as number;
-      let child = node.firstChild;
-      while (child && child.symbol !== symbol) child = child.sibling;
-      if (!child) {
-        child = this.addNode(symbol, node.firstChild);
-        node.firstChild = child;
-      }
-      node = child;
+function insert<Value>(nodes: TrieNode<Value>[], root: TrieNode<Value>, keyword: string, value: Value): void {
+  let node = root;
+  for (let index = 0; index < keyword.length; index++) {
+    const symbol = SYMBOL_OF[keyword.charCodeAt(index)] as number;
+    let child = node.firstChild;
+    while (child && child.symbol !== symbol) child = child.sibling;
+    if (!child) {
+      child = newNode(nodes.length, symbol, node.firstChild);
+      node.firstChild = child;
+      nodes.push(child);
     }
-    node.values ??= [];
-    node.values.push(value);
+    node = child;
   }
+  node.values ??= [];
+  node.values.push(value);
+}
 
-  /** Breadth first, each node starts from the steps and values of its suffix. */
-  private fillSteps(root: TrieNode<Value>): void {
-    const { steps } = this;
-    const queue = [root];
-    for (const node of queue) {
-      steps.copyWithin(node.row, node.suffix, node.suffix + WIDTH);
-      for (let child = node.firstChild; child; child = child.sibling) {
-        // Until it is overwritten below, this step is the one inherited from the node's own suffix.
-        const suffix = steps[node.row + child.symbol] as number;
-        if (suffix < 0) child.values = [...(child.values ?? []), ...this.valuesAt(-suffix)];
-        steps[node.row + child.symbol] = child.values ? -child.row : child.row;
-        child.suffix = Math.abs(suffix);
-        queue.push(child);
-      }
+/** Breadth first, each node starts from the steps and values of its suffix. */
+function fillSteps<Value>(steps: Steps, nodes: TrieNode<Value>[], root: TrieNode<Value>): void {
+  const queue = [root];
+  for (const node of queue) {
+    const row = rowOf(node.state);
+    steps.copyWithin(row, rowOf(node.suffix), rowOf(node.suffix) + WIDTH);
+    for (let child = node.firstChild; child; child = child.sibling) {
+      // Until it is overwritten below, this step is the one inherited from the node's own suffix.
+      child.suffix = steps[row + child.symbol] as number;
+      if (child.suffix & FOUND) child.values = [...(child.values ?? []), ...(nodes[child.suffix >> 1]?.values ?? [])];
+      steps[row + child.symbol] = child.values ? child.state | FOUND : child.state;
+      queue.push(child);
     }
   }
 }
