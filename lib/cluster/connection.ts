@@ -21,7 +21,7 @@ export function connect(target: Target): Connection {
   return {
     target,
     transport,
-    reader: createReader(transport),
+    reader: { ...createReader(transport), context: target.context },
     async identify(): Promise<string> {
       try {
         const namespace = await transport.json<Partial<KubeObject>>(resourcePath(NAMESPACES, { name: "kube-system" }));

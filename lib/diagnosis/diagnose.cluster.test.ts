@@ -202,7 +202,7 @@ describe.skipIf(skipReason).concurrent(`diagnose ${skipReason ?? "on the lab"}`,
         "not allowed to list validatingwebhookconfigurations",
       ],
       [`failed to renew lease ${namespace}/lock: context deadline exceeded`, "not allowed to get leases"],
-      [`Secret ${namespace}/login was not found`, `kubectl -n ${namespace} get secret/login`],
+      [`Secret ${namespace}/login was not found`, `kubectl --context lab -n ${namespace} get secret/login`],
     ]) {
       const { verdict, checks } = await round(incidentOf(failedNow(error)), viewer);
       expect({ verdict, ...checks[0] }).toMatchObject({

@@ -77,6 +77,8 @@ export interface ListOptions {
 
 /** Read-only questions to one cluster. No method throws, and any about a Secret is `unreadable` without a request. */
 export interface ClusterReader {
+  /** The kubeconfig context, for the commands that a check leaves to the user. */
+  context?: string;
   /** Cached for a few seconds. */
   resources(): Promise<Lookup<ApiResource[]>>;
   /** `absent` when the kind is not served. */

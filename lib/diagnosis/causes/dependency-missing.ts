@@ -73,7 +73,7 @@ async function checkDependency(ref: Ref & { kind: string }, inquiry: Inquiry): P
   const title = `${describeRef(ref)} ${trouble}`;
   if (isSecret(ref)) {
     const command = variant === "key" ? describe(ref) : get(ref);
-    const line = command && render([command]);
+    const line = command && render([command], inquiry.cluster.context);
     return {
       cause: "unknown",
       checks: [

@@ -41,6 +41,7 @@ export function boundedReader(cluster: ClusterReader, budget: number): ClusterRe
   }
 
   return {
+    context: cluster.context,
     resources: () => cluster.resources(),
     resolve: (query) => cluster.resolve(query),
     reviewToken: (token) => cluster.reviewToken(token),

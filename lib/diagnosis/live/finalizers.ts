@@ -37,7 +37,8 @@ async function contentsOf(
     contents.objects.push(...(found(lookup) ?? []));
     if (lookup.state !== "unreadable") continue;
     const command = isSecret({ group, kind }) && getAll({ kind, ...scope }, "-o", COLUMNS);
-    contents.unread.push(sentences(lookup.reason, command && `This shows their finalizers: ${render([command])}`));
+    const line = command && render([command], cluster.context);
+    contents.unread.push(sentences(lookup.reason, line && `This shows their finalizers: ${line}`));
   }
   return contents;
 }
