@@ -7,6 +7,8 @@ import { DENIED, failure } from "./support/operator-log";
 import { findProgram } from "./support/programs";
 import { type Retrace, ROOT, startRetrace, temporaryFolder } from "./support/retrace";
 
+// Before any request: unpacking it blocks for longer than an idle connection may last.
+const promtool = findProgram("promtool");
 let retrace: Retrace;
 
 test.beforeAll(async () => {
@@ -57,7 +59,6 @@ test("every route answers as the OpenAPI document says", async () => {
 });
 
 test("promtool accepts the metrics and the manual's rules, and series do not grow with incidents", async () => {
-  const promtool = findProgram("promtool");
   if (!promtool.path) return test.skip(true, promtool.skipReason);
   const afterImporting = async (accounts: number): Promise<string> => {
     const body = Array.from({ length: accounts }, (_, index) =>

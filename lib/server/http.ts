@@ -4,12 +4,15 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
 import { codeOf, messageOf, UserError } from "@/lib/model/errors";
+import { SECOND } from "@/lib/model/time";
 import type { ErrorBody } from "@/lib/model/views";
 import type { ServerConfig } from "./config";
 import { refusalOf } from "./guard";
 import type { PageHandler } from "./pages";
 
 const API_PATH = /^\/(?:api\/|auth\/|metrics(?:$|\?))/;
+/** Longer than the minute for which load balancers reuse a connection, or they would send into one that is closing. */
+const KEEP_ALIVE = 75 * SECOND;
 
 export interface Listener {
   port: number;
@@ -34,6 +37,7 @@ export async function listen(config: Pick<ServerConfig, "host" | "port" | "publi
     }
     ready.then((handle) => handle(request, response)).catch(() => response.destroy());
   });
+  server.keepAliveTimeout = KEEP_ALIVE;
   await bind(server, config);
 
   return {
