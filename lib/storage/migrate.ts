@@ -3,7 +3,6 @@ import { UserError } from "@/lib/model/errors";
 import { initial } from "./migrations/0001-initial";
 import { notifications } from "./migrations/0002-notifications";
 import { sessions } from "./migrations/0003-sessions";
-import { cursorIncidents } from "./migrations/0004-cursor-incidents";
 import type { Database } from "./schema";
 
 /** A released migration is never edited: stored data must open whole in every later release. */
@@ -12,7 +11,6 @@ function migrationsFor(engine: Database["engine"]): Record<string, Migration> {
     "0001-initial": initial(engine),
     "0002-notifications": notifications,
     "0003-sessions": sessions,
-    "0004-cursor-incidents": cursorIncidents,
   };
 }
 

@@ -32,7 +32,7 @@ const TABLES: Record<string, { key: string[]; text: string[]; numbers?: string[]
   },
   sources: { key: ["scope", "key"], text: ["scope", "key", "body"] },
   controllers: { key: ["scope", "key"], text: ["scope", "key", "body"] },
-  cursors: { key: ["scope", "key"], text: ["scope", "key", "body"], numbers: ["stored_at"] },
+  cursors: { key: ["scope", "key"], text: ["scope", "key", "body"], numbers: ["stored_at"], nullable: ["incident_id"] },
   mutes: { key: ["incident_id"], text: ["incident_id", "body"] },
   snapshots: {
     key: ["id"],
