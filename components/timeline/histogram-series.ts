@@ -12,14 +12,29 @@ export interface Series {
 
 const COLORS = 6;
 
-/** The largest causes, and the rest as one. They are ordered by name, so that colours hold while ranks change. */
-export function seriesOf({ series }: HistogramData): Series[] {
-  const ranked = series.filter(({ counts }) => sum(counts) > 0).toSorted((a, b) => sum(b.counts) - sum(a.counts));
-  const named = ranked
+/** For each colour, the cause that has it. */
+export type Palette = readonly (string | undefined)[];
+
+/** Gives the largest causes a colour each. A cause keeps the one that it had, through changes of range and of rank. */
+export function paletteFor({ series }: HistogramData, earlier: Palette = []): Palette {
+  const largest = series
+    .toSorted((a, b) => sum(b.counts) - sum(a.counts))
     .slice(0, COLORS)
-    .toSorted((a, b) => (a.cause < b.cause ? -1 : 1))
-    .map(({ cause, counts }, index) => ({ label: causeLabel(cause), color: `var(--color-series-${index})`, counts }));
-  const rest = ranked.slice(COLORS);
+    .map(({ cause }) => cause);
+  const newcomers = largest.filter((cause) => !earlier.includes(cause));
+  if (newcomers.length === 0) return earlier;
+  const palette = Array.from({ length: COLORS }, (_, color) => earlier[color] ?? newcomers.shift());
+  return palette.map((cause) => (cause && largest.includes(cause) ? cause : (newcomers.shift() ?? cause)));
+}
+
+/** The causes that have a colour, and the rest as one. */
+export function seriesOf({ series }: HistogramData, palette: Palette): Series[] {
+  const named = palette.flatMap((owner, color) =>
+    series
+      .filter(({ cause }) => cause === owner)
+      .map(({ cause, counts }) => ({ label: causeLabel(cause), color: `var(--color-series-${color})`, counts })),
+  );
+  const rest = series.filter(({ cause }) => !palette.includes(cause));
   if (!rest[0]) return named;
   const counts = rest[0].counts.map((_, step) => sum(rest.map((other) => other.counts[step] ?? 0)));
   return [...named, { label: `${rest.length} more`, color: "var(--color-series-rest)", counts }];

@@ -1,12 +1,12 @@
 import dynamic from "next/dynamic";
-import { memo, type ReactNode, useDeferredValue, useMemo } from "react";
+import { memo, type ReactNode, useDeferredValue, useMemo, useState } from "react";
 import { type Span, spanOf } from "@/components/time/range";
 import { RangeDrag } from "@/components/time/range-drag";
 import { TimeAxis } from "@/components/time/time-axis";
 import { Bars } from "@/components/ui/bars";
 import { counted, formatCount, sum } from "@/components/ui/numbers";
 import { formatDuration, SECOND } from "@/lib/model/time";
-import { axisTop, type HistogramData, seriesOf, stacksOf } from "./histogram-series";
+import { axisTop, type HistogramData, type Palette, paletteFor, seriesOf, stacksOf } from "./histogram-series";
 
 const HistogramBars = memo(dynamic(async () => (await import("./histogram-bars")).HistogramBars, { ssr: false }));
 
@@ -18,7 +18,10 @@ interface HistogramProps {
 /** Failures over time, stacked by cause. Plain totals stand in until the stacks load, since an empty chart reads as calm. */
 export function Histogram({ histogram: latest, onSelect }: HistogramProps): ReactNode {
   const histogram = useDeferredValue(latest);
-  const series = useMemo(() => seriesOf(histogram), [histogram]);
+  const [earlier, remember] = useState<Palette>([]);
+  const palette = useMemo(() => paletteFor(histogram, earlier), [histogram, earlier]);
+  if (palette !== earlier) remember(palette);
+  const series = useMemo(() => seriesOf(histogram, palette), [histogram, palette]);
   const span = spanOf(histogram);
   const top = axisTop(series);
   const total = counted(sum(series.flatMap(({ counts }) => counts)), "failure");
