@@ -13,6 +13,8 @@ export const NOTICE = anyOf(
   /^\S+ \w+warning: |^(?:send: b?['"]|reply: ['"]http)/,
   // The Operator SDK looks for Prometheus at every start, and ingress-nginx at ingresses of every class.
   /no servicemonitor registered with the api|^ignoring ingress because of error while validating ingress class/,
+  // gRPC, whenever either side closes a connection.
+  /loopywriter(?:\.run returning| exiting with error)/,
   // The Java Operator SDK then makes one.
   /configuration for reconciler \S+ was not found/,
   // The cluster autoscaler tries each pod on each node group, and reports what does not fit.

@@ -49,7 +49,7 @@ function objectFromText(entry: Entry, core: CoreController | undefined): Found {
   if (written) return { object: written };
   const object =
     objectFromAnyKey(fields, controller) ??
-    fromApiPath(textAt(fields, "selflink", "selfLink")?.slice(0, PROSE_LENGTH) ?? "") ??
+    fromApiPath(textAt(fields, "selflink", "selfLink", "object")?.slice(0, PROSE_LENGTH) ?? "") ??
     objectFromProse(text, core?.reconciles) ??
     (continuation ? objectFromProse(`${text.slice(0, 200)}\n${withoutFrames(continuation)}`) : undefined) ??
     objectFromPair(text);

@@ -40,9 +40,10 @@ export function refAt(fields: Fields, key: string): Ref | undefined {
   if (isRecord(value)) return fromRecord(value);
   if (typeof value === "string") return fromText(value);
   const name = textAt(fields, `${key}.name`, `${key}.Name`);
-  return name
-    ? makeRef(name, textAt(fields, `${key}.namespace`, `${key}.Namespace`), textAt(fields, `${key}.kind`))
-    : undefined;
+  if (!name) return undefined;
+  // Authors do not always spell the two keys alike.
+  const namespaceKey = Object.keys(fields).find((other) => other.toLowerCase() === `${key.toLowerCase()}.namespace`);
+  return makeRef(name, namespaceKey && textAt(fields, namespaceKey), textAt(fields, `${key}.kind`));
 }
 
 export function namespaceIn(fields: Fields): string | undefined {

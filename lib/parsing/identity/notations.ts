@@ -48,6 +48,8 @@ const NOTATIONS = [
     "garbagecollector.objectReference",
     String.raw`OwnerReference\{APIVersion:"(?<apiVersion>[^"]{1,253})", Kind:"${KIND}", (?:UID:"${UID}", )?Name:"(?<name>${NAME})"[^}]{0,300}\}, Namespace:"(?<namespace>${NAMESPACE})?`,
   ),
+  // Kyverno
+  notation("/", String.raw`(?<![\w./-])(?<namespace>${NAMESPACE})/${KIND}/(?<name>${NAME})(?![\w/-])`),
   // Flux 1
   notation(
     ":",

@@ -73,9 +73,13 @@ const IN_NAMESPACE = new RegExp(
 );
 
 function fromNameInNamespace(text: string): Ref | undefined {
-  const [, previous, word = "", name, namespace] = (/ (?:namespace|ns)\b/.test(text) && IN_NAMESPACE.exec(text)) || [];
+  const [all = "", previous, word = "", name, namespace] =
+    (/ (?:namespace|ns)\b/.test(text) && IN_NAMESPACE.exec(text)) || [];
   const kind = name && !knownKind(name) && !COMMON_WORD.test(name) ? kindBefore(previous, word) : undefined;
-  return name && kind && !DEPENDENCIES.has(kind.kind) ? makeRef(name, namespace, kind.kind, kind.group) : undefined;
+  if (!name || DEPENDENCIES.has(kind?.kind ?? "")) return undefined;
+  // A noun that is no kind we know still names an object, if the name is set off and is not said to be absent.
+  const isSetOff = /["'\x60]/.test(all) && !/not found|not exist|cannot \w+ resource/.test(text);
+  return kind || isSetOff ? makeRef(name, namespace, kind?.kind, kind?.group) : undefined;
 }
 
 const API_PATH = new RegExp(

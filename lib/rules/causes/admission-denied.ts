@@ -48,6 +48,7 @@ export const admissionDenied: Rule = {
       "denied the request",
       "pod node label selector conflicts with",
       "requestdisallowedbypolicy",
+      /webhook \S{1,300} does not support dry run/,
     ],
     general: [
       /(denied|blocked|rejected) by .{0,40}(admission|webhook|gatekeeper|kyverno)/,
@@ -89,5 +90,6 @@ export const admissionDenied: Rule = {
       culprit: { type: "ValidatingAdmissionPolicy", name: "require-team" },
       facts: { binding: "all-pods" },
     },
+    { text: 'checking the drift: admission webhook "stamp.kiln.example" does not support dry run' },
   ],
 };

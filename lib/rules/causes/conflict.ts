@@ -37,6 +37,8 @@ export const conflict: Rule = {
       /has an? (update|operation) in progress/,
       "(fetch first)",
       /operation with the given .{1,120} already exists/,
+      /conflicting\w{0,20}operation/,
+      "busy with another operation",
     ],
     general: [
       "operation cannot be fulfilled",
@@ -87,5 +89,6 @@ export const conflict: Rule = {
       text: "googleapi: Error 409: There were concurrent policy changes., aborted",
       facts: { variant: "outside", provider: "google", code: "aborted" },
     },
+    { text: "resizing the server: ERROR CODE: ConflictingServerOperation" },
   ],
 };

@@ -39,6 +39,7 @@ export const deletionBlocked: Rule = {
         /not empty|(?<!not )contains (\d|data|images|objects|snapshots)|(is|are) bound to|has (active|attached|existing) /,
         /\bin[ -]use\b|[a-z]inuse\b|resourceinuse/,
         /still (exists?|has|have|contains?|present)/,
+        /(is|are) not (yet )?(cleaned up|deleted|removed)|(is|are) (still )?remaining/,
       ),
       /(deletion|termination)[ _]?protection/,
       /(blocked by|waiting (for|on)|pending|stuck on) (\w+ )?finalizer/,
@@ -83,5 +84,6 @@ export const deletionBlocked: Rule = {
       text: "DependencyViolation: resource sg-0a1b2c has a dependent object status code: 400, request id: 91aa",
       facts: { variant: "dependents", provider: "aws" },
     },
+    { text: "failed to finalize the kiln: its shelves are not cleaned up" },
   ],
 };

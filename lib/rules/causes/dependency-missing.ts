@@ -64,7 +64,7 @@ export const dependencyMissing: Rule = {
     general: [
       ...unless(isTargetGone, ...ABSENCE.general),
       /not (yet )?(been )?(ready|initiali[sz]ed)/,
-      /(could ?n[o']t|cannot|can't|unable to|failed to|did not) (find|locate) /,
+      /(could ?n[o']t|can ?not|can't|unable to|failed to|did ?n[o']t) (find|locate) /,
       /missing (required )?(key|secret|configmap|dependenc)/,
       /(secret|configmap|key) (\S+ )?is missing/,
       /does not (contain|have) (the |a )?(\S+ )?key/,
@@ -92,6 +92,7 @@ export const dependencyMissing: Rule = {
       /database system is (starting up|not yet accepting)/,
       /unknown (database|topic)|unknowntopic/,
       /expected exactly one .{0,200}got:? (\[\]|0|none)/,
+      /(is|are) missing (in|from) (the )?(secret|config ?map)/,
     ],
     status: unless(isTargetGone, ...ABSENCE.status),
     faint: [
@@ -105,6 +106,7 @@ export const dependencyMissing: Rule = {
       /\bno \w+s available/,
       " is missing",
       /is not (healthy|running)/,
+      /does not (contain|have) (an? |any )?(ip )?address/,
     ],
   },
   reasons: /^(?:Dependency(?:NotReady|NotFound)|\w+NotFound|Missing\w+|ErrImageNeverPull)$/,
@@ -153,5 +155,6 @@ export const dependencyMissing: Rule = {
       culprit: { type: "SQLInstance", namespace: "shop", name: "main" },
       facts: { variant: "not-ready" },
     },
+    { text: "failed to log in: the fields user and realm are missing in Secret kiln-login" },
   ],
 };

@@ -35,7 +35,7 @@ export const invalidSpec: Rule = {
       "provided port is already allocated",
     ],
     general: [
-      /unknown field/,
+      /unknown (field|propert)/,
       "field not declared in schema",
       "cannot unmarshal",
       /(failed to|unable to|cannot|could not|couldn't|error) (pars|decod|unmarshal|render|deserializ|validat)\w+/,

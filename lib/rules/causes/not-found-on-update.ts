@@ -31,6 +31,8 @@ export const notFoundOnUpdate: Rule = {
       ...only(isTargetGone, ...ABSENCE.specific),
       ...only(isWrite, "the server could not find the requested resource"),
       "storageerror: key not found",
+      // kube-rs, for an object that was deleted while it was queued.
+      "not found in local store",
     ],
     general: only(isTargetGone, ...ABSENCE.general),
     status: only(isTargetGone, ...ABSENCE.status),
@@ -75,5 +77,6 @@ export const notFoundOnUpdate: Rule = {
       summary: "The requested URL /v1/projects/demo/repositories/images was not found on this server",
       disposition: "failure",
     },
+    { text: "tried to reconcile object Kiln.v1.example.io/raku.ceramics that was not found in local store" },
   ],
 };

@@ -17,7 +17,7 @@ export const quotaExceeded: Rule = {
     "A ResourceQuota caps what a namespace may use, and clouds cap what an account may have or run out of machines. This request would go past such a limit. It succeeds once something is freed, the request is made smaller, or the limit is raised.",
   notThis: "A limit on requests per second or minute is throttled.",
   signs: {
-    overriding: [/(exceeded|failed) quota: [\w.-]+[,:] (requested|must specify)/],
+    overriding: [/(exceeded|failed) quota: \S{1,253}[,:] (requested|must specify)/],
     specific: [
       /(exceeded|status unknown for) quota: /,
       /quota ('\w+' |has been |is |was )?(exceeded|exhausted|reached)(?! for quota metric)/,

@@ -13,6 +13,7 @@ export const serverError: Rule = {
     specific: [
       /etcdserver: (leader changed|no leader|request timed out|server stopped|not capable|unhealthy)/,
       "apiserver is shutting down",
+      "etcd cluster is unavailable",
     ],
     general: [
       "the server is currently unable to handle the request",
@@ -26,6 +27,7 @@ export const serverError: Rule = {
       "storage is (re)initializing",
       "apiserver not ready",
       "could not be completed at this time",
+      /(has|have|is) no leader\b/,
     ],
     status: [500, 501, 502, 503, 504, 507, 520, 521, 522],
     faint: ["an error on the server", /internal ?error/, "code = internal", "server error", "etcdserver: "],
@@ -47,5 +49,6 @@ export const serverError: Rule = {
       text: "googleapi: Error 503: The service is currently unavailable., backendError",
       facts: { provider: "google" },
     },
+    { text: "saving the plan: client: etcd cluster is unavailable or misconfigured" },
   ],
 };

@@ -37,6 +37,7 @@ export const timeout: Rule = {
       /(exceeded max(imum)? wait|wait time exceeded|exceeded wait attempts)/,
       /retries (exceeded|exhausted) waiting/,
       "took too long to",
+      /time limit (was |is )?(exceeded|reached)/,
     ],
     status: [408],
     faint: [/\btimeout\b(?!:? ?\d)/],
@@ -53,5 +54,6 @@ export const timeout: Rule = {
       culprit: { type: "Endpoint", name: "search.shop.svc:9200" },
     },
     { text: "waiting for volumes: timed out waiting for the condition", culprit: null },
+    { text: "failed to warm the cache: time limit exceeded" },
   ],
 };

@@ -19,6 +19,7 @@ export const tooLarge: Rule = {
       /message larger than max/,
       /annotations size \d+ is larger than limit/,
       /exceeds? (the )?max(imum)? (allowed )?(\w+ )?(size|length of \d{5})/,
+      /message length \d+ exceeding the max/,
     ],
     general: [
       /too (large|big)(?! resource version)/,
@@ -58,6 +59,9 @@ export const tooLarge: Rule = {
     {
       text: "rpc error: code = ResourceExhausted desc = grpc: received message larger than max (5000000 vs. 4194304)",
       facts: { variant: "message", limit: "4194304" },
+    },
+    {
+      text: "pushing routes: rpc error: code = ResourceExhausted desc = grpc: received message length 5242880 exceeding the max size 4194304",
     },
   ],
 };

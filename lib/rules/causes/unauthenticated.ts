@@ -57,6 +57,7 @@ export const unauthenticated: Rule = {
       "getting credentials: exec",
       /not ?authenticated/,
       /(token|password|api key|signature) (is|was) (invalid|incorrect|not valid)/,
+      /(did|could) ?n[o']t authenticate/,
     ],
     status: [401],
   },

@@ -28,6 +28,7 @@ export const webhookUnreachable: Rule = {
       /failed calling (admission )?webhook/,
       "failed to call webhook",
       /conversion webhook for .{1,300}? failed/,
+      /admission plugin \S{1,100}webhook\S? failed to complete/,
     ],
   },
   describe({ text, lower }) {
@@ -59,6 +60,9 @@ export const webhookUnreachable: Rule = {
     {
       text: 'conversion webhook for web.example.io/v1, Kind=Site failed: Post "https://sites.web.svc:443/convert": x509: certificate signed by unknown authority',
       facts: { variant: "tls", webhook: "Site.web.example.io" },
+    },
+    {
+      text: 'creating the job: Internal error occurred: admission plugin "ValidatingAdmissionWebhook" failed to complete validation in 13s',
     },
   ],
 };

@@ -3,6 +3,10 @@ import { capture } from "../rule";
 
 const MOST_PERMISSIONS = 100;
 
+/** These were in no other group while the old wording was in use. */
+const CORE_RESOURCE =
+  /^(?:pods|nodes|services|endpoints|events|secrets|configmaps|namespaces|serviceaccounts|persistentvolume(?:claim)?s|replicationcontrollers|resourcequotas|limitranges)(?:\/|$)/;
+
 const SUBJECT = String.raw`[Uu]ser ["'“]{0,2}(?<subject>[^\s"'“”]{1,300}|(?<=")[^"]{1,100}(?="))["'”]{0,2}`;
 const SCOPE = String.raw`(?: in (?:the namespace|project|namespace) ["'“]{0,2}(?<namespace>[a-z\d-]+))?`;
 const DENIALS = [
@@ -29,7 +33,7 @@ export function deniedPermissions(text: string): Permission[] {
 }
 
 function splitOldResource(joined: string): Pick<Permission, "group" | "resource"> {
-  const group = capture(joined, /\.([^/]+)/);
+  const group = capture(joined, /\.([^/]+)/) ?? (CORE_RESOURCE.test(joined) ? "" : undefined);
   return { group, resource: group ? joined.replace(`.${group}`, "") : joined };
 }
 
