@@ -36,6 +36,8 @@ const UNFINISHED = /(?:[:,]| (?:the|a|an|to|of|in|on|for|with|is|has|been|and|or
 const RESUMED = /^(?:in|is|are|was|has|because|and|or|of|from|with) [^\s=]/;
 const RAISED = /^(?:\w{1,60}\.){0,12}_?[A-Za-z]\w{0,80}(?::|$)/;
 const LOG_KEY = /"(?:level|severity|msg|ts|time|timestamp)":/;
+/** In a line whose header was cut off when it was copied. */
+const ANNOUNCES_EXCEPTION = /:$|^[A-Z]\w{1,80}:\d{1,5} - /;
 const QUIET_HEADER = /^(?:I\d{4} |.{0,40}\b(?:INFO|info)\b)/;
 
 /** A stack frame with no entry above it says nothing. */
@@ -92,7 +94,8 @@ function headerContinues(block: Block, line: Line): boolean {
     if (first.grammar === json) return false;
     const previous = previousText(block);
     const announced = previous.endsWith(":") || previous.endsWith("-----") || first.grammar?.id === "event-row";
-    return announced && !LOG_KEY.test(text);
+    const isWrappedFields = first.grammar !== undefined && ownIndent(first, line) !== "";
+    return (announced || isWrappedFields) && !LOG_KEY.test(text);
   }
   if (grammar === exception) {
     if (text.startsWith("Caused by:") || more?.trace === "python") return true;
@@ -101,7 +104,7 @@ function headerContinues(block: Block, line: Line): boolean {
     // An exception after news is a crash, and no part of the news.
     return first.grammar
       ? first.grammar !== json && first.grammar !== exception && !QUIET_HEADER.test(first.text)
-      : first.text.endsWith(":");
+      : ANNOUNCES_EXCEPTION.test(first.text);
   }
   // controller-runtime and client-go log a panic, and then let it end the process.
   if (grammar?.id === "panic") return first.grammar !== grammar && first.text.includes("Observed a panic");

@@ -49,7 +49,17 @@ describe("entries of several lines", () => {
     expect(read(line.replace(/.{80}/g, "$&\n"))).toMatchObject([{ error }]);
   });
 
-  test("so is prose, but a new message is not joined to a long line", () => {
+  test("a name that was cut after a hyphen is whole again", () => {
+    const text = `{"level":"error","msg":"Reconciler error","controller":"kiln","namespace":"a","name":"wood-\nfired"}`;
+    expect(read(text)).toMatchObject([{ object: { name: "wood-fired" } }]);
+  });
+
+  test("fields that were moved to an indented line, and an exception under a cut header, stay with their entry", () => {
+    expect(messages('2026-01-01T00:00:00Z  ERROR  Firing failed\n  {"error": "no fuel"}')).toEqual(["Firing failed"]);
+    expect(messages("Kilns:41 - Firing failed\njava.io.IOException: no fuel")).toEqual(["Kilns:41 - Firing failed"]);
+  });
+
+  test("wrapped prose is put together again, but a new message is not joined to a long line", () => {
     const line = klog(`sync "a/b" failed with ${LONG_ERROR}`);
     const { message } = parseLine(line);
     expect(messages(line.replace(/(.{1,90})( |$)/g, "$1\n"))).toEqual([message]);

@@ -40,6 +40,8 @@ export class Wrapping {
     const wouldFit = this.previous + 1 + (space < 0 ? line.text.length : space) <= this.widest;
     if (line.indent.length > 1 || line.indent === "\t" || this.widest < MIN_WIDTH) return undefined;
     this.ragged ||= midValue && this.previous < this.widest && !wouldFit;
+    // A browser or an editor also cuts a name after a hyphen.
+    if (midValue && !line.indent && /[a-z\d]-$/.test(above.raw.slice(-2))) return "";
     return midValue || (!wouldFit && this.widest <= MAX_WIDTH && !FRESH_START.test(line.text)) ? " " : undefined;
   }
 }

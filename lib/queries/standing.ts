@@ -44,7 +44,9 @@ export function isOpen({ status }: Standing): boolean {
 /** By severity and then status, except that what has recovered goes below every other real incident. */
 export function rankOf({ record, severity, status, count }: Standing): Rank {
   const shelf = severity === "noise" ? 2 : Number(status === "recovered");
-  return [shelf * 100 + SEVERITIES.indexOf(severity) * 10 + STATUSES.indexOf(status), -count, record.id];
+  // Of two that are otherwise alike, the one that Retrace can explain is the better place to start.
+  const name = record.cause === "unknown" ? `~${record.id}` : record.id;
+  return [shelf * 100 + SEVERITIES.indexOf(severity) * 10 + STATUSES.indexOf(status), -count, name];
 }
 
 export function worstFirst(standings: Standing[], limit: number = standings.length): Standing[] {

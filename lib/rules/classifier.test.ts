@@ -30,11 +30,19 @@ describe("the innermost error decides", () => {
     ["assigning an address: the pool is exhausted", "quota-exceeded"],
     ["pinging the replicas: no reachable servers", "unreachable"],
     ["moving the bucket: changing its region is not supported", "immutable-field"],
+    ["moving the bucket: a new region would require replacement", "immutable-field"],
+    ["the site still has dependents", "deletion-blocked"],
+    ["building the overlay: failed to find unique target for patch Site.v1/blog", "invalid-spec"],
     ["resizing: the cluster is currently being updated", "conflict"],
     [`saving &v1.Pod{${'Reason:"connection refused", '.repeat(40)}}: the ledger is out of step`, "unknown"],
     ["the ledger is out of step\nmain.(*Site).timeout(0x1)\n\t/src/unauthorized.go:12 +0x1f", "unknown"],
   ])("%s", (error, cause) => {
     expect(classify(reconcileError(error, BLOG)).cause).toBe(cause);
+  });
+
+  it("reads a group that an editor turned into a link", () => {
+    const error = 'User "ci" cannot get resource "sites" in API group "[web.example.io](http://web.example.io/)"';
+    expect(classify(reconcileError(error)).permissions).toMatchObject([{ group: "web.example.io" }]);
   });
 
   it("lists the chain outermost first", () => {

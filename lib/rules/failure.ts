@@ -30,7 +30,7 @@ const COMPLAINT = anyOf(
 /** Words that report a failure of no known cause, even in a routine line. */
 const ADMISSION = anyOf(
   word(/failed (?:to|with)|error (?:[a-z]+ing|while|when|during|occurred|from server)|reconcil\w+ (?:error|failed)/),
-  /(?:^| )(?:failed|error|fatal)[:!] |^error\b|\w(?:exception|error): /,
+  /(?:^| )(?:failed|error|fatal)[:!] | failed$|^error\b|\w(?:exception|error): /,
 );
 const LOUDER_ADMISSION = word(/failed|unable to|could not|couldn't|cannot|giving up|is (?:in )?error|error state/);
 /** A routine line that names a cause and then tries again has met that cause. */

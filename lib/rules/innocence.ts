@@ -23,7 +23,7 @@ export const NOTICE = anyOf(
 
 const ABSENT = /not found|n[o']t (?:yet )?exists?|no longer exists?|missing|(?:not|n't|unable to) find|no \w+ found/;
 const MAKES_DO = anyOf(
-  /(?:re-?)?creat(?:ing|e (?:it|one|a|new))|generating/,
+  /(?:re-?)?creating|(?<!sure to |please )(?:re-?)?create (?:it|one|a|new)|generating/,
   /will (?:be )?(?:re-?)?(?:creat|made|generat|install|add|use)/,
   /ignor(?:e|ing)|skip|assum|nothing to|disabl/,
   /using (?:the )?default|defaulting|falling back/,

@@ -20,6 +20,10 @@ export const json: Grammar = {
   },
   samples: [
     {
+      text: '{"level":"error","error":"firing failed","err":"no fuel"}',
+      expect: { error: "firing failed: no fuel" },
+    },
+    {
       text: '{"level":"error","ts":1767225600.25,"logger":"kiln","msg":"firing failed","error":"no \\"fuel\\"","try":3}',
       expect: { level: "error", time: 1767225600250, message: "firing failed", error: 'no "fuel"', fields: { try: 3 } },
     },

@@ -27,14 +27,16 @@ function errorText(value: unknown): string | undefined {
   return text.length < 6 && NO_ERROR.has(text) ? undefined : text;
 }
 
-/** Whether the value was taken. One of the wrong type, or a second for the same role, stays a field. */
+/** Whether the value was taken. One of the wrong type, or a second message or level, stays a field. */
 function assign(parsed: Parsed, role: Role, value: unknown): boolean {
   // A stack may also be the name of one, as in `stack="shop/monitoring"`.
   if (role === "stack" && typeof value === "string" && OBJECT_KEY.test(value)) return false;
   if (role === "error" || role === "stack") {
     const target = role === "error" ? "error" : "continuation";
-    if (parsed[target] !== undefined) return false;
-    parsed[target] = errorText(value);
+    const [first, text] = [parsed[target], errorText(value)];
+    if (first !== undefined && (role === "stack" || !text || first.includes(text))) return false;
+    // Where a line has both `error` and `err`, the first sums up the second.
+    parsed[target] = first === undefined || text?.includes(first) ? text : `${first}: ${text}`;
   } else if (role === "level") {
     if (parsed.level) return false;
     parsed.level = levelOf(value);

@@ -5,7 +5,7 @@ import { objectFromAnyKey, objectFromBareKey } from "./guessed-keys";
 import { objectFromKeys, objectOfKind, placeFromKeys, textAt } from "./keys";
 import { knownKind } from "./kinds";
 import { readLoggedEvent } from "./logged-events";
-import { objectFromOpening, objectFromPair } from "./loose-names";
+import { objectFromOpening, objectFromPair, objectFromRow } from "./loose-names";
 import { makeRef } from "./names";
 import { objectFromNotation } from "./notations";
 import { fromApiPath, type Kind, objectFromProse } from "./prose";
@@ -50,6 +50,7 @@ function objectFromText(entry: Entry, core: CoreController | undefined): Found {
   const object =
     objectFromAnyKey(fields, controller) ??
     fromApiPath(textAt(fields, "selflink", "selfLink", "object")?.slice(0, PROSE_LENGTH) ?? "") ??
+    objectFromRow(text) ??
     objectFromProse(text, core?.reconciles) ??
     (continuation ? objectFromProse(`${text.slice(0, 200)}\n${withoutFrames(continuation)}`) : undefined) ??
     objectFromPair(text);

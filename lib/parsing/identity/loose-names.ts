@@ -11,22 +11,33 @@ const PAIRS = [
   String.raw`\b(?:sync|reconcil|process|handl)\w{0,6} (?:\w{1,40} )?\{${KEY} ${OWN_NAME}\}`,
   String.raw` \[${KEY}:(?=[a-z])${OWN_NAME}\]`,
   String.raw`\bns[:=] ?${KEY},? name[:=] ?${OWN_NAME}`,
-  // A row of `kubectl get` or `flux get` whose Ready column is False, with and without -A
+].map((source) => new RegExp(source));
+
+/** A row of `kubectl get` or `flux get` whose Ready column is False, with and without -A. */
+const ROWS = [
   String.raw`^${KEY}(?: {2,80}| {0,80}\t)(?=[a-z])${OWN_NAME}(?: {2,80}| {0,80}\t)(?:\S{1,100}\s{1,80}){0,2}False\s`,
   String.raw`^${OWN_NAME}(?: {2,80}| {0,80}\t)(?:\S{1,100}\s{1,80}){0,2}False\s`,
 ].map((source) => new RegExp(source));
 
-export function objectFromPair(text: string): Ref | undefined {
-  for (const pair of PAIRS) {
-    const { namespace, name } = pair.exec(text)?.groups ?? {};
+function firstNamed(patterns: RegExp[], text: string): Ref | undefined {
+  for (const pattern of patterns) {
+    const { namespace, name } = pattern.exec(text)?.groups ?? {};
     if (name) return makeRef(name, namespace);
   }
   return undefined;
 }
 
+export function objectFromPair(text: string): Ref | undefined {
+  return firstNamed(PAIRS, text);
+}
+
+export function objectFromRow(text: string): Ref | undefined {
+  return firstNamed(ROWS, text);
+}
+
 /** A noun, perhaps of two words, and then a name that is set off by quotes or brackets, or that no word resembles. */
 const NOUN_AND_NAME = new RegExp(
-  String.raw`(?:\b([A-Za-z]{1,40}) )?\b([A-Za-z]{2,63})(?:(?::? \\{0,7}["'\x60]| ?[[(<])(${NAME})\\{0,7}["'\x60\])>]|:? (?=[a-z]{1,63}[\d-]|\d{1,4}-[a-z])(${NAME})(?=$|[\s,:]|\.\s))`,
+  String.raw`(?:\b([A-Za-z]{1,40}) )?\b([A-Za-z]{2,63})(?:(?::? \\{0,7}["'\x60]| ?[[(<])(${NAME})\\{0,7}["'\x60\])>]|(?: object)?:? (?=[a-z]{1,63}[\d-]|\d{1,4}(?:-[a-z]|[a-z][a-z\d]{7}))(${NAME})(?=$|[\s,:;]|\.\s))`,
   "g",
 );
 const OPERATED = /^(?:cluster|instance|volume|release|app|tenant|database|store|pool|snapshot|[A-Z]\w+Controller)$/i;

@@ -104,6 +104,8 @@ const SYNCED_NAME = new RegExp(
 /** The wording of the sample controller that many were copied from, for a kind with no namespace. */
 const BARE_KEY = new RegExp(`^(${NAME}) failed with : `);
 
+const SYNCING_BARE_KEY = new RegExp(`^[Ee]rror syncing ${QUOTE}${NAME}${QUOTE}: `);
+
 /** A name with no namespace counts only as the thing that was being worked on. */
 function fromSyncedName(text: string, reconciled: Kind | undefined): Ref | undefined {
   const key = BARE_KEY.exec(text)?.[1];
@@ -170,6 +172,8 @@ function fromRefusedWrite(text: string): Ref | undefined {
 
 /** A guess at the reconciled object from the shape of the text. `reconciled` is the kind that the writer works on. */
 export function objectFromProse(text: string, reconciled?: Kind): Ref | undefined {
+  // What follows the work queue's key may name any number of other objects.
+  if (SYNCING_BARE_KEY.test(text)) return fromSyncedName(text, reconciled);
   const named =
     (text.includes("/") ? fromSlashes(text, reconciled) : undefined) ?? fromNameInNamespace(text) ?? fromLabelled(text);
   if (named) return named;

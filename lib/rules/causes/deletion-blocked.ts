@@ -31,6 +31,7 @@ export const deletionBlocked: Rule = {
       "because some objects depend on it",
       "without `force_destroy`",
       "without setting deletion_protection",
+      /still has (dependencies|dependents|descendants)/,
     ],
     general: [
       ...only(

@@ -20,7 +20,7 @@ export const immutableField: Rule = {
       /(cannot|can't|can not|may not) be (changed|modified|updated) (after|once)/,
       "propertychangenotallowed",
       /changing property \S+ is not allowed/,
-      /requires (replacing|replacement|recreat)/,
+      /requires? (replacing|replacement|recreat)/,
       "field can not be less than previous value",
       "field can not be less than status.capacity",
       "only dynamically provisioned pvc can be resized",

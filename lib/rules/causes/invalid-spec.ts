@@ -33,6 +33,7 @@ export const invalidSpec: Rule = {
       "must not have a namespace-scoped owner",
       "may not add resource with an already registered id",
       "provided port is already allocated",
+      /find unique target for patch/,
     ],
     general: [
       /unknown (field|propert)/,

@@ -17,6 +17,7 @@ export const tls: Rule = {
   explanation:
     "The connection opened, but one side does not trust the other's certificate: it has expired, is for another name, or comes from an authority that the caller does not know. Supply the right CA or renew the certificate. Turning verification off hides the problem and exposes the credentials.",
   notThis: "A handshake that times out is timeout.",
+  understated: true,
   signs: {
     specific: [
       /x509: [a-z]/,

@@ -6,6 +6,8 @@ const LONGEST_DUMP_KEPT = 160;
 
 const ESCAPE = /\\+(u00[\da-f]{2}|["'nrt/])?/gi;
 const QUOTE_ENTITY = /&(?:quot|#34|#39|#x27);/g;
+/** A chat or a rich-text editor takes an API group for a web address. */
+const AUTOLINK = /\[([\w./-]{1,300})\]\(https?:\/\/\1\/?\)/g;
 const DUMP_START = /(?<![\w.])[a-z][a-z\d]{0,30}\.[A-Z]\w{1,60}\{|&[A-Z]\w{1,60}\{/g;
 const RESPONSE_HEADERS = /^(?:HTTP response headers|Headers): .*$|HTTPHeaderDict\(\{[^}]{0,2000}\}\)/gm;
 const PAGE_START = /<!doctype html|<html[\s>]/i;
@@ -13,7 +15,8 @@ const PAGE_START = /<!doctype html|<html[\s>]/i;
 /** Reduces an error as it was logged to what it says: no escapes, dumps, stack frames, headers or markup. */
 export function unwrap(logged: string): string {
   const unescaped = logged.includes("\\") ? logged.replace(ESCAPE, unescapeOne) : logged;
-  const plain = unescaped.includes("&") ? unescaped.replace(QUOTE_ENTITY, '"') : unescaped;
+  const quoted = unescaped.includes("&") ? unescaped.replace(QUOTE_ENTITY, '"') : unescaped;
+  const plain = quoted.includes("](") ? quoted.replace(AUTOLINK, "$1") : quoted;
   const text = bounded(plain.includes("{") ? withoutDumps(plain) : plain);
   const prose = text.includes("\n") ? withoutFrames(text).replace(RESPONSE_HEADERS, "") : text;
   return (prose.includes("<") ? withoutPage(prose) : prose)
@@ -44,7 +47,7 @@ function withoutDumps(text: string): string {
     const inside = DUMP_START.lastIndex;
     const end = closingBrace(text, inside);
     if (end < 0) break;
-    if (end - inside > LONGEST_DUMP_KEPT && !/Status(?:Error)?\{$|Error\{$/.test(dump[0])) {
+    if (end - inside > LONGEST_DUMP_KEPT && !/Status(?:Error|Details)?\{$|Error\{$/.test(dump[0])) {
       kept += `${text.slice(from, inside)}…`;
       from = end;
     }
