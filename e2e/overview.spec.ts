@@ -54,8 +54,10 @@ test("facets, search and grouping live in the URL", async ({ page, sample }) => 
 
 test("a dragged range narrows the list, for a colleague too", async ({ page, colleague, sample }) => {
   await visit(page, sample.url);
-  await expect(page.locator(".recharts-rectangle").first()).toBeVisible();
-  await page.locator(".recharts-rectangle").first().hover({ force: true });
+  const bars = page.locator(".recharts-rectangle");
+  await expect(bars.first()).toBeVisible();
+  const lefts = await bars.evaluateAll((all) => all.map((bar) => bar.getBoundingClientRect().left));
+  await bars.nth(lefts.indexOf(Math.min(...lefts))).hover({ force: true });
   await expect(page.locator(".recharts-tooltip-wrapper")).toContainText("Dependency missing");
   await dragAcross(page.getByRole("img", { name: /stacked by cause/ }), 0.02, 0.25);
   await expect(incidentLinks(page)).toHaveText([/ledger-password/]);
