@@ -280,6 +280,12 @@ test("what began during an outage of Retrace's own is still news", () => {
   ]);
 });
 
+test("a failure that is stamped with the second in which Retrace started is news", () => {
+  const { ledger, log } = books({ liveSince: seconds(0) + 400 });
+  log(ODD, { at: 0 });
+  expect(ledger.takeBatch().marks.map(({ backfilled }) => Boolean(backfilled))).toEqual([false]);
+});
+
 test("an attempt whose lines lie on both sides of a restart counts once", () => {
   const record = JSON.parse(JSON.stringify(books().log(ODD, { reconcileID: "same" })));
   const options = { scope: { key: record.scope, type: "cluster" }, classifier: createClassifier(), now: () => T0 };

@@ -12,7 +12,7 @@ import type { Entry } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
 import type { IncidentRecord, Scope } from "@/lib/model/incident";
 import type { ObjectInfo } from "@/lib/model/inventory";
-import type { Millis } from "@/lib/model/time";
+import { type Millis, SECOND } from "@/lib/model/time";
 import { redactEntry } from "@/lib/parsing/redact";
 import type { Classifier } from "@/lib/rules/classifier";
 import { titleOf } from "@/lib/rules/title";
@@ -53,7 +53,9 @@ export class Ledger {
     checkpoint?: Checkpoint,
   ) {
     const { scope, caps = DEFAULT_CAPS } = options;
-    this.liveSince = scope.type === "cluster" ? (options.liveSince ?? options.now()) : Number.POSITIVE_INFINITY;
+    // Events are stamped in whole seconds, so one from just after the start would pass for history.
+    const liveSince = Math.floor((options.liveSince ?? options.now()) / SECOND) * SECOND;
+    this.liveSince = scope.type === "cluster" ? liveSince : Number.POSITIVE_INFINITY;
     this.seriesCounts = new BoundedMap(REMEMBERED_SERIES[scope.type]);
     this.correlator = new Correlator({
       scopeKey: scope.key,
