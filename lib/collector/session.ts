@@ -17,7 +17,9 @@ import { storing } from "./storage-failure";
 import { Verifier } from "./verifier";
 
 const TICK = 125;
-const EVERY = { urgentCommit: 250, verify: 500, commit: 3 * SECOND, expire: MINUTE };
+const EVERY = { urgentCommit: 250, bulkCommit: SECOND, verify: 500, commit: 3 * SECOND, expire: MINUTE };
+/** Each commit rewrites every resource that it touches, so in a storm fewer and larger ones cost far less. */
+const BULK = { failures: 200, characters: 200_000 };
 
 export interface SessionOptions extends Selection {
   classifier: Classifier;
@@ -79,7 +81,9 @@ export async function runSession(
       intake.tick();
       if (isDue("verify")) verifier.tick(ledger.records());
       if (isDue("expire")) ledger.expire(Date.now() - options.maxAge);
-      if ((ledger.pending.urgent && isDue("urgentCommit")) || isDue("commit")) await commit();
+      const { pending } = ledger;
+      const pace = pending.exceeds(BULK) ? "bulkCommit" : "urgentCommit";
+      if ((pending.urgent && isDue(pace)) || isDue("commit")) await commit();
     }
     await commit();
   } finally {

@@ -40,6 +40,8 @@ export function openSqlite(file: string): Database {
   const [pages] = connection.prepare("pragma page_count").all([]) as { page_count: number }[];
   if (pages?.page_count === 0) connection.exec("pragma auto_vacuum = incremental");
   connection.exec("pragma journal_mode = wal; pragma synchronous = normal; pragma journal_size_limit = 33554432");
+  // One commit in a storm touches more index pages than the defaults hold, and would write each several times.
+  connection.exec("pragma cache_size = -16384; pragma wal_autocheckpoint = 6000");
 
   // libsql frees a statement only at garbage collection, so preparing each anew would pile them up.
   const statements = new BoundedMap<string, SqliteStatement>(CACHED_STATEMENTS);
