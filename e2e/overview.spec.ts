@@ -71,10 +71,11 @@ test("ranges are typed in local time, and a copied link pins a relative one", as
   await visit(page, sample.url);
   await page.getByRole("button", { name: "Time range" }).click();
   await page.getByLabel("From (Asia/Tokyo)").fill("2026-03-09T21:00");
-  await page.getByLabel("To", { exact: true }).fill("2026-03-09T21:15");
+  await page.getByLabel("To", { exact: true }).fill("2026-03-09T21:05");
   await page.getByRole("button", { name: "Apply range" }).click();
   await expect(page).toHaveURL(/from=2026-03-09T12%3A00/);
   await expect(incidentLinks(page)).toHaveText([/ledger-password/]);
+  await expect(page.getByTitle("6 failures in this range, of 11")).toContainText(/^6×/);
 
   await page.getByRole("button", { name: "Time range" }).click();
   await page.getByRole("button", { name: "Last hour" }).click();

@@ -18,7 +18,8 @@ export function describeVictims({ resources, resourceCount }: Incident): string 
 }
 
 function Row({ incident, showCluster }: { incident: Incident; showCluster: boolean }): ReactNode {
-  const { title, culprit, controllers, status, severity } = incident;
+  const { title, culprit, controllers, status, severity, count, countInRange = count } = incident;
+  const inAll = countInRange === count ? "" : ` in this range, of ${formatCount(count)}`;
   const context = [
     showCluster && (incident.cluster?.name ?? "Imported files"),
     // A title nearly always names the culprit already.
@@ -60,9 +61,9 @@ function Row({ incident, showCluster }: { incident: Incident; showCluster: boole
               status === "failing" && severity !== "noise" ? "fill-failure" : "fill-series-rest",
             )}
           />
-          <p title={counted(incident.count, "failure")} className="text-xs text-muted @2xl:w-14 @2xl:text-right">
+          <p title={counted(countInRange, "failure") + inAll} className="text-xs text-muted @2xl:w-14 @2xl:text-right">
             <span className="font-medium text-ink tabular-nums @2xl:block @2xl:text-sm">
-              {formatCount(incident.count)}
+              {formatCount(countInRange)}
               <span className="@2xl:sr-only">× </span>
             </span>
             <Ago at={incident.lastSeen} />

@@ -75,7 +75,7 @@ test("crash loops, rotations and replaced pods, singly and in pairs, lose and do
   await expectEachLineOnce("Connected", retrace, all);
 });
 
-test("after SIGKILL, all that the cluster still serves is counted once, and the rest is a gap", async () => {
+test("after SIGKILL, all that the cluster still serves is counted once, and the rest is a gap", async ({ page }) => {
   const { namespace, pods, all, followedBy } = await scene("faults-kill", ["steady", "crashes", "rotates", "replaced"]);
   const first = await serve(namespace);
   await followedBy(first);
@@ -86,7 +86,12 @@ test("after SIGKILL, all that the cluster still serves is counted once, and the 
   // Once more, in the middle of catching up.
   await expect.poll(async () => (await pods.steady.sources(second))[0]?.state, { intervals: [50] }).toBe("streaming");
   await second.stop("SIGKILL");
-  await expectEachLineOnce("Retrace killed", await serve(namespace, first.dataDir), all, [pods.rotates, pods.replaced]);
+  const third = await serve(namespace, first.dataDir);
+  await expectEachLineOnce("Retrace killed", third, all, [pods.rotates, pods.replaced]);
+
+  const incidents = await third.incidents(`cause=forbidden&namespace=${namespace}`);
+  await page.goto(`${third.url}/incidents/${incidents.find(({ culprit }) => culprit.name === "rotates").id}`);
+  await expect(page.getByTestId("tracks").locator(".hatched").first()).toBeVisible();
 });
 
 test("so it is when the API server is killed, with or without Retrace", async () => {

@@ -22,6 +22,8 @@ export interface Incident {
   status: Status;
   severity: Severity;
   count: number;
+  /** Only where a range was asked for. */
+  countInRange?: number;
   firstSeen: string | null;
   lastSeen: string | null;
   controllers: string[];

@@ -64,6 +64,9 @@ export function incidentView({ record, status, severity, count, mute }: Standing
   const scope = context.scopes.get(record.scope);
   const victims = rankedVictims(record);
   const liveChecks = record.diagnosis?.checks ?? [];
+  const { range = {} } = context;
+  const sparkline = sparklineOf(record, range, context.now);
+  const isRanged = range.from !== undefined || range.to !== undefined;
   const fromText = textChecks(record, presentFor(record, context.now));
   return {
     id,
@@ -74,6 +77,7 @@ export function incidentView({ record, status, severity, count, mute }: Standing
     status,
     severity,
     count,
+    ...(isRanged && { countInRange: sparkline.reduce((total, step) => total + step, 0) }),
     firstSeen: toRfc3339(record.firstSeen),
     lastSeen: toRfc3339(record.lastSeen),
     controllers,
@@ -85,6 +89,6 @@ export function incidentView({ record, status, severity, count, mute }: Standing
     summary,
     regressed: record.regressedAt !== undefined && status !== "recovered",
     mute,
-    sparkline: sparklineOf(record, context.range ?? {}, context.now),
+    sparkline,
   };
 }

@@ -102,6 +102,9 @@ export const incident = exactly<View.Incident>("Incident")(
     status,
     severity,
     count: count.describe("Failed attempts."),
+    countInRange: count
+      .optional()
+      .describe("Those between `from` and `to`, if either is given. Old ones are approximate."),
     firstSeen: time.nullable(),
     lastSeen: time.nullable(),
     controllers: z.array(text),
