@@ -1,5 +1,8 @@
 const SYMBOLS = 'abcdefghijklmnopqrstuvwxyz0 :|"';
 const WIDTH = 32;
+const SPACE = SYMBOLS.indexOf(" ");
+/** How much longer than its keyword a match may be, for its extra spaces, and still be sure to be found. */
+const SLACK = 8;
 
 /** For each byte of UTF-8. Folds case, and every digit into one; all other bytes share the last symbol. */
 const SYMBOL_OF = Uint8Array.from({ length: 256 }, (_, byte) => {
@@ -59,7 +62,7 @@ export class KeywordIndex<Value> {
     this.steps = new (2 * nodes.length <= 2 ** 16 ? Uint16Array : Uint32Array)(nodes.length * WIDTH);
     fillSteps(this.steps, nodes, root);
     this.values = nodes.map(({ values }) => values);
-    this.longest = keywords.reduce((longest, [{ length }]) => Math.max(longest, length), 0);
+    this.longest = keywords.reduce((longest, [{ length }]) => Math.max(longest, length), 0) + SLACK;
   }
 
   /** Each step waits for the one before it, so four overlapping quarters of the text are read side by side. */
@@ -100,6 +103,7 @@ function insert<Value>(nodes: TrieNode<Value>[], root: TrieNode<Value>, keyword:
   let node = root;
   for (let index = 0; index < keyword.length; index++) {
     const symbol = SYMBOL_OF[keyword.charCodeAt(index)] as number;
+    if (symbol === SPACE && node.symbol === SPACE) continue;
     let child = node.firstChild;
     while (child && child.symbol !== symbol) child = child.sibling;
     if (!child) {
@@ -119,6 +123,8 @@ function fillSteps<Value>(steps: Steps, nodes: TrieNode<Value>[], root: TrieNode
   for (const node of queue) {
     const row = rowOf(node.state);
     steps.copyWithin(row, rowOf(node.suffix), rowOf(node.suffix) + WIDTH);
+    // A run of spaces counts as one, as it does for the rules.
+    if (node.symbol === SPACE) steps[row + SPACE] = node.state;
     for (let child = node.firstChild; child; child = child.sibling) {
       // Until it is overwritten below, this step is the one inherited from the node's own suffix.
       child.suffix = steps[row + child.symbol] as number;
