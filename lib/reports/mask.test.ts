@@ -53,6 +53,8 @@ test.each([
   ['User "oidc:maria" cannot list', /maria/],
   ["GET /apis/apps/v1/namespaces/storefront/deployments/basket", /storefront|basket/],
   ["github.com/umbrella/payroll/internal.Sync()", /umbrella|payroll/],
+  ['Container image "umbrella/payroll" is not present', /umbrella|payroll/],
+  ['Failed to pull image "10.1.0.4:5000/payroll/worker:v9": HEAD /v2/payroll/worker/manifests/v9', /payroll|worker/],
   ["pulling registry.umbrella.dev/payroll/worker:1.2", /umbrella|payroll/],
   [
     String.raw`first\ncheckout%2Finvoices \u003crefunds\u003e CHECKOUT_URL check${"\u200b"}out`,

@@ -14,6 +14,7 @@ const NAME_FIELDS = new Map<string, NameKind>([
   ["targetName", "name"],
   ["workload", "name"],
   ["container", "name"],
+  ["image", "name"],
   ["holder", "name"],
   ["webhook", "name"],
   ["policy", "name"],

@@ -23,8 +23,11 @@ const PATTERNS = [
   String.raw`--context[= ]'(?<context>[^'\n]{1,300})'`,
   String.raw`--context[= ](?<context>[^\s']{1,300})`,
   String.raw`\bgke_(?<project>[a-z0-9-]{1,63})_[a-z0-9-]{1,63}_`,
+  String.raw`\b(?:image|reference)(?:${IS}| ${QUOTE}|: (?=\S{1,200}[/:]\w))(?<name>[a-z0-9][\w./:@-]{0,300}\w)`,
   // An image's path in its registry.
   String.raw`\.[a-z]{2,24}(?::\d{2,5})?/(?<name>[a-z0-9][\w./-]{0,200})(?::[\w.-]{1,128}(?![\w.-])|@sha256:)(?<!\.[a-z]{2,4}:\d+)`,
+  // The same path, as a registry's API has it.
+  String.raw`/v2/(?<name>[a-z0-9][\w./-]{0,200}?)/(?:manifests|blobs|tags)/`,
   `(?: -n |--namespace[= ])'?(?<namespace>${NAME})`,
   `/namespaces/(?<namespace>${NAME})(?:/[a-z]{1,63}/(?<name>${NAME}))?`,
   `(?:namespace|\\bns)s?(?:${IS}| ${QUOTE})(?<namespace>${NAME})`,
