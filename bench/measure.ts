@@ -17,7 +17,7 @@ export interface Cost {
 const CLOCK_TICKS = 100;
 
 /** Runs a shell command under GNU time, which adds up a whole pipeline. */
-export async function costOf(command: string, env: Record<string, string> = {}): Promise<Cost> {
+async function costOf(command: string, env: Record<string, string> = {}): Promise<Cost> {
   const folder = temporaryFolder();
   const [usage, output] = [join(folder, "usage"), join(folder, "output")];
   const descriptor = openSync(output, "w");
@@ -58,7 +58,7 @@ export async function millisOf(task: () => Promise<unknown>): Promise<number> {
   return performance.now() - startedAt;
 }
 
-export function percentile(samples: number[], share: number): number {
+function percentile(samples: number[], share: number): number {
   return Math.round(samples.toSorted((a, b) => a - b)[Math.ceil(share * samples.length) - 1] ?? Number.NaN);
 }
 

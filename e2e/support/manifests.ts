@@ -19,7 +19,7 @@ export function object(
   return { apiVersion, kind, ...body, metadata: { namespace, name, ...body.metadata } };
 }
 
-export function podTemplate(app: string, spec: Fields = {}, labels: Fields = {}): Fields {
+function podTemplate(app: string, spec: Fields = {}, labels: Fields = {}): Fields {
   return {
     metadata: { labels: { app, ...labels } },
     spec: { hostNetwork: true, terminationGracePeriodSeconds: 0, containers: [CONTAINER], ...spec },

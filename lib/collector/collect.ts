@@ -1,3 +1,4 @@
+import { pause } from "@/lib/cluster/backoff";
 import { type Connection, connect } from "@/lib/cluster/connection";
 import type { Target } from "@/lib/cluster/kubeconfig";
 import { messageOf } from "@/lib/model/errors";
@@ -5,7 +6,6 @@ import type { Scope } from "@/lib/model/incident";
 import { type Millis, SECOND } from "@/lib/model/time";
 import { explainStorageError } from "@/lib/storage/open";
 import type { Database } from "@/lib/storage/schema";
-import { pause } from "./pause";
 import { runSession, type SessionOptions } from "./session";
 import { StorageFailure, storing } from "./storage-failure";
 

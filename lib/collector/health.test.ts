@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { watchHealth } from "./health";
 
-vi.mock("./pause", () => ({ pause: async () => {} }));
+vi.mock("@/lib/cluster/backoff", () => ({ pause: async () => {} }));
 
 test("a missing namespace is named until it exists, and an outage once it lasts", async () => {
   const rounds = [{}, { created: true }, { outage: "blip" }, {}, { outage: "refused" }, { outage: "reset" }, {}];

@@ -1,6 +1,6 @@
+import { pause } from "@/lib/cluster/backoff";
 import type { ClusterReader } from "@/lib/model/cluster";
 import { SECOND } from "@/lib/model/time";
-import { pause } from "./pause";
 
 const CHECK_EVERY = 5 * SECOND;
 

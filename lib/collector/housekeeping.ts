@@ -1,8 +1,8 @@
+import { pause } from "@/lib/cluster/backoff";
 import { MINUTE, SECOND } from "@/lib/model/time";
 import { explainStorageError } from "@/lib/storage/open";
 import { expire, type Retention, thin } from "@/lib/storage/retention";
 import type { Database } from "@/lib/storage/schema";
-import { pause } from "./pause";
 
 /** SQLite knows its size at once; PostgreSQL has to add up its rows. */
 const THIN_EVERY = { sqlite: 5 * SECOND, postgres: MINUTE };

@@ -1,5 +1,6 @@
 import { connect } from "@/lib/cluster/connection";
 import type { Target } from "@/lib/cluster/kubeconfig";
+import { whenAborted } from "@/lib/cluster/signals";
 import { diagnose } from "@/lib/diagnosis/diagnose";
 import { concerns } from "@/lib/incidents/concerns";
 import { Relations } from "@/lib/incidents/relations";
@@ -54,7 +55,7 @@ export async function inspectCluster(
         follow: false,
         signal: reading.signal,
       }),
-      new Promise((resolve) => reading.signal.addEventListener("abort", resolve)),
+      whenAborted(reading.signal),
     ]);
     const cutShort = reading.signal.aborted ? ["Reading took too long and was cut short; try a shorter --since."] : [];
     for (const entry of unwatched ? entriesFromObject(unwatched, Date.now()) : []) intake.observe(entry);
