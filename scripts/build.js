@@ -1,5 +1,5 @@
 // Builds the CLI and the server into dist/, then the pages into .next/. `--server` skips the pages.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -31,11 +31,13 @@ async function buildServer() {
 }
 
 function buildPages() {
-  execFileSync(process.execPath, [join(root, "node_modules/next/dist/bin/next"), "build"], {
+  const { status, stdout } = spawnSync(process.execPath, [join(root, "node_modules/next/dist/bin/next"), "build"], {
     cwd: root,
-    stdio: ["ignore", process.stderr, "inherit"],
+    stdio: ["ignore", "pipe", "inherit"],
     env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" },
   });
+  // Next's report of routes and settings is of use only when the build has failed.
+  if (status !== 0) throw new Error(`The pages could not be built.\n${stdout}`);
   const built = readdirSync(join(root, ".next"), { recursive: true, withFileTypes: true });
   const link = built.find((file) => file.isSymbolicLink());
   if (link)
