@@ -34,6 +34,7 @@ const FACT_LABELS: Partial<Record<keyof Facts, string>> = {
   action: "Action",
   principal: "Principal",
   code: "Code",
+  image: "Image",
   location: "Location",
   reason: "Reason",
 };
@@ -110,6 +111,7 @@ export function Grouping({ grouping }: Pick<IncidentDetail, "grouping">): ReactN
           <Prose text={grouping.reason} />
         </p>
         <p className="font-mono text-2xs text-muted">
+          <span className="font-sans">Fingerprint: </span>
           <LongText text={grouping.fingerprint} limit={200} />
         </p>
       </div>

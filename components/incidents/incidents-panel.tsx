@@ -3,6 +3,8 @@ import type { ReactNode } from "react";
 import { type Query, withQuery } from "@/components/api/addresses";
 import { spanParams } from "@/components/time/range";
 import { Histogram } from "@/components/timeline/histogram";
+import { Fold } from "@/components/ui/fold";
+import { counted } from "@/components/ui/numbers";
 import { Panel, PanelMessage } from "@/components/ui/panel";
 import { SteadyArea } from "@/components/ui/steady-rows";
 import type { Incident, Overview } from "@/lib/model/views";
@@ -18,6 +20,8 @@ interface IncidentsPanelProps {
 /** The failures and incidents of one resource or controller. */
 export function IncidentsPanel({ incidents, histogram, filters }: IncidentsPanelProps): ReactNode {
   const router = useRouter();
+  const real = incidents.filter(({ severity }) => severity !== "noise");
+  const noise = incidents.filter(({ severity }) => severity === "noise");
   return (
     <>
       {histogram && (
@@ -28,11 +32,15 @@ export function IncidentsPanel({ incidents, histogram, filters }: IncidentsPanel
       )}
       <SteadyArea>
         <Panel title="Incidents" note={incidents.length > 0 && "worst first"} className="overflow-clip">
-          {incidents.length > 0 ? (
-            <IncidentRows incidents={incidents} />
-          ) : (
-            <PanelMessage>No failure is recorded.</PanelMessage>
-          )}
+          {incidents.length === 0 && <PanelMessage>No failure is recorded.</PanelMessage>}
+          <div className="divide-y">
+            {real.length > 0 && <IncidentRows incidents={real} />}
+            {noise.length > 0 && (
+              <Fold id="noise" summary={<span className="text-muted">{counted(noise.length, "noise incident")}</span>}>
+                <IncidentRows incidents={noise} />
+              </Fold>
+            )}
+          </div>
         </Panel>
       </SteadyArea>
     </>

@@ -18,6 +18,9 @@ const LEVELS: Record<Level, [label: string, style: string]> = {
   fatal: ["FATAL", "font-bold text-danger"],
 };
 
+/** What libraries put before every error, where it would only push the reason out of sight. */
+const GENERIC = /^(?:Unhandled Error|Reconciler error)$/;
+
 function Highlighted({ text, search }: { text: string; search: string }): ReactNode {
   if (!search) return text;
   const pattern = new RegExp(`(${search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "i");
@@ -45,7 +48,10 @@ function Parsed({ line: { object, message, error }, search }: { line: LiveLine; 
           <Highlighted text={`${describeRef(object)} `} search={search} />
         </span>
       )}
-      <Highlighted text={error ? `${message}: ${error}` : message} search={search} />
+      <Highlighted
+        text={error && GENERIC.test(message) ? error : [message, error].filter(Boolean).join(": ")}
+        search={search}
+      />
     </>
   );
 }

@@ -7,11 +7,11 @@ import { ResourceName } from "@/components/incidents/resource-link";
 import { SEVERITY_SIGNALS } from "@/components/incidents/signals";
 import { Ago } from "@/components/time/time";
 import { SignalIcon } from "@/components/ui/badge";
+import { Fold } from "@/components/ui/fold";
 import { counted } from "@/components/ui/numbers";
 import { useSteadyRows, WaitingRows } from "@/components/ui/steady-rows";
 import type { IncidentGroup } from "@/lib/model/views";
 import { type Grouping, listPath } from "./filters";
-import { Fold } from "./fold";
 
 const NO_GROUPS: IncidentGroup[] = [];
 const keyOf = ({ value }: IncidentGroup): string => value;

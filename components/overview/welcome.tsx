@@ -41,7 +41,7 @@ export function Welcome({ reasons }: { reasons: string[] }): ReactNode {
         </Notice>
       ))}
       <div className="card divide-y">
-        <Way title="See it at work" text="A recording of a real cluster, with its failures, proofs and fixes.">
+        <Way title="See it at work" text="A recording of a test cluster, with its failures, proofs and fixes.">
           <Button
             variant="primary"
             icon={Play}
@@ -56,8 +56,8 @@ export function Welcome({ reasons }: { reasons: string[] }): ReactNode {
         <Way title="Import a file" text="A controller's log, kubectl output, or a whole support archive.">
           <DropZone />
         </Way>
-        <Way title="Connect a cluster" text="Start Retrace again with a kubeconfig. It only ever reads.">
-          <CodeBlock subject="command" text="retrace --kubeconfig ~/.kube/config" />
+        <Way title="Connect a cluster" text="Name a kubeconfig, and start Retrace again. It only ever reads.">
+          <CodeBlock subject="command" text="export KUBECONFIG=path/to/your/kubeconfig" />
         </Way>
       </div>
     </div>

@@ -26,7 +26,7 @@ export function Banners(): ReactNode {
       ))}
       {recording && path === "/" && (
         <Notice tone="accent" icon={Disc3} title="The demo is a recording.">
-          Its incidents were captured on a real cluster and replayed through Retrace.
+          It was made on a test cluster, with real Kubernetes and stand-ins for Config Connector and its cloud.
         </Notice>
       )}
       {status.importing && path !== "/import" && <ImportProgressBar progress={status.importing} />}

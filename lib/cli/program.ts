@@ -60,7 +60,7 @@ export function createProgram(): Command {
     .action(async (files, flags) => (await import("./open")).openFiles(files, flags));
 
   withDashboard(program.command("demo"))
-    .description("show a recording of a real cluster, in the dashboard")
+    .description("show a recording of a test cluster, in the dashboard")
     .action(async (flags) => (await import("./demo")).demo(flags));
 
   withRules(withKubeconfig(program.command("why")))
@@ -98,5 +98,5 @@ function explainStrayWord(word: string, program: Command): string {
 function urlOption(): Option {
   return new Option("--url <url>", "ask the Retrace at this address, with the token in RETRACE_TOKEN if it needs one")
     .argParser(httpUrl)
-    .conflicts(["kubeconfig", "context"]);
+    .conflicts(["kubeconfig", "context", "since", "rules"]);
 }

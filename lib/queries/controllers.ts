@@ -7,7 +7,7 @@ import { HOUR } from "@/lib/model/time";
 import type { ControllerDetail, ControllerSummary } from "@/lib/model/views";
 import { readControllers } from "@/lib/storage/inventory";
 import { readMarks } from "@/lib/storage/marks";
-import { histogramOf } from "./charts";
+import { chartedActivity, histogramOf } from "./charts";
 import { clusterKeys } from "./filter";
 import { incidentView, markView } from "./incident-view";
 import { canReadWorkload, filterAsync, type Reading, visibleIncidents, visibleMarks } from "./reading";
@@ -21,6 +21,11 @@ export interface ControllerAddress {
   cluster?: string;
   namespace: string;
   name: string;
+}
+
+/** A healthy controller prints noise by the dozen, which would drown its error rate. */
+function isReal({ severity }: Standing): boolean {
+  return severity !== "noise";
 }
 
 /** Each visible controller, with the incidents that it logged. */
@@ -37,15 +42,16 @@ async function withIncidents(reading: Reading): Promise<[ControllerSummary, Stan
   }
   const summarize = (scope: string, controller: ControllerInfo): [ControllerSummary, Standing[]] => {
     const incidents = byWorkload.get(`${scope}/${qualifiedName(controller)}`) ?? [];
+    const real = incidents.filter(isReal);
     const lastHour = ({ record }: Standing): number => {
       const present = presentFor(record, now) ?? now;
-      return countBetween(record.activity, present - HOUR, present);
+      return countBetween(chartedActivity(record), present - HOUR, present);
     };
     const summary = {
       ...controller,
       cluster: { key: scope, name: index.scopes.get(scope)?.name ?? scope },
-      openIncidents: incidents.filter((standing) => isOpen(standing) && standing.severity !== "noise").length,
-      failuresLastHour: incidents.reduce((total, standing) => total + lastHour(standing), 0),
+      openIncidents: real.filter(isOpen).length,
+      failuresLastHour: real.reduce((total, standing) => total + lastHour(standing), 0),
     };
     return [summary, incidents];
   };
@@ -82,7 +88,7 @@ export async function readController(
       incidentView(standing, { now, scopes: index.scopes }),
     ),
     histogram: histogramOf(
-      incidents.map(({ record }) => record),
+      incidents.filter(isReal).map(({ record }) => record),
       {},
       now,
     ),

@@ -20,7 +20,7 @@ export const importRoutes: Route[] = [
   defineRoute({
     method: "POST",
     path: "/demo",
-    summary: "Load the demo, a recording of a real cluster",
+    summary: "Load the demo, a recording of a test cluster",
     async handle({ reading, services }) {
       const cluster = await services.loadDemo();
       await reading.index.refresh();
