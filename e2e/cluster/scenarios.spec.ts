@@ -15,6 +15,7 @@ import { DENIALS, deny, grant } from "./scenarios/permissions";
 import { references } from "./scenarios/references";
 import { refusedPods } from "./scenarios/refused-pods";
 import { play, test } from "./scenarios/stage";
+import { stuckPods } from "./scenarios/stuck-pods";
 
 const skipReason = labSkipReason();
 test.skip(skipReason !== undefined, skipReason);
@@ -92,6 +93,7 @@ test("each failure is found, proved and seen to recover", async ({ stage }) => {
   const startedAt = Date.now();
   await play(stage, {
     ...refusedPods,
+    ...stuckPods,
     ...deletions,
     ...references,
     ...operator,

@@ -1,7 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Origin } from "@/lib/model/entry";
-import { workloadOf } from "@/lib/parsing/identity/names";
+import { workloadOf } from "@/lib/model/ref";
 
 const IRRELEVANT =
   /(?:^|\/)(?:\.git|node_modules|__MACOSX|\.DS_Store|\._[^/]*)(?:\/|$)|\.(?:html?|js|css|png|jpe?g|svg|gif|md|sh|go|py|pem|key|crt)$/i;

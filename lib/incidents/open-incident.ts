@@ -7,7 +7,7 @@ import { type Millis, SECOND } from "@/lib/model/time";
 import { addActivity } from "./activity";
 import { type Attempt, attemptOf } from "./attempts";
 import { controllerKey } from "./fingerprint";
-import { endStreak, extendStreak, isPersistent, type TimeSpan } from "./streak";
+import { endStreak, extendStreak, hasOutlasted, isPersistent, type TimeSpan } from "./streak";
 
 const MAX_SPANS = { incident: 240, resource: 48 };
 const MAX_LISTED = { controllers: 20, origins: 20, permissions: 200 };
@@ -105,6 +105,9 @@ export class OpenIncident {
       const before = JSON.stringify([resource.ref, resource.owner, resource.streak]);
       if (ref && sameObject(ref, resource.ref)) resource.ref = { ...resource.ref, ...ref };
       if (owner) resource.owner = owner;
+      if (diagnosis.verdict === "present" && state === "failing") {
+        this.record.persistent ||= hasOutlasted(resource.streak, diagnosis.at);
+      }
       const settled = state === "converged" || state === "gone";
       if (settled && diagnosis.at - (resource.lastSeen ?? 0) > HEALED_AFTER) endStreak(resource.streak);
       return before === JSON.stringify([resource.ref, resource.owner, resource.streak]) ? [] : [resource];

@@ -13,8 +13,9 @@ export function severityOf(record: IncidentRecord): Severity {
 }
 
 function blocksSeveral({ culprit, permissions, resources }: IncidentRecord): boolean {
+  if (!culprit || culprit.type === "Workload") return false;
   // A controller that may not write events still does its work.
-  if (!culprit || (permissions.length > 0 && permissions.every(({ resource }) => resource === "events"))) return false;
+  if (permissions.length > 0 && permissions.every(({ resource }) => resource === "events")) return false;
   const owners = new Set<string>();
   return resources.some(({ ref, owner }) => owners.add(qualifiedName(owner ?? ref)).size >= SEVERAL);
 }

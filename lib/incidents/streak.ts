@@ -6,6 +6,8 @@ export const LONGEST_BACKOFF = 18 * MINUTE;
 
 const SHORTEST_BREAK = 6 * MINUTE;
 const PERSISTENT = { failures: 5, duration: MINUTE, undatedFailures: 10 };
+/** Long enough for an autoscaler to add a node. */
+const LONGEST_SETTLING = 3 * MINUTE;
 
 /** Retries back off, so a pause breaks a streak only when it is long beside the streak itself. */
 export function extendStreak(streak: Streak, lastSeen: Millis | null, [since, until]: TimeSpan, count: number): void {
@@ -25,6 +27,11 @@ export function endStreak(streak: Streak): void {
 export function isPersistent({ since, count }: Streak, lastSeen: Millis | null): boolean {
   if (since === null || lastSeen === null) return count >= PERSISTENT.undatedFailures;
   return count >= PERSISTENT.failures && lastSeen - since >= PERSISTENT.duration;
+}
+
+/** Some failures are reported once and then simply last, as with a pod that no node will take. */
+export function hasOutlasted({ since }: Streak, provedAt: Millis): boolean {
+  return since !== null && provedAt - since >= LONGEST_SETTLING;
 }
 
 export type TimeSpan = [since: Millis | null, until: Millis | null];

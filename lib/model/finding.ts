@@ -36,7 +36,7 @@ export type CauseId = (typeof CAUSE_IDS)[number];
 /**
  * The one thing to fix. `type` is a Kubernetes kind where the culprit is an object (`ServiceAccount`, `ResourceQuota`,
  * `Lease`, `Secret`, `Namespace`, `ValidatingAdmissionPolicy`), and otherwise one of `User`, `Webhook`, `PodSecurity`,
- * `APIGroup`, `Endpoint`, `Finalizer`, `FieldManager`, `Lock`, `CloudLease` or `CloudIdentity`.
+ * `APIGroup`, `Endpoint`, `Finalizer`, `FieldManager`, `Lock`, `CloudLease`, `CloudIdentity`, `Image` or `Workload`.
  */
 export interface Culprit {
   type: string;
@@ -96,6 +96,8 @@ export interface Facts {
   principal?: string;
   /** An HTTP status or an SDK's error code. */
   code?: string;
+  /** The image that could not be pulled. */
+  image?: string;
   /** Where a panic happened, as `file:line`. */
   location?: string;
   /** The other side's own words: a webhook's refusal, a transport error, the violated Pod Security rules. */
@@ -110,12 +112,12 @@ export interface Variants {
   conflict: "stale" | "missing-version" | "outside";
   "bad-patch": "array-as-merge" | "object-as-json-patch" | "media-type" | "path" | "schema" | "malformed";
   "ownership-conflict": "field-manager" | "owner-reference" | "helm" | "selector";
-  "dependency-missing": "absent" | "not-ready" | "key" | "outside";
+  "dependency-missing": "absent" | "not-ready" | "key" | "image" | "outside";
   "api-missing": "kind" | "aggregated";
   "too-large": "annotations" | "request" | "message";
   "admission-denied": "webhook" | "policy" | "pod-security" | "scc" | "limit-range";
   "webhook-unreachable": "connection" | "no-endpoints" | "no-service" | "tls" | "timeout";
-  "quota-exceeded": "resource-quota" | "outside";
+  "quota-exceeded": "resource-quota" | "nodes" | "outside";
   "deletion-blocked": "finalizer" | "dependents" | "protection";
   panic: "panic" | "crash-loop";
 }

@@ -38,3 +38,12 @@ export function sameObject(a: Ref, b: Ref): boolean {
     (!a.group || !b.group || a.group === b.group)
   );
 }
+
+const GENERATED = "[bcdfghjklmnpqrstvwxz2456789]";
+/** A ReplicaSet's hash or a CronJob's minute, and then a random part; or else a StatefulSet's ordinal. */
+const POD_SUFFIX = new RegExp(String.raw`(?:-${GENERATED}{6,10}|-\d{8,10})?-${GENERATED}{5}$|-\d{1,4}$`);
+
+/** The name of what made a pod, going by the pod's own name. */
+export function workloadOf(pod: string): string {
+  return pod.replace(POD_SUFFIX, "");
+}

@@ -1,4 +1,5 @@
 import type { Entry, Origin } from "@/lib/model/entry";
+import { workloadOf } from "@/lib/model/ref";
 import type { Block } from "./block";
 import { openEnvelope } from "./envelopes";
 import { grammarOf } from "./grammars";
@@ -6,7 +7,6 @@ import type { Grammar, Parsed } from "./grammars/grammar";
 import { json } from "./grammars/json";
 import { parsePlain } from "./grammars/plain";
 import { identify } from "./identity/identify";
-import { workloadOf } from "./identity/names";
 import { enter, type Line, readLine } from "./line";
 import { parseRecord } from "./nesting";
 import { UNMISTAKABLE_HEADER } from "./prefixes/other-tool";

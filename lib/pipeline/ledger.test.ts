@@ -280,6 +280,32 @@ test("what began during an outage of Retrace's own is still news", () => {
   ]);
 });
 
+test("noise that the checks still find after minutes has persisted, however seldom it was reported", () => {
+  const { ledger, event } = books();
+  const object = { kind: "Pod", namespace: "shop", name: "db-0" };
+  const record = event("0/3 nodes are available: 3 Insufficient cpu.", 1, { reason: "FailedScheduling", object });
+  const severityAfter = (at, verdict) => {
+    const resources = [{ key: 0, state: "failing" }];
+    ledger.applyDiagnosis(record.id, { at, verdict, checks: [], proof: {}, resources, waitsFor: [], provides: [] });
+    return severityOf(record);
+  };
+  expect(severityAfter(seconds(60), "present")).toBe("noise");
+  expect(severityAfter(seconds(200), "unproven")).toBe("noise");
+  expect(severityAfter(seconds(200), "present")).toBe("warning");
+});
+
+test("pulls that fail alike are one incident for each image", () => {
+  const { ledger, event } = books();
+  for (const [index, image] of ["acme/web:v1", "acme/web:v1", "acme/db:v1"].entries()) {
+    const object = { kind: "Pod", namespace: "shop", name: `app-${index}` };
+    event(`Failed to pull image "${image}": pull access denied`, 1, { object, series: { id: object.name, count: 1 } });
+  }
+  expect(ledger.records().map(({ facts, count }) => [facts.image, count])).toEqual([
+    ["acme/web:v1", 2],
+    ["acme/db:v1", 1],
+  ]);
+});
+
 test("a failure that is stamped with the second in which Retrace started is news", () => {
   const { ledger, log } = books({ liveSince: seconds(0) + 400 });
   log(ODD, { at: 0 });

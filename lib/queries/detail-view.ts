@@ -5,7 +5,7 @@ import type { Mark } from "@/lib/model/mark";
 import { qualifiedName } from "@/lib/model/ref";
 import { toRfc3339 } from "@/lib/model/time";
 import type { IncidentDetail } from "@/lib/model/views";
-import { CATALOGUE } from "@/lib/rules/catalogue";
+import { accountOf } from "@/lib/rules/catalogue";
 import { incidentView, labelOf, markView, type ViewContext } from "./incident-view";
 import { type Standing, standingOf } from "./standing";
 import { ledUpTo, workloadsOf } from "./story";
@@ -20,12 +20,12 @@ export function detailView(
   marks: Mark[],
 ): IncidentDetail {
   const { record, status } = standing;
-  const info = record.teamAdvice ?? CATALOGUE.find(({ id }) => id === record.cause);
+  const { title: causeTitle, explanation = "" } = accountOf(record);
   const scope = context.scopes.get(record.scope);
   return {
     ...incidentView(standing, context),
-    causeTitle: info?.title ?? record.cause,
-    explanation: info?.explanation ?? "",
+    causeTitle,
+    explanation,
     runbook: record.teamAdvice?.runbook,
     chain: record.chain,
     facts: record.facts,

@@ -1,4 +1,5 @@
 import type { CauseInfo } from "@/lib/model/finding";
+import type { IncidentRecord } from "@/lib/model/incident";
 import { RULES } from "./rules";
 
 export const CATALOGUE: CauseInfo[] = RULES.map(({ id, title, explanation, notThis, examples }) => ({
@@ -8,3 +9,9 @@ export const CATALOGUE: CauseInfo[] = RULES.map(({ id, title, explanation, notTh
   notThis,
   examples: examples.map(({ text }) => text),
 }));
+
+/** What an incident's cause is called, and what it means. */
+export function accountOf({ cause, facts, teamAdvice }: IncidentRecord): { title: string; explanation?: string } {
+  const rule = RULES.find(({ id }) => id === cause);
+  return teamAdvice ?? rule?.accounts?.[facts.variant ?? ""] ?? rule ?? { title: cause };
+}

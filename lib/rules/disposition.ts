@@ -13,7 +13,7 @@ const HARMLESS = anyOf(
   /watch ended with error.{0,200}(?:very short watch|unable to decode an event)/,
   /unable to decode an event from the watch stream|unexpected eof during watch stream/,
   // The kubelet adds these to the event that says why a pull failed.
-  /^error: (?:errimagepull|imagepullbackoff)$/,
+  /^error: (?:errimage(?:never)?pull|imagepullbackoff|invalidimagename)$/,
 );
 
 /** Races and interruptions, which the next attempt gets past. */

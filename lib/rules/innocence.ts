@@ -15,6 +15,8 @@ export const NOTICE = anyOf(
   /no servicemonitor registered with the api|^ignoring ingress because of error while validating ingress class/,
   // gRPC, whenever either side closes a connection.
   /loopywriter(?:\.run returning| exiting with error)/,
+  // `kubectl cluster-info dump`, in place of the log of a container that never started.
+  /^request log error: /,
   // The Java Operator SDK then makes one.
   /configuration for reconciler \S+ was not found/,
   // The cluster autoscaler tries each pod on each node group, and reports what does not fit.

@@ -1,5 +1,6 @@
 import type { Finding } from "@/lib/model/finding";
 import { circumstantialDisposition, stopsController } from "./disposition";
+import { imageIn } from "./facts/pods";
 import { type Alarm, isFailure, isOnlyRetry } from "./failure";
 import type { Reading } from "./reading";
 import type { Rule } from "./rule";
@@ -38,13 +39,15 @@ export function findingOf(reading: Reading, rule: Rule, sign?: Match): Finding {
   const span = sign ?? { start: text.length, end: text.length };
   const details = rule.describe(Object.assign({ span, summary, template }, reading));
   const disposition = circumstantialDisposition(reading, rule.id) ?? details.disposition ?? "failure";
+  // However a pull fails, another image is another thing to fix.
+  const image = imageIn(text);
   const finding: Finding = {
     cause: rule.id,
     culprit: details.culprit ? compact(details.culprit) : null,
-    facts: compact(details.facts ?? {}),
+    facts: compact(image ? { ...details.facts, image } : (details.facts ?? {})),
     chain: [...chain.wrappers, summary],
     summary: details.summary ?? summary,
-    template: details.template ?? template,
+    template: (details.template ?? template) + (image ? ` (image "${image}")` : ""),
     disposition,
     stopsController: disposition !== "harmless" && (details.stopsController ?? stopsController(reading, rule.id)),
   };

@@ -1,4 +1,4 @@
-import { describeRef, qualifiedName, refKey } from "@/lib/model/ref";
+import { describeRef, qualifiedName, refKey, sameObject } from "@/lib/model/ref";
 import { kindFor } from "./facts/kinds";
 import type { Untitled } from "./rule";
 import { oneLine } from "./text/chain";
@@ -11,9 +11,12 @@ export function affected(incident: Untitled): string {
   const resources = withoutOwners(incident);
   const [first] = resources;
   if (!first) return controller(incident);
+  const kind = resources.every(({ ref }) => ref.kind === first.ref.kind) ? first.ref.kind : undefined;
+  const { owner } = first;
+  const areReplicas = kind === "Pod" && owner && resources.every((one) => one.owner && sameObject(one.owner, owner));
+  if (areReplicas) return describeRef(owner);
   if (resources.length === 1) return describeRef(first.ref);
-  const { kind } = first.ref;
-  return `${resources.length} ${kind && resources.every(({ ref }) => ref.kind === kind) ? `${kind} ` : ""}objects`;
+  return `${resources.length} ${kind === "Pod" ? "Pods" : kind ? `${kind} objects` : "objects"}`;
 }
 
 /** A Deployment that fails through its ReplicaSet is not a second victim. */

@@ -67,6 +67,8 @@ export interface Rule {
   /** For someone who has never met this failure. */
   explanation: string;
   notThis?: string;
+  /** For the variants that the title and the explanation do not fit. */
+  accounts?: Record<string, Pick<Rule, "title" | "explanation">>;
   signs: Signs;
   /** Controllers state this cause in routine lines, with no word of failure and no wrapped error. */
   understated?: boolean;

@@ -1,6 +1,6 @@
 import { type KubeObject, refOf } from "@/lib/model/cluster";
 import type { Entry } from "@/lib/model/entry";
-import { describeRef, type Ref } from "@/lib/model/ref";
+import { describeRef, type Ref, workloadOf } from "@/lib/model/ref";
 import { numberOf, recordOf, textOf, timeOf } from "./fields";
 import { identityOf } from "./identity";
 
@@ -24,10 +24,12 @@ export function entryFromEvent(event: KubeObject): Entry | null {
     timeOf(event.deprecatedLastTimestamp) ??
     since ??
     timeOf(event.metadata.creationTimestamp);
-  const controller =
+  const reporter =
     textOf(recordOf(event.source ?? event.deprecatedSource).component) ??
     textOf(event.reportingComponent) ??
     textOf(event.reportingController);
+  // A manager's own events are signed with its Lease identity, which is its pod's name and a UUID.
+  const controller = reporter?.replace(/^(.+)_[\da-f-]{36}$/, (_, pod: string) => workloadOf(pod));
 
   return {
     witness: "event",

@@ -21,7 +21,9 @@ export const onlookers: Scenarios = {
     await expectWhyToAgree(stage, incident, "deploy/api", "-n", "why");
     await expectWhyToAgree(stage, incident, "deployment/api", "-n", "why", "--url", stage.dashboard.url);
     expect(await stage.why("deployment/api", "-n", "why")).toMatch(/create serviceaccount billing/);
-    expect(JSON.parse(await stage.why("deployment/fine", "-n", "why", "--json")).incidents).toEqual([]);
+    // The first pods of a new namespace can get a FailedMount, which is noise.
+    const ofNeighbour = JSON.parse(await stage.why("deployment/fine", "-n", "why", "--json")).incidents;
+    expect(ofNeighbour.filter(({ severity }) => severity !== "noise")).toEqual([]);
 
     const asViewer = ["-n", "why", "--json", "--kubeconfig", await stage.accountWith("view")];
     const { incidents, blindSpots } = JSON.parse(await stage.why("deployment/api", ...asViewer));

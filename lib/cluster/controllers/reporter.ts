@@ -129,7 +129,8 @@ function crashLoopOf(pod: Pod, container: Container, now: Millis): Entry | undef
     series: { id: `crash-loop/${pod.uid}/${name}`, count: restarts },
     presumed: {
       cause: "panic",
-      culprit: null,
+      // The same as in the kubelet's back-off events, which therefore join this incident.
+      culprit: { type: "Workload", namespace: pod.namespace, name: pod.workload.name },
       facts: { variant: "crash-loop", code: String(latest.code), ...(latest.reason && { reason: latest.reason }) },
       stopsController: true,
     },

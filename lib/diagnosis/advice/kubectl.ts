@@ -48,6 +48,10 @@ export function getAll(of: Omit<Ref, "name">, ...flags: string[]): Command | und
   return type ? inNamespace(of.namespace, ["get", type, ...flags]) : undefined;
 }
 
+export function describeNodes(): Command {
+  return { program: "kubectl", args: ["describe", "nodes"] };
+}
+
 export function getRaw(path: "/readyz?verbose"): Command {
   return { program: "kubectl", args: ["get", "--raw", path] };
 }

@@ -5,6 +5,7 @@ import { abandonFirst } from "../advice/config-connector";
 import { caution, type Draft, safe } from "../advice/draft";
 import { lookAround, namesOf, otherSide } from "../advice/inspect";
 import { create, describe, get, getAll, patch } from "../advice/kubectl";
+import { supplyImage } from "../advice/pods";
 import { render } from "../advice/shell";
 import { copyDefaultClass, defaultClass, defaultClassAmong } from "../advice/storage-class";
 import { type Case, type Findings, type Inquiry, withEvidence } from "../advisor";
@@ -26,7 +27,7 @@ const CLUSTER_SCOPED = /^(Namespace|Node|PersistentVolume|\w+Class|Cluster[A-Z]\
 
 function dependencyOf(record: IncidentRecord): (Ref & { kind: string }) | undefined {
   const ref = culpritRef(record);
-  if (!ref || record.facts.variant === "outside") return undefined;
+  if (!ref || record.facts.variant === "outside" || record.facts.variant === "image") return undefined;
   const { targetName, targetGroup } = record.facts;
   const kind = builtInKindOf(ref.kind) ?? ref.kind;
   const namespace = CLUSTER_SCOPED.test(kind) ? undefined : (ref.namespace ?? record.resources[0]?.ref.namespace);
@@ -213,6 +214,7 @@ export const dependencyMissing = withEvidence(evidence, {
   isFixedUnseen: ({ culprit }) => !culprit || culprit.type === "Secret",
 
   advise(found) {
+    if (found.record.facts.variant === "image") return supplyImage(found);
     const ref = dependencyOf(found.record);
     if (ref)
       return [

@@ -3,6 +3,7 @@ import { qualifiedName, type Ref, refKey } from "@/lib/model/ref";
 import { caution, type Draft, safe } from "../advice/draft";
 import { lookAround, namesOf, otherSide } from "../advice/inspect";
 import { describe, patch, show, waitFor } from "../advice/kubectl";
+import { makeRoomOnNodes } from "../advice/pods";
 import { type Case, type Findings, type Inquiry, withEvidence } from "../advisor";
 import { confirmed, ruledOut, unknown } from "../checks";
 import { labelsAt } from "../objects/fields";
@@ -107,10 +108,11 @@ function raise(quota: Ref, { record, evidence: live }: Case<Evidence>): Draft {
 export const quotaExceeded = withEvidence<Evidence>(evidence, {
   investigate,
 
-  isFixedUnseen: (record) => !quotaOf(record),
+  isFixedUnseen: (record) => !quotaOf(record) && record.facts.variant !== "nodes",
 
   advise(found) {
     const { record, subjects } = found;
+    if (record.facts.variant === "nodes") return makeRoomOnNodes(found);
     const quota = quotaOf(record);
     if (!quota) {
       const detail =

@@ -6,8 +6,6 @@ export const NAME = "[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?";
 
 // RBAC objects may have colons and capitals in their names.
 const KEY = new RegExp(String.raw`^(?:(${NAMESPACE})?/)?([a-zA-Z0-9][\w.:-]{0,252})$`);
-const GENERATED = "[bcdfghjklmnpqrstvwxz2456789]";
-const POD_SUFFIX = new RegExp(String.raw`(?:-${GENERATED}{6,10})?-${GENERATED}{5}$|-\d{1,4}$`);
 
 /** Leaves out the parts that are unknown. */
 export function makeRef(name: string, namespace?: string, kind?: string, group?: string): Ref {
@@ -32,8 +30,4 @@ export function splitNameDotNamespace(text: string): Ref {
 
 export function groupOf(apiVersion: string | undefined): string | undefined {
   return apiVersion?.includes("/") ? apiVersion.slice(0, apiVersion.indexOf("/")) : undefined;
-}
-
-export function workloadOf(pod: string): string {
-  return pod.replace(POD_SUFFIX, "");
 }

@@ -1,8 +1,9 @@
 import { ABSENCE, isTargetGone } from "../facts/absence";
 import { kindFor } from "../facts/kinds";
+import { imageIn } from "../facts/pods";
 import { answerFacts, isOutside } from "../facts/provider";
 import { absentTarget, isObject, namespaceOf, type Target, targetFacts } from "../facts/target";
-import { affected, culpritName, quoted } from "../phrases";
+import { affected, culpritName, forAffected, quoted } from "../phrases";
 import { type Claim, capture, type Details, type Rule, unless } from "../rule";
 import { withoutGeneratedParts } from "../text/template";
 
@@ -25,7 +26,7 @@ function dependencyOf(claim: Claim): Target | undefined {
 /** With no object to blame, what is named as absent still keeps two absences apart. */
 function describeUnnamed(claim: Claim, variant: string, key?: string): Details {
   const outside = isOutside(claim);
-  const name = capture(claim.summary, /(?<!\w)["']([^"'\s]{1,200})["']/, /\bimage "([^"]{1,200})"/);
+  const name = capture(claim.summary, /(?<!\w)["']([^"'\s]{1,200})["']/);
   const own = name === undefined || (claim.object !== undefined && name.includes(claim.object.name));
   return {
     facts: { variant: outside ? "outside" : variant, key, ...(outside && { ...answerFacts(claim), targetName: name }) },
@@ -39,6 +40,13 @@ export const dependencyMissing: Rule = {
   explanation:
     "This object names another one, such as a Secret, a service account, a class or a cloud resource, and that one is absent or not ready yet. The controller waits and retries. Create the other object, or correct the name or namespace in the reference.",
   notThis: "When the absent object is the one being written, the cause is not-found-on-update.",
+  accounts: {
+    image: {
+      title: "The image is missing",
+      explanation:
+        "The node could not get this container image, so the pod cannot start. Its name or tag may be wrong, it may not have been pushed yet, or it may have no build for the node's architecture. Some registries also say this of a private image.",
+    },
+  },
   understated: true,
   signs: {
     specific: [
@@ -112,6 +120,8 @@ export const dependencyMissing: Rule = {
   reasons: /^(?:Dependency(?:NotReady|NotFound)|\w+NotFound|Missing\w+|ErrImageNeverPull)$/,
   describe(claim) {
     const { text, lower, span, object } = claim;
+    const image = imageIn(text);
+    if (image) return { facts: { variant: "image", image }, culprit: { type: "Image", name: image } };
     const key = /secret|config ?map/.test(lower) ? capture(text, ...KEY) : undefined;
     const variant = key ? "key" : NOT_READY.test(lower.slice(span.start, span.end + 8)) ? "not-ready" : "absent";
     const dependency = dependencyOf(claim);
@@ -127,6 +137,7 @@ export const dependencyMissing: Rule = {
       const whose = incident.resources.length > 0 ? ` of ${affected(incident)}` : "";
       return `A dependency${whose} is ${facts.variant === "not-ready" ? "not ready" : "missing"}: ${quoted(incident)}`;
     }
+    if (facts.variant === "image") return `Image ${culprit.name} is not found${forAffected(incident)}`;
     const state = facts.key
       ? `has no key ${facts.key}`
       : facts.variant === "not-ready"
@@ -154,6 +165,10 @@ export const dependencyMissing: Rule = {
       text: "reference SQLInstance shop/main is not ready",
       culprit: { type: "SQLInstance", namespace: "shop", name: "main" },
       facts: { variant: "not-ready" },
+    },
+    {
+      text: 'Failed to pull image "registry.example.com/shop/web:v9": failed to resolve reference: not found',
+      culprit: { type: "Image", name: "registry.example.com/shop/web:v9" },
     },
     { text: "failed to log in: the fields user and realm are missing in Secret kiln-login" },
   ],

@@ -1,4 +1,5 @@
-import { affected, controller, quoted } from "../phrases";
+import { blameWorkload } from "../facts/pods";
+import { affected, controller, culpritName, quoted } from "../phrases";
 import { type Condition, mentions, only, type Rule, unless } from "../rule";
 import { crashLocation } from "../text/frames";
 
@@ -15,6 +16,13 @@ export const panic: Rule = {
   explanation:
     "The controller hit a bug in its own code, such as a nil pointer or an uncaught exception. One unusual object often triggers it, and then it recurs on every attempt or restart. The lasting fix is a corrected controller; the stack shows where.",
   notThis: "A panic that only reports an API error has that error's cause.",
+  accounts: {
+    "crash-loop": {
+      title: "A container keeps crashing",
+      explanation:
+        "A container exits soon after each start, so the kubelet waits longer and longer before it starts it again. The program's last lines say why. Wrong settings, a service that it cannot reach, too little memory and a bug are the usual reasons.",
+    },
+  },
   understated: true,
   signs: {
     specific: [
@@ -51,9 +59,13 @@ export const panic: Rule = {
       "exception in thread",
     ],
   },
-  describe({ text, lower, stack, message, summary, template }) {
+  describe({ text, lower, stack, message, summary, template, object }) {
     if (/back-off restarting|crashloopbackoff/.test(lower)) {
-      return { facts: { variant: "crash-loop" }, template: "a container keeps crashing" };
+      return {
+        facts: { variant: "crash-loop" },
+        culprit: blameWorkload(object),
+        template: "a container keeps crashing",
+      };
     }
     const location = crashLocation(stack) ?? crashLocation(message.slice(0, 2000));
     return {
@@ -66,6 +78,8 @@ export const panic: Rule = {
     const { variant, location } = incident.facts;
     if (variant !== "crash-loop")
       return `${controller(incident)} crashed${location ? ` at ${location}` : ""}: ${quoted(incident)}`;
+    if (incident.culprit)
+      return `${incident.stopsController ? "The controller" : "A container of"} ${culpritName(incident)} keeps crashing`;
     if (incident.stopsController || incident.resources.length === 0) return `${controller(incident)} keeps crashing`;
     return `A container keeps crashing in ${affected(incident)}`;
   },
@@ -75,5 +89,10 @@ export const panic: Rule = {
       facts: { variant: "panic" },
     },
     { text: "Handler 'resize' failed with an exception: KeyError: 'replicas'", stopsController: false },
+    {
+      text: "Back-off restarting failed container main in pod web-6d8f7c9b4-x7k2p_shop",
+      object: { kind: "Pod", namespace: "shop", name: "web-6d8f7c9b4-x7k2p" },
+      culprit: { type: "Workload", namespace: "shop", name: "web" },
+    },
   ],
 };

@@ -1,6 +1,7 @@
+import { blameWorkload } from "../facts/pods";
 import { answerFacts } from "../facts/provider";
 import { targetFacts, targetOf } from "../facts/target";
-import { culpritName, forAffected, service } from "../phrases";
+import { culpritName, forAffected, quoted, service } from "../phrases";
 import { capture, type Rule } from "../rule";
 
 const RESOURCE_QUOTA = /(?:exceeded quota|failed quota|status unknown for quota): ([a-z\d][a-z\d.-]*)/i;
@@ -16,6 +17,13 @@ export const quotaExceeded: Rule = {
   explanation:
     "A ResourceQuota caps what a namespace may use, and clouds cap what an account may have or run out of machines. This request would go past such a limit. It succeeds once something is freed, the request is made smaller, or the limit is raised.",
   notThis: "A limit on requests per second or minute is throttled.",
+  accounts: {
+    nodes: {
+      title: "No node has room for the pod",
+      explanation:
+        "The scheduler places a pod by what it requests, and not by what it uses. No node that this pod may run on has that much left, so it stays Pending until it asks for less, or until a node is freed or added.",
+    },
+  },
   signs: {
     overriding: [/(exceeded|failed) quota: \S{1,253}[,:] (requested|must specify)/],
     specific: [
@@ -56,6 +64,7 @@ export const quotaExceeded: Rule = {
   },
   describe(claim) {
     const { text, object } = claim;
+    if (/\d nodes are available/.test(text)) return { facts: { variant: "nodes" }, culprit: blameWorkload(object) };
     const quota = capture(text, RESOURCE_QUOTA);
     if (!quota) {
       const name = capture(text, ...OUTSIDE_QUOTA);
@@ -79,7 +88,8 @@ export const quotaExceeded: Rule = {
     };
   },
   headline(incident) {
-    const { quota, limit, reason } = incident.facts;
+    const { variant, quota, limit, reason } = incident.facts;
+    if (variant === "nodes") return `No node has room for ${culpritName(incident) || "a pod"}: ${quoted(incident)}`;
     if (!incident.culprit) {
       const name = quota ? `Quota ${quota}` : "A quota or capacity limit";
       return `${name} is reached in ${service(incident, "the cluster or its cloud")}${forAffected(incident)}`;
@@ -97,6 +107,12 @@ export const quotaExceeded: Rule = {
     {
       text: "googleapi: Error 403: Quota 'CPUS' exceeded. Limit: 24.0 in region europe-west1., quotaExceeded",
       facts: { variant: "outside", provider: "google", quota: "CPUS", limit: "24.0" },
+    },
+    {
+      text: "0/3 nodes are available: 3 Insufficient cpu. preemption: 0/3 nodes are available: 3 No preemption victims.",
+      object: { kind: "Pod", namespace: "shop", name: "db-0" },
+      culprit: { type: "Workload", namespace: "shop", name: "db" },
+      summary: "0/3 nodes are available: 3 Insufficient cpu.",
     },
   ],
 };

@@ -29,7 +29,7 @@ const STATUS_WORDINGS = [
 const API_PATH =
   /\/(?:api|apis\/(?<group>[a-z\d.-]{1,200}))\/v\d\w{0,12}\/(?:namespaces\/(?<namespace>[a-z\d-]{1,63})\/)?(?<type>[a-z]{3,63})(?:\/(?<name>[a-z\d][a-z\d.-]{0,252}(?<!\.)))?/;
 
-export function targetInPath(text: string): Target | undefined {
+function targetInPath(text: string): Target | undefined {
   return API_PATH.exec(text)?.groups as Target | undefined;
 }
 

@@ -9,7 +9,7 @@ const SEPARATOR =
   /: |:?\n| failed with (?:: )?| desc = | due to (?!error)|, (?:(?=api error )|(?<=RequestID: [\w-]{1,64}, )|(?<=(?:^|[:,] )[a-z]{2,20}ing [a-z ]{1,40}, )(?!requeu|retry|will ))/g;
 /** How a library's error begins. What follows belongs to it, colons and all. */
 const ERROR_HEAD =
-  / is (?:invalid|forbidden)$|^Operation cannot be fulfilled|^(?:Get|Put|Post|Patch|Delete|Head) "?https?:|^(?:dial|read|write) (?:tcp|udp|unix)|^(?:googleapi|x509|tls|etcdserver|oauth2|net\/http|http2|json|yaml)$|^admission webhook|^failed calling webhook|api error \S+$|^[\w.]+[a-z](?:Exception|Error|Exceeded|Denied)$/;
+  / is (?:invalid|forbidden)$|^\d+\/\d+ nodes are available$|^Operation cannot be fulfilled|^(?:Get|Put|Post|Patch|Delete|Head) "?https?:|^(?:dial|read|write) (?:tcp|udp|unix)|^(?:googleapi|x509|tls|etcdserver|oauth2|net\/http|http2|json|yaml)$|^admission webhook|^failed calling webhook|api error \S+$|^[\w.]+[a-z](?:Exception|Error|Exceeded|Denied)$/;
 /** Wrappers that say nothing about what was being done. */
 const BOILERPLATE =
   /^(?:reconcil\w+ (?:error|failed)|unhandled error|error|err|sync|error syncing|error creating|\(combined from|\w+ call failed|rpc|code =|warning|caused by)\b/i;

@@ -1,0 +1,14 @@
+import type { Culprit } from "@/lib/model/finding";
+import { type Ref, workloadOf } from "@/lib/model/ref";
+import { capture } from "../rule";
+
+/** The image that the kubelet could not get. */
+export function imageIn(text: string): string | undefined {
+  return text.includes("image") ? capture(text, /(?:pull(?:ing)?|[Cc]ontainer) image "([\w./:@-]{1,300})"/) : undefined;
+}
+
+/** Replicas share one template and so one fault, and other workloads have faults of their own. */
+export function blameWorkload(object: Ref | undefined): Culprit | undefined {
+  if (object?.kind !== "Pod") return undefined;
+  return { type: "Workload", namespace: object.namespace, name: workloadOf(object.name) };
+}
