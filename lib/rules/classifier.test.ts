@@ -145,6 +145,7 @@ describe("a healthy cluster", () => {
       error: "the server could not find the requested resource",
     }),
     warningEvent("Unhealthy", "Readiness probe failed: HTTP probe failed with statuscode: 503"),
+    warningEvent("FailedToCreateEndpoint", 'Failed to create endpoint for service a/b: endpoints "b" already exists'),
     warningEvent("FailedScheduling", "0/3 nodes are available: 3 Insufficient cpu."),
     warningEvent("FailedMount", "failed to sync configmap cache: timed out waiting for the condition"),
   ])("lets heal $raw", (entry) => {

@@ -14,7 +14,7 @@ export function affected(incident: Untitled): string {
   const kind = resources.every(({ ref }) => ref.kind === first.ref.kind) ? first.ref.kind : undefined;
   const { owner } = first;
   const areReplicas = kind === "Pod" && owner && resources.every((one) => one.owner && sameObject(one.owner, owner));
-  if (areReplicas) return describeRef(owner);
+  if (areReplicas) return `${resources.length === 1 ? "a Pod" : `${resources.length} Pods`} of ${describeRef(owner)}`;
   if (resources.length === 1) return describeRef(first.ref);
   return `${resources.length} ${kind === "Pod" ? "Pods" : kind ? `${kind} objects` : "objects"}`;
 }

@@ -42,7 +42,7 @@ it("blames one service account for two denials in the old wording", () => {
   expect(denials).toMatchObject([{ culprit }, { culprit }]);
   const permissions = denials.flatMap((denial) => denial.permissions);
   expect(titleOf({ ...incidentOf(denials[1]), permissions })).toBe(
-    "Service account kube-system/node-scaler may not update pods/status or patch events.",
+    "ServiceAccount kube-system/node-scaler may not update pods/status or patch events.",
   );
 });
 

@@ -133,6 +133,8 @@ export const dependencyMissing: Rule = {
   },
   headline(incident) {
     const { culprit, facts } = incident;
+    if (/unbound immediate/i.test(incident.summary))
+      return `A claim that is not bound holds back ${affected(incident)}`;
     if (!culprit) {
       const whose = incident.resources.length > 0 ? ` of ${affected(incident)}` : "";
       return `A dependency${whose} is ${facts.variant === "not-ready" ? "not ready" : "missing"}: ${quoted(incident)}`;

@@ -79,7 +79,7 @@ export const forbidden: Rule = {
       return `${controller(incident)} may not set the owner reference on ${target(incident)}`;
     }
     if (!culprit || permissions.length === 0) return `The API server denies a request from ${controller(incident)}`;
-    const subject = `${culprit.type === "User" ? "User" : "Service account"} ${culpritName(incident)}`;
+    const subject = `${culprit.type} ${culpritName(incident)}`;
     if (facts.variant === "escalation") return `${subject} may not grant what it lacks itself: ${actions(permissions)}`;
     return `${subject} may not ${actions(permissions)}`;
   },
