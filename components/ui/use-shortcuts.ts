@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useRef } from "react";
+import { useEffectEvent, useLayoutEffect, useRef } from "react";
 
 const CHORD_WINDOW = 1200;
 
@@ -25,7 +25,8 @@ export function useShortcuts(shortcuts: Record<string, () => void>): void {
     action();
   });
 
-  useEffect(() => {
+  // Before the page is painted, or a key that is pressed at first sight of it would be lost.
+  useLayoutEffect(() => {
     window.addEventListener("keydown", onKeyDown);
     return () => window.removeEventListener("keydown", onKeyDown);
   }, []);
