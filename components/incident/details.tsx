@@ -34,6 +34,7 @@ const FACT_LABELS: Partial<Record<keyof Facts, string>> = {
   action: "Action",
   principal: "Principal",
   code: "Code",
+  container: "Container",
   image: "Image",
   location: "Location",
   reason: "Reason",

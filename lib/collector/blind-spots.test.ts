@@ -7,7 +7,7 @@ it("names refused kinds once, in one sentence, after other troubles", () => {
   const log = { type: "log", name: "operator", state: "forbidden", detail: "No log." };
   const sources = [refused("roles"), refused("roles (changes)"), refused("leases"), log, { state: "streaming" }];
   expect(blindSpotsOf(sources)).toEqual([
-    "No log.",
+    "The log of operator: No log.",
     "Not allowed to list leases, roles; grant list and watch on them.",
   ]);
 });

@@ -1,4 +1,4 @@
-import type { Source } from "@/lib/model/inventory";
+import { describeTrouble, type Source } from "@/lib/model/inventory";
 
 const HEALTHY: Source["state"][] = ["streaming", "ended", "connecting"];
 const KINDS_NAMED = 12;
@@ -9,7 +9,7 @@ export function blindSpotsOf(sources: Source[]): string[] {
   const refused = unread.filter(({ type, state }) => type === "watch" && state === "forbidden");
   // A second watch of a kind has its purpose after its name.
   const kinds = [...new Set(refused.map(({ name }) => name.split(" ")[0]))].sort();
-  const detailsOf = (some: Source[]): string[] => [...new Set(some.flatMap(({ detail }) => detail ?? []))];
+  const detailsOf = (some: Source[]): string[] => [...new Set(some.flatMap((source) => describeTrouble(source) ?? []))];
   if (kinds.length < 2) return detailsOf(unread);
   const more = kinds.length > KINDS_NAMED ? ` and ${kinds.length - KINDS_NAMED} more` : "";
   return [

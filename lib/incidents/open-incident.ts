@@ -84,11 +84,11 @@ export class OpenIncident {
         resource.facts = finding.facts;
       }
       advance(resource, span, added, MAX_SPANS.resource);
-      record.persistent ||= isPersistent(resource.streak, resource.lastSeen);
+      record.persistent ||= isPersistent(resource.streak, resource.lastSeen, record.culprit);
     } else {
       extendStreak(record.streak, this.lastUnattributed, span, repeats);
       this.lastUnattributed = entry.time;
-      record.persistent ||= isPersistent(record.streak, entry.time);
+      record.persistent ||= isPersistent(record.streak, entry.time, record.culprit);
     }
 
     const added = Math.max(record.count, this.attributed, raise(record.tally, voice, repeats)) - record.count;

@@ -1,3 +1,4 @@
+import type { Culprit } from "@/lib/model/finding";
 import type { Streak } from "@/lib/model/incident";
 import { MINUTE, type Millis } from "@/lib/model/time";
 
@@ -6,7 +7,7 @@ export const LONGEST_BACKOFF = 18 * MINUTE;
 
 const SHORTEST_BREAK = 6 * MINUTE;
 const PERSISTENT = { failures: 5, duration: MINUTE, undatedFailures: 10 };
-/** Long enough for an autoscaler to add a node. */
+/** Long enough for an autoscaler to add a node, or for a slow program to start. */
 const LONGEST_SETTLING = 3 * MINUTE;
 
 /** Retries back off, so a pause breaks a streak only when it is long beside the streak itself. */
@@ -24,9 +25,10 @@ export function endStreak(streak: Streak): void {
   streak.count = 0;
 }
 
-export function isPersistent({ since, count }: Streak, lastSeen: Millis | null): boolean {
+export function isPersistent({ since, count }: Streak, lastSeen: Millis | null, culprit: Culprit | null): boolean {
   if (since === null || lastSeen === null) return count >= PERSISTENT.undatedFailures;
-  return count >= PERSISTENT.failures && lastSeen - since >= PERSISTENT.duration;
+  const patience = culprit?.type === "Workload" ? LONGEST_SETTLING : PERSISTENT.duration;
+  return count >= PERSISTENT.failures && lastSeen - since >= patience;
 }
 
 /** Some failures are reported once and then simply last, as with a pod that no node will take. */

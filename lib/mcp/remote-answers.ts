@@ -1,4 +1,5 @@
 import { codeOf, messageOf, UserError } from "@/lib/model/errors";
+import { describeTrouble } from "@/lib/model/inventory";
 import { isRecord } from "@/lib/model/json";
 import { SECOND } from "@/lib/model/time";
 import type { Failure, Incident, IncidentDetail, ServerStatus, SourceView } from "@/lib/model/views";
@@ -35,7 +36,7 @@ export function remoteAnswers(address: string, credential: string | undefined): 
         ...problems,
         // A cluster that nothing collects any more has only sources that have ended.
         ...clusters.flatMap(({ detail }) => detail ?? []),
-        ...unread.map(({ name, state, detail }) => detail ?? `${name} is ${state}.`),
+        ...unread.map((source) => describeTrouble(source) ?? `${source.name} is ${source.state}.`),
         ...(viewer ? [`Whatever ${viewer.name} may not read in the cluster is left out.`] : []),
       ]),
     ];

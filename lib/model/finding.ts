@@ -28,6 +28,9 @@ export const CAUSE_IDS = [
   "server-error",
   "deletion-blocked",
   "panic",
+  "unschedulable",
+  "probe-failed",
+  "job-failed",
   "watch-expired",
   "unknown",
 ] as const;
@@ -96,6 +99,8 @@ export interface Facts {
   principal?: string;
   /** An HTTP status or an SDK's error code. */
   code?: string;
+  /** The container that crashes. */
+  container?: string;
   /** The image that could not be pulled. */
   image?: string;
   /** Where a panic happened, as `file:line`. */
@@ -120,6 +125,8 @@ export interface Variants {
   "quota-exceeded": "resource-quota" | "nodes" | "outside";
   "deletion-blocked": "finalizer" | "dependents" | "protection";
   panic: "panic" | "crash-loop";
+  "probe-failed": "readiness" | "liveness" | "startup";
+  "job-failed": "attempts" | "deadline";
 }
 
 /**

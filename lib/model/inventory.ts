@@ -67,3 +67,8 @@ export interface ObjectInfo {
   conditions: (Condition & { failing: boolean })[];
   deletedAt?: Millis;
 }
+
+/** Why a source is not being read, as a sentence that stands alone. */
+export function describeTrouble({ type, name, detail }: Pick<Source, "type" | "name" | "detail">): string | undefined {
+  return detail && type === "log" && !detail.includes(name) ? `The log of ${name}: ${detail}` : detail;
+}

@@ -29,12 +29,12 @@ const TRANSIENT = anyOf(
   // Cluster API says so throughout any deletion.
   /still has (?:dependencies|dependents|descendants)/,
   /etcdserver: leader changed|http2: (?:server sent goaway|client connection lost)/,
-  /(?:readiness|liveness|startup) probe (?:failed|errored)|\d+\/\d+ nodes are available/,
+  /\d+\/\d+ nodes are available/,
 );
 
-/** Warning events that every starting pod, rollout or new node can cause for a moment. */
+/** Warning events that every starting pod, rollout, new node or new Service can cause for a moment. */
 const SETTLING_REASON =
-  /^(?:Unhealthy|ProbeWarning|FailedScheduling|FailedMount|FailedAttachVolume|FailedBinding|FailedCreatePodSandBox|FailedKillPod|FailedPreStopHook|NetworkNotReady|NodeNotReady|FailedDaemonPod|FailedToUpdateEndpoint|DependencyNotReady|MinimumReplicasUnavailable|ContainersNotReady|Unschedulable)$/;
+  /^(?:ClusterIPNotAllocated|ProbeWarning|FailedScheduling|FailedMount|FailedAttachVolume|FailedBinding|FailedCreatePodSandBox|FailedKillPod|FailedPreStopHook|NetworkNotReady|NodeNotReady|FailedDaemonPod|FailedToUpdateEndpoint|DependencyNotReady|MinimumReplicasUnavailable|ContainersNotReady|Unschedulable)$/;
 const HARMLESS_REASON = /^(?:CgroupV1|InvalidDiskCapacity|DNSConfigForming)$/;
 
 const WATCHING = /failed to (?:list|watch)(?::| \*| \S+, kind=)|listandwatch|watch of \*/;

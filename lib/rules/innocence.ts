@@ -17,6 +17,8 @@ export const NOTICE = anyOf(
   /loopywriter(?:\.run returning| exiting with error)/,
   // `kubectl cluster-info dump`, in place of the log of a container that never started.
   /^request log error: /,
+  // The Job itself says why it failed.
+  /^saw completed job/,
   // The Java Operator SDK then makes one.
   /configuration for reconciler \S+ was not found/,
   // The cluster autoscaler tries each pod on each node group, and reports what does not fit.

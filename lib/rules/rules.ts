@@ -9,12 +9,14 @@ import { externalDenied } from "./causes/external-denied";
 import { forbidden } from "./causes/forbidden";
 import { immutableField } from "./causes/immutable-field";
 import { invalidSpec } from "./causes/invalid-spec";
+import { jobFailed } from "./causes/job-failed";
 import { leadershipLost } from "./causes/leadership-lost";
 import { leaseHeld } from "./causes/lease-held";
 import { namespaceTerminating } from "./causes/namespace-terminating";
 import { notFoundOnUpdate } from "./causes/not-found-on-update";
 import { ownershipConflict } from "./causes/ownership-conflict";
 import { panic } from "./causes/panic";
+import { probeFailed } from "./causes/probe-failed";
 import { quotaExceeded } from "./causes/quota-exceeded";
 import { serverError } from "./causes/server-error";
 import { throttled } from "./causes/throttled";
@@ -24,6 +26,7 @@ import { tooLarge } from "./causes/too-large";
 import { unauthenticated } from "./causes/unauthenticated";
 import { unknown } from "./causes/unknown";
 import { unreachable } from "./causes/unreachable";
+import { unschedulable } from "./causes/unschedulable";
 import { watchExpired } from "./causes/watch-expired";
 import { webhookUnreachable } from "./causes/webhook-unreachable";
 import type { Rule } from "./rule";
@@ -56,6 +59,9 @@ export const RULES: Rule[] = [
   serverError,
   deletionBlocked,
   panic,
+  unschedulable,
+  probeFailed,
+  jobFailed,
   watchExpired,
   unknown,
 ];

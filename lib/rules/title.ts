@@ -8,6 +8,8 @@ export function titleOf(record: Untitled): string {
   const sentence = teamAdvice
     ? teamAdvice.title.replace(/\.$/, "") + (culprit ? ` (${culprit.name})` : forAffected(record))
     : ruleFor(record.cause).headline(record);
+  const { image } = record.facts;
+  const whole = image && !sentence.includes(image) ? `${sentence} (image ${image})` : sentence;
   // A sentence that starts with a host or another name keeps its spelling.
-  return `${sentence.replace(/^(?:an?|the)(?= )/, (article) => article.charAt(0).toUpperCase() + article.slice(1))}.`;
+  return `${whole.replace(/^(?:an?|the)(?= )/, (article) => article.charAt(0).toUpperCase() + article.slice(1))}.`;
 }

@@ -86,6 +86,7 @@ const facts = exactly<Facts>("Facts")(
       action: text,
       principal: text,
       code: text,
+      container: text.optional(),
       image: text.optional(),
       location: text,
       reason: text,

@@ -131,7 +131,12 @@ function crashLoopOf(pod: Pod, container: Container, now: Millis): Entry | undef
       cause: "panic",
       // The same as in the kubelet's back-off events, which therefore join this incident.
       culprit: { type: "Workload", namespace: pod.namespace, name: pod.workload.name },
-      facts: { variant: "crash-loop", code: String(latest.code), ...(latest.reason && { reason: latest.reason }) },
+      facts: {
+        variant: "crash-loop",
+        container: name,
+        code: String(latest.code),
+        ...(latest.reason && { reason: latest.reason }),
+      },
       stopsController: true,
     },
     origin: { namespace: pod.namespace, pod: pod.name, container: name, workload: pod.workload.name },

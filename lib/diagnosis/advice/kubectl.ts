@@ -76,11 +76,11 @@ export function controllerPod({ origins }: IncidentRecord): (Ref & { kind: strin
 export function controllerLogs(record: IncidentRecord, ...flags: string[]): Command | undefined {
   const pod = controllerPod(record);
   const container = record.origins.findLast((origin) => origin.pod === pod?.name)?.container;
-  return onObject(["logs"], pod, [...(isName(container) ? ["-c", container] : []), "--tail=200", ...flags]);
+  return podLogs(pod, container, ...flags);
 }
 
-export function previousLogs(pod: Ref | undefined): Command | undefined {
-  return onObject(["logs"], pod, ["--previous", "--tail=200"]);
+export function podLogs(pod: Ref | undefined, container: string | undefined, ...flags: string[]): Command | undefined {
+  return onObject(["logs"], pod, [...(isName(container) ? ["-c", container] : []), "--tail=200", ...flags]);
 }
 
 export function annotate(ref: Ref | undefined, key: string, value: string): Command | undefined {

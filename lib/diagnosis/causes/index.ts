@@ -12,12 +12,14 @@ import { externalDenied } from "./external-denied";
 import { forbidden } from "./forbidden";
 import { immutableField } from "./immutable-field";
 import { invalidSpec } from "./invalid-spec";
+import { jobFailed } from "./job-failed";
 import { leadershipLost } from "./leadership-lost";
 import { leaseHeld } from "./lease-held";
 import { namespaceTerminating } from "./namespace-terminating";
 import { notFoundOnUpdate } from "./not-found-on-update";
 import { ownershipConflict } from "./ownership-conflict";
 import { panic } from "./panic";
+import { probeFailed } from "./probe-failed";
 import { quotaExceeded } from "./quota-exceeded";
 import { serverError } from "./server-error";
 import { teamCause } from "./team";
@@ -28,6 +30,7 @@ import { tooLarge } from "./too-large";
 import { unauthenticated } from "./unauthenticated";
 import { unknownCause } from "./unknown";
 import { unreachable } from "./unreachable";
+import { unschedulable } from "./unschedulable";
 import { watchExpired } from "./watch-expired";
 import { webhookUnreachable } from "./webhook-unreachable";
 
@@ -58,6 +61,9 @@ const ADVISORS: Record<CauseId, Advisor> = {
   "server-error": serverError,
   "deletion-blocked": deletionBlocked,
   panic: panic,
+  unschedulable: unschedulable,
+  "probe-failed": probeFailed,
+  "job-failed": jobFailed,
   "watch-expired": watchExpired,
   unknown: unknownCause,
 };

@@ -129,3 +129,44 @@ it("does not take a crashing container's ready moment for recovery", async () =>
   expect([flapping.verdict, flapping.fixes[0].title]).toEqual(["present", "Raise the container's memory limit"]);
   expect((await checked("back-off", ref, [pod("2026-03-02T08:55:00Z")], { presumed })).verdict).toBe("recovered");
 });
+
+describe("a workload that is stuck", () => {
+  const ref = { kind: "Pod", namespace: "shop", name: "web-0" };
+  const pod = (status) => ({ apiVersion: "v1", kind: "Pod", metadata: ref, status });
+
+  it("has not recovered when the scheduler only gives another reason", async () => {
+    const message = "0/1 nodes are available: 1 node(s) had untolerated taint(s).";
+    const pending = pod({ conditions: [{ type: "PodScheduled", status: "False", message }] });
+    expect((await checked("0/1 nodes are available: 1 Insufficient memory.", ref, [pending])).verdict).toBe("present");
+  });
+
+  it("has not recovered between two kills by its liveness probe", async () => {
+    const runningSince = (startedAt) =>
+      pod({
+        conditions: [{ type: "Ready", status: "True", lastTransitionTime: "2026-03-02T09:00:00Z" }],
+        containerStatuses: [{ restartCount: 3, state: { running: { startedAt } } }],
+      });
+    const verdict = async (startedAt) =>
+      (await checked("Liveness probe failed: no answer", ref, [runningSince(startedAt)])).verdict;
+    expect(await verdict("2026-03-02T08:59:00Z")).toBe("present");
+    expect(await verdict("2026-03-02T08:50:00Z")).toBe("recovered");
+  });
+
+  it("recovers with its CronJob's next success, though the failed Job is kept", async () => {
+    const ERROR = "Job has reached the specified backoff limit";
+    const jobRef = { group: "batch", kind: "Job", namespace: "shop", name: "backup-29512345" };
+    const owner = { apiVersion: "batch/v1", kind: "CronJob", name: "backup", controller: true };
+    const failed = {
+      apiVersion: "batch/v1",
+      kind: "Job",
+      metadata: { ...jobRef, ownerReferences: [owner] },
+      status: { conditions: [{ type: "Failed", status: "True", message: ERROR }] },
+    };
+    const verdict = async (lastSuccessfulTime) => {
+      const cronJob = { ...owner, metadata: { namespace: "shop", name: "backup" }, status: { lastSuccessfulTime } };
+      return (await checked(ERROR, jobRef, [failed, cronJob])).verdict;
+    };
+    expect(await verdict("2026-03-02T08:00:00Z")).toBe("present");
+    expect(await verdict("2026-03-02T09:00:01Z")).toBe("recovered");
+  });
+});

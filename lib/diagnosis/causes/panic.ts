@@ -1,17 +1,19 @@
-import { type KubeObject, refOf } from "@/lib/model/cluster";
+import { refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { describeRef, type Ref } from "@/lib/model/ref";
 import { formatDuration, MINUTE } from "@/lib/model/time";
 import { forAuthor, safe } from "../advice/draft";
-import { controllerLogs, controllerPod, describe, previousLogs, rollout } from "../advice/kubectl";
+import { controllerLogs, controllerPod, describe, podLogs, rollout } from "../advice/kubectl";
 import { type Findings, type Inquiry, withEvidence } from "../advisor";
 import { confirmed, ruledOut, unknown } from "../checks";
+import { containerIn, restartsOf, uptimeOf } from "../live/containers";
+import { hasSucceededSince } from "../live/cron-jobs";
 import { topmostOwner } from "../live/owners";
-import { at, listAt, numberAt, textAt, timeAt } from "../objects/fields";
-import { countOf, sentences } from "../prose";
-import { fields, flag, type Of, ref } from "../shape";
+import { at, numberAt, textAt } from "../objects/fields";
+import { countOf, quoted, sentences } from "../prose";
+import { fields, flag, type Of, ref, text } from "../shape";
 
-const evidence = fields({}, { workload: ref, outOfMemory: flag });
+const evidence = fields({}, { workload: ref, container: text, outOfMemory: flag, neverStarted: flag });
 type Evidence = Of<typeof evidence>;
 
 /** A container in a crash loop is ready for moments, so it has to stay up for this long. */
@@ -27,15 +29,6 @@ function isCrashLoop({ facts }: IncidentRecord): boolean {
   return facts.variant === "crash-loop";
 }
 
-function statusIn(pod: KubeObject, { record }: Inquiry): unknown {
-  const statuses = listAt(pod, "status.containerStatuses");
-  const name = record.origins.findLast((origin) => origin.pod === pod.metadata.name)?.container;
-  return (
-    statuses.find((status) => textAt(status, "name") === name) ??
-    statuses.toSorted((a, b) => (numberAt(b, "restartCount") ?? 0) - (numberAt(a, "restartCount") ?? 0))[0]
-  );
-}
-
 async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidence>> {
   const { record, cluster, now, earlier } = inquiry;
   const podRef = crashingPod(record);
@@ -45,6 +38,11 @@ async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidenc
   const lookup = await cluster.get(podRef);
   if (lookup.state === "unreadable") return { cause: "unknown", checks: [unknown(title, lookup.reason)] };
   if (lookup.state === "absent") {
+    const owner = earlier?.workload ?? record.resources.at(-1)?.owner;
+    if ((await hasSucceededSince(owner, record.lastSeen, cluster)) === false) {
+      const check = unknown(title, "Its Job has removed the pod, and no later run has succeeded.");
+      return { cause: "blocking", checks: [check], evidence: earlier };
+    }
     const workload = earlier?.workload?.kind
       ? await cluster.get({ ...earlier.workload, kind: earlier.workload.kind })
       : undefined;
@@ -58,16 +56,25 @@ async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidenc
     return { cause: replaced && exits ? "gone" : "unknown", checks: [check], evidence: earlier };
   }
 
-  const status = statusIn(lookup.value, inquiry);
-  const restarts = numberAt(status, "restartCount") ?? 0;
-  const uptime = now - (timeAt(status, "state.running.startedAt") ?? now);
+  const logging = record.origins.findLast(({ pod }) => pod === podRef.name)?.container;
+  const status = containerIn(lookup.value, record.facts.container ?? logging);
+  const restarts = restartsOf(status);
+  const uptime = uptimeOf(status, now);
   const exit = at(status, "state.terminated") ?? at(status, "lastState.terminated");
   const proof = {
     workload: (await topmostOwner(lookup.value, cluster)).ref ?? refOf(lookup.value),
+    container: textAt(status, "name"),
     outOfMemory: textAt(exit, "reason") === "OOMKilled",
+    neverStarted: /^(?:StartError|ContainerCannotRun)$/.test(textAt(exit, "reason") ?? ""),
   };
-  if (exit && uptime < STEADY) {
-    const detail = `${describeRef(podRef)} has had ${countOf(restarts, "restart")}, and last exited with code ${numberAt(exit, "exitCode")} (${textAt(exit, "reason") ?? "no reason given"}).`;
+  // An init container that has done its work has exited too.
+  const isDone = at(status, "ready") === true && numberAt(status, "state.terminated.exitCode") === 0;
+  if (exit && !isDone && uptime < STEADY) {
+    const detail = sentences(
+      `Container ${proof.container} of ${describeRef(podRef)} has had ${countOf(restarts, "restart")}, and last exited with code ${numberAt(exit, "exitCode")} (${textAt(exit, "reason") ?? "no reason given"}).`,
+      proof.neverStarted &&
+        `The runtime says ${quoted(textAt(exit, "message")?.split("container process").at(-1)?.replace(/^\W+/, "") ?? "nothing more")}.`,
+    );
     return {
       cause: exits ? "blocking" : "unknown",
       checks: [confirmed(title, detail)],
@@ -76,7 +83,7 @@ async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidenc
   }
   const check = ruledOut(
     title,
-    `${describeRef(podRef)} has been running for ${formatDuration(uptime)}, after ${countOf(restarts, "restart")}.`,
+    `${describeRef(podRef)} has ${isDone ? "got past it" : `been running for ${formatDuration(uptime)}`}, after ${countOf(restarts, "restart")}.`,
   );
   // A panic that is recovered restarts nothing, and its bug is still there.
   return { cause: exits && exit ? "gone" : "unknown", checks: [check], evidence: proof };
@@ -86,6 +93,13 @@ export const panic = withEvidence(evidence, {
   investigate,
 
   advise: ({ record, evidence: live }) => [
+    live?.neverStarted &&
+      safe({
+        title: "Correct the container's command",
+        detail:
+          "The program never ran, so it has no log. Check that the image has it at that path, and that it may be executed.",
+        commands: [describe(crashingPod(record)), rollout("history", live.workload)],
+      }),
     live?.outOfMemory &&
       safe({
         title: "Raise the container's memory limit",
@@ -99,13 +113,14 @@ export const panic = withEvidence(evidence, {
         : "Upgrade the controller, or go back to the version that worked",
       detail: sentences(
         isCrashLoop(record)
-          ? "The end of the previous container's log says why. If it began with a rollout, go back to the revision before."
+          ? "The end of the previous container's log says why. Code 137 or 143 with a quiet log is a kill, often by a failed probe. If it began with a rollout, go back to the revision before."
           : "This is a bug in the controller, and its stack trace is what a report needs.",
         !isCrashLoop(record) &&
           "If one object sets it off, take back that object's last change. Do not delete the object: its cleanup may destroy real resources, or crash too.",
       ),
       commands: [
-        controllerLogs(record, ...(record.stopsController ? ["--previous"] : [])) ?? previousLogs(crashingPod(record)),
+        controllerLogs(record, ...(record.stopsController ? ["--previous"] : [])) ??
+          podLogs(crashingPod(record), record.facts.container ?? live?.container, "--previous"),
         rollout("history", live?.workload),
       ],
     }),

@@ -1,6 +1,7 @@
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
 
 const SHARED_WORDS = 0.8;
+const STEPS = [/nodes are available/, /restarting failed container|container process/];
 
 /** Words with digits are left out: they are suffixes, counts and durations, which differ between attempts. */
 function wordsOf(text: string): string[] {
@@ -16,7 +17,11 @@ export function isSameError(message: string, record: IncidentRecord, resource: R
   const name = record.culprit?.name ?? "";
   const namesCulprit = /[./:]/.test(name) ? message.includes(name) : message.includes(`"${name}"`);
   if (name && namesCulprit) return true;
-  const expected = wordsOf(resource.summary || record.summary);
+  // Whichever reason the scheduler or the kubelet gives now, the workload is stuck at the same step.
+  const summary = resource.summary || record.summary;
+  if (record.culprit?.type === "Workload" && STEPS.some((step) => step.test(message) && step.test(summary)))
+    return true;
+  const expected = wordsOf(summary);
   const present = new Set(wordsOf(message));
   return expected.filter((word) => present.has(word)).length >= expected.length * SHARED_WORDS;
 }

@@ -126,7 +126,7 @@ async function judge(sighting: Sighting, round: Round): Promise<Judgement> {
   if (health.state === "converged") {
     return hasRecovered(sighting, object, round)
       ? stands("converged", `${health.detail}.`)
-      : stands("silent", `${health.detail}, but did while it failed too, so that proves nothing.`);
+      : stands("silent", `${health.detail}, but that was so while it failed too, and proves nothing.`);
   }
   const movedOn = (trouble: string): Judgement => stands("moved-on", `is past this error, and now ${trouble}.`);
   const nextError = health.keepsFirstError && (await newerWarning(sighting, object, round));

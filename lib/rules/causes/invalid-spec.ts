@@ -34,6 +34,7 @@ export const invalidSpec: Rule = {
       "may not add resource with an already registered id",
       "provided port is already allocated",
       /find unique target for patch/,
+      "container has runasnonroot and image",
     ],
     general: [
       /unknown (field|propert)/,

@@ -1,6 +1,6 @@
 import { blameWorkload } from "../facts/pods";
 import { affected, controller, culpritName, quoted } from "../phrases";
-import { type Condition, mentions, only, type Rule, unless } from "../rule";
+import { type Condition, capture, mentions, only, type Rule, unless } from "../rule";
 import { crashLocation } from "../text/frames";
 
 const EXITS = /(?:^|\n)(?:panic|fatal error): |thread 'main' panicked|Exception in thread "main"/;
@@ -8,6 +8,7 @@ const EXITS = /(?:^|\n)(?:panic|fatal error): |thread 'main' panicked|Exception 
 const wrapsFailedCall = mentions(
   /unauthorized|forbidden|deadline exceeded|timed out|status ?code|the server |not found/,
 );
+const isAboutPod: Condition = ({ object }) => object?.kind === "Pod";
 const hasStack: Condition = ({ stack }) => stack !== "";
 
 export const panic: Rule = {
@@ -15,7 +16,8 @@ export const panic: Rule = {
   title: "The controller crashed",
   explanation:
     "The controller hit a bug in its own code, such as a nil pointer or an uncaught exception. One unusual object often triggers it, and then it recurs on every attempt or restart. The lasting fix is a corrected controller; the stack shows where.",
-  notThis: "A panic that only reports an API error has that error's cause.",
+  notThis:
+    "A panic that only reports an API error has that error's cause. Any container that keeps exiting or cannot start is filed here too, by its workload, though that need not be a bug.",
   accounts: {
     "crash-loop": {
       title: "A container keeps crashing",
@@ -25,6 +27,8 @@ export const panic: Rule = {
   },
   understated: true,
   signs: {
+    // The kubelet counts this as an exit, and backs off.
+    overriding: only(isAboutPod, /(unable to start|starting) container process/),
     specific: [
       /runtime error: (invalid memory|index out|slice bounds|integer divide|hash of|comparing|makeslice)/,
       "nil pointer dereference",
@@ -60,9 +64,10 @@ export const panic: Rule = {
     ],
   },
   describe({ text, lower, stack, message, summary, template, object }) {
-    if (/back-off restarting|crashloopbackoff/.test(lower)) {
+    if (/back-off restarting|crashloopbackoff|container process/.test(lower)) {
+      const container = capture(text, /failed container[ =](?!in )([a-z\d-]{1,63})/);
       return {
-        facts: { variant: "crash-loop" },
+        facts: { variant: "crash-loop", container },
         culprit: blameWorkload(object),
         template: "a container keeps crashing",
       };
@@ -93,6 +98,12 @@ export const panic: Rule = {
       text: "Back-off restarting failed container main in pod web-6d8f7c9b4-x7k2p_shop",
       object: { kind: "Pod", namespace: "shop", name: "web-6d8f7c9b4-x7k2p" },
       culprit: { type: "Workload", namespace: "shop", name: "web" },
+      facts: { container: "main" },
+    },
+    {
+      text: 'runc create failed: unable to start container process: exec: "serve": executable file not found in $PATH',
+      object: { kind: "Pod", namespace: "shop", name: "db-0" },
+      culprit: { type: "Workload", namespace: "shop", name: "db" },
     },
   ],
 };

@@ -13,7 +13,7 @@ export const unknown: Rule = {
     const said = quoted(incident);
     // With nobody to name, the message stands alone. A name or a path at its start keeps its spelling.
     if (who === SOME_CONTROLLER) return said.replace(/^[a-z](?=[a-z]*:? )/, (letter) => letter.toUpperCase());
-    return `${who} ${/^\d+ .*objects$/.test(who) ? "report" : "reports"}: ${said}`;
+    return `${who} ${/^\d+ /.test(who) ? "report" : "reports"}: ${said}`;
   },
   examples: [{ text: "running the restore hook: exit status 3", template: "running the restore hook: exit status *" }],
 };

@@ -9,6 +9,8 @@ export function imageIn(text: string): string | undefined {
 
 /** Replicas share one template and so one fault, and other workloads have faults of their own. */
 export function blameWorkload(object: Ref | undefined): Culprit | undefined {
-  if (object?.kind !== "Pod") return undefined;
-  return { type: "Workload", namespace: object.namespace, name: workloadOf(object.name) };
+  if (object?.kind !== "Pod" && object?.kind !== "Job") return undefined;
+  // A CronJob names each Job after its minute.
+  const name = object.kind === "Job" ? object.name.replace(/-\d{8,10}$/, "") : workloadOf(object.name);
+  return { type: "Workload", namespace: object.namespace, name };
 }

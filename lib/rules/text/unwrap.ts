@@ -10,8 +10,8 @@ const QUOTE_ENTITY = /&(?:quot|#34|#39|#x27);/g;
 const AUTOLINK = /\[([\w./-]{1,300})\]\(https?:\/\/\1\/?\)/g;
 const DUMP_START = /(?<![\w.])[a-z][a-z\d]{0,30}\.[A-Z]\w{1,60}\{|&[A-Z]\w{1,60}\{/g;
 const RESPONSE_HEADERS = /^(?:HTTP response headers|Headers): .*$|HTTPHeaderDict\(\{[^}]{0,2000}\}\)/gm;
-/** After its reasons, the scheduler lists the remedies that did not help. */
-const REMEDIES_TRIED = /(?: no new claims to deallocate,)? preemption: .*/;
+/** The remedies that the scheduler tried in vain, and a selector as Go prints it. */
+const ASIDES = /(?: no new claims to deallocate,)? preemption: .*| \(selector: &LabelSelector\{[^)]{0,1000}\)/;
 const PAGE_START = /<!doctype html|<html[\s>]/i;
 
 /** Reduces an error as it was logged to what it says: no escapes, dumps, stack frames, headers or markup. */
@@ -22,7 +22,7 @@ export function unwrap(logged: string): string {
   const text = bounded(plain.includes("{") ? withoutDumps(plain) : plain);
   const prose = text.includes("\n") ? withoutFrames(text).replace(RESPONSE_HEADERS, "") : text;
   return (prose.includes("<") ? withoutPage(prose) : prose)
-    .replace(REMEDIES_TRIED, "")
+    .replace(ASIDES, "")
     .replace(/-{8,}|[│╷╵]/g, " ")
     .replace(/\s{2,}|[\t\r]/g, (gap) => (gap.includes("\n") ? "\n" : " "))
     .trim();
