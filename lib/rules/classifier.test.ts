@@ -124,6 +124,7 @@ describe("a healthy cluster", () => {
 
   it.each([
     reconcileError("failed to renew lease shop/lock: context canceled"),
+    reconcileError("deletion of namespace shop failed: [context canceled, listing pods: context canceled]"),
     reconcileError("EndpointSlice informer cache is out of date"),
     reconcileError(
       'Failed to watch *v1.Pod: Get "https://10.0.0.1:443/api/v1/pods": dial tcp 10.0.0.1:443: connect: connection refused',

@@ -23,7 +23,7 @@ const TRANSIENT = anyOf(
   /falling back to (?:the )?(?:slow path|standard list)|^unexpected error when reading response body/,
   // The pod garbage collector looks up the node of a pod that has none, or whose node was scaled away.
   /^failed to get node: nodes? "[^"]{0,253}" not found$/,
-  /context cancell?ed["'.)]*$/,
+  /context cancell?ed["'.)\]]*$/,
   // The endpoints controller can sync a new Service again before its cache has what it has just made.
   /\bendpoints "[^"]{1,253}" already exists/,
   // Cluster API says so throughout any deletion.
