@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { clipboardText, dragAcross, importText, incidentLinks, test, visit } from "./support/dashboard";
+import { ROOT } from "./support/retrace";
 import { denial, failedAttempt } from "./support/sample-log";
 
 test("lists incidents worst first, with noise folded behind its count", async ({ page, sample }) => {
@@ -129,4 +132,19 @@ test("a page says when its server has gone, and keeps what it showed", async ({ 
   await expect(page.getByRole("region", { name: "1 incident" }).getByRole("alert")).toContainText(
     "Retrace is not answering",
   );
+});
+
+test("the page works without the chart's script", async ({ page, sample, expectedErrors }) => {
+  expectedErrors.push(/net::ERR_/);
+  const isChart = ({ pathname }: URL) =>
+    pathname.startsWith("/_next/static/") &&
+    readFileSync(join(ROOT, pathname.replace("_next", ".next")), "utf8").includes("recharts-wrapper");
+  await page.route(isChart, (route) => route.abort());
+  await Promise.all([
+    page.waitForEvent("requestfailed", (request) => isChart(new URL(request.url()))),
+    visit(page, sample.url),
+  ]);
+  await page.getByRole("searchbox").fill("ledger");
+  await expect(incidentLinks(page)).toHaveText([/ledger-password/]);
+  await expect(page.getByRole("img", { name: /stacked by cause/ })).toBeVisible();
 });

@@ -7,7 +7,7 @@ import { SECOND } from "@/lib/model/time";
 import type { Steps } from "@/lib/model/views";
 import type { Series } from "./histogram-series";
 
-interface HistogramBarsProps {
+export interface HistogramBarsProps {
   steps: Steps;
   series: Series[];
   top: number;

@@ -1,14 +1,21 @@
 import dynamic from "next/dynamic";
-import { memo, type ReactNode, useDeferredValue, useMemo, useState } from "react";
+import { type ComponentType, memo, type ReactNode, useDeferredValue, useMemo, useState } from "react";
 import { type Span, spanOf } from "@/components/time/range";
 import { RangeDrag } from "@/components/time/range-drag";
 import { TimeAxis } from "@/components/time/time-axis";
 import { Bars } from "@/components/ui/bars";
 import { counted, formatCount, sum } from "@/components/ui/numbers";
 import { formatDuration, SECOND } from "@/lib/model/time";
+import type { HistogramBarsProps } from "./histogram-bars";
 import { axisTop, type HistogramData, type Palette, paletteFor, seriesOf, stacksOf } from "./histogram-series";
 
-const HistogramBars = memo(dynamic(async () => (await import("./histogram-bars")).HistogramBars, { ssr: false }));
+/** If the stacks cannot be fetched, the totals stay. An error here would take the whole page with it. */
+const loadBars = (): Promise<ComponentType<HistogramBarsProps>> =>
+  import("./histogram-bars").then(
+    (loaded) => loaded.HistogramBars,
+    () => () => null,
+  );
+const HistogramBars = memo(dynamic(loadBars, { ssr: false }));
 
 interface HistogramProps {
   histogram: HistogramData;
