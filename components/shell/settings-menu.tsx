@@ -1,6 +1,7 @@
 import { CircleUser, LogOut, Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useServerStatus } from "@/components/api/hooks";
+import { announceSignOut } from "@/components/api/session";
 import { Button, IconButton } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
 import { Segmented } from "@/components/ui/segmented";
@@ -27,7 +28,12 @@ export function SettingsMenu(): ReactNode {
         <Segmented label="Times" options={CLOCKS} value={clock} onChange={(clock) => change({ clock })} />
       </div>
       {viewer && (
-        <form method="post" action="/auth/logout" className="flex items-center justify-between gap-3 p-3">
+        <form
+          method="post"
+          action="/auth/logout"
+          onSubmit={announceSignOut}
+          className="flex items-center justify-between gap-3 p-3"
+        >
           <p className="min-w-0 wrap-anywhere">
             <span className="caption block">Signed in as</span>
             {viewer.name}

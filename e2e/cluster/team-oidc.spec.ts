@@ -1,4 +1,4 @@
-import { expect, type Page, test } from "@playwright/test";
+import { expect, type Page, type Response, test } from "@playwright/test";
 import { freePort } from "../support/free-port";
 import { CLIENT, startIdentityProvider } from "../support/identity-provider";
 import { labSkipReason } from "../support/lab";
@@ -82,6 +82,26 @@ test("a link leads through the provider and back, and signing out ends the sessi
   await page.getByRole("button", { name: "Sign out" }).click();
   await expect(page.getByRole("heading", { name: "You are signed out" })).toBeVisible();
   expect(await atOtherReplica()).toBe(401);
+});
+
+test("open tabs that find the session gone during a sign-out do not sign in again", async ({ page, context }) => {
+  await signIn(page, "alice", "/");
+  const otherTab = await context.newPage();
+  await otherTab.goto(web.url);
+  await expect(otherTab.getByText("alpha-web").first()).toBeVisible();
+  const logins: string[] = [];
+  context.on("request", (request) => request.url().includes("/auth/login") && logins.push(request.url()));
+
+  const isRefusedFetch = (answer: Response) => answer.status() === 401 && answer.request().resourceType() === "fetch";
+  const refusals = Promise.all([page, otherTab].map((tab) => tab.waitForResponse(isRefusedFetch)));
+  provider.holdRevocationsUntil(refusals);
+  await page.getByRole("button", { name: /^Settings/ }).click();
+  await Promise.all([page.getByRole("button", { name: "Sign out" }).click(), refusals]);
+
+  for (const tab of [page, otherTab]) {
+    await expect(tab.getByRole("heading", { name: "You are signed out" })).toBeVisible();
+  }
+  expect(logins).toEqual([]);
 });
 
 test("a session outlives its tokens, follows the provider's groups, and ends with the account", async ({ page }) => {

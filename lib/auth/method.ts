@@ -5,7 +5,7 @@ import type { Identity } from "./identity";
 /** One way for people to sign in. */
 export interface Method {
   identify(request: IncomingMessage): Promise<Identity | undefined>;
-  /** Below /auth. Each has GET /login and POST /logout. */
+  /** Below /auth. Each has GET /login, POST /logout and GET /signed-out. */
   routes: Hono;
 }
 

@@ -8,7 +8,7 @@ import { createProxyReader } from "./proxy";
 export function proxyMethod(config: ProxyConfig): Method {
   const readIdentity = createProxyReader(config);
   const routes = new Hono()
-    .get("/login", (http) => {
+    .on("GET", ["/login", "/signed-out"], (http) => {
       const { incoming } = http.env as HttpBindings;
       if (readIdentity(incoming)) return http.redirect(safeNext(http.req.query("next")));
       const text = `Retrace learns who you are from its sign-in proxy. This request came from ${incoming.socket.remoteAddress}, which is not a --trusted-proxy or named no user.`;
