@@ -1,5 +1,5 @@
 import type { ErrorBody } from "@/lib/model/views";
-import { leaveEndedSession } from "./session";
+import { signInAgain } from "./session";
 
 export const API_ROOT = "/api/v1";
 
@@ -18,7 +18,7 @@ export async function request(path: string, init?: RequestInit): Promise<Respons
     throw new ApiError("Retrace is not answering. Check that it is still running.", 0);
   });
   if (response.ok) return response;
-  if (response.status === 401) leaveEndedSession();
+  if (response.status === 401) signInAgain();
   const body: Partial<ErrorBody> | null = await response.json().catch(() => null);
   throw new ApiError(body?.error?.message ?? `The server answered ${response.status}.`, response.status);
 }

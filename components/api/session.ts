@@ -1,23 +1,27 @@
-// A provider that still knows the person signs them straight back in, so no tab may ask it to after a sign-out.
+import { SECOND } from "@/lib/model/time";
 
-/** Only the tab that submits the form has it under way. */
-let signOut: "under way" | "over" | undefined;
+/** Longer than a sign-in or sign-out can take, but finite, since the user can stop a navigation. */
+const TIME_TO_LEAVE = 30 * SECOND;
 
-const otherTabs = typeof window === "undefined" ? undefined : new BroadcastChannel("retrace-sign-out");
-otherTabs?.addEventListener("message", () => {
-  signOut ??= "over";
-});
+let leavingUntil = 0;
 
-export function announceSignOut(): void {
-  signOut = "under way";
-  otherTabs?.postMessage(null);
-  // The Back button can restore this page as it was, with no sign-out under way.
-  addEventListener("pagehide", () => (signOut = "over"), { once: true });
+/** A second navigation would cancel the one that is under way. */
+function leaveFor(path: string): void {
+  if (Date.now() < leavingUntil) return;
+  leavingUntil = Date.now() + TIME_TO_LEAVE;
+  location.assign(`${path}?next=${encodeURIComponent(location.pathname + location.search)}`);
 }
 
-export function leaveEndedSession(): void {
-  // The sign-out form is already leaving the page, and a second navigation would cancel it.
-  if (signOut === "under way") return;
-  const next = encodeURIComponent(location.pathname + location.search);
-  location.assign(signOut ? "/auth/signed-out" : `/auth/login?next=${next}`);
+// A tab that stayed would ask the provider, which still knows the person and would sign them straight back in.
+const otherTabs = typeof window === "undefined" ? undefined : new BroadcastChannel("retrace-sign-out");
+otherTabs?.addEventListener("message", () => leaveFor("/auth/signed-out"));
+
+/** For the sign-out form, which leaves the page by itself. */
+export function announceSignOut(): void {
+  leavingUntil = Date.now() + TIME_TO_LEAVE;
+  otherTabs?.postMessage(null);
+}
+
+export function signInAgain(): void {
+  leaveFor("/auth/login");
 }

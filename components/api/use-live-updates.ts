@@ -1,6 +1,6 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { API_ROOT, request } from "./client";
+import { API_ROOT } from "./client";
 import { pace } from "./pace";
 import { LIVE } from "./query-keys";
 
@@ -41,8 +41,6 @@ export function useLiveUpdates(): StreamState {
       stream.onerror = () => {
         close();
         setState("lost");
-        // A stream's error has no status, so it takes a request to notice that the session has ended.
-        request("/status").catch(() => {});
         reconnect = setTimeout(open, RECONNECT_DELAY);
       };
     }

@@ -1,4 +1,4 @@
-import { expect, type Page, type Response, test } from "@playwright/test";
+import { expect, type Page, type Route, test } from "@playwright/test";
 import { freePort } from "../support/free-port";
 import { CLIENT, startIdentityProvider } from "../support/identity-provider";
 import { labSkipReason } from "../support/lab";
@@ -84,7 +84,7 @@ test("a link leads through the provider and back, and signing out ends the sessi
   expect(await atOtherReplica()).toBe(401);
 });
 
-test("open tabs that find the session gone during a sign-out do not sign in again", async ({ page, context }) => {
+test("a sign-out is not undone by a request that it overtakes, or by another tab", async ({ page, context }) => {
   await signIn(page, "alice", "/");
   const otherTab = await context.newPage();
   await otherTab.goto(web.url);
@@ -92,15 +92,26 @@ test("open tabs that find the session gone during a sign-out do not sign in agai
   const logins: string[] = [];
   context.on("request", (request) => request.url().includes("/auth/login") && logins.push(request.url()));
 
-  const isRefusedFetch = (answer: Response) => answer.status() === 401 && answer.request().resourceType() === "fetch";
-  const refusals = Promise.all([page, otherTab].map((tab) => tab.waitForResponse(isRefusedFetch)));
-  provider.holdRevocationsUntil(refusals);
+  const held: Route[] = [];
+  await page.route(/\/api\/v1\/.*q=held/, (route) => held.push(route));
+  await page.getByRole("searchbox").fill("held");
+  await expect.poll(() => held.length).toBeGreaterThan(0);
+  let refusals = 0;
+  provider.duringSignOut(async () => {
+    for (const route of held) {
+      await route.continue();
+      const response = await route.request().response();
+      await response?.finished();
+      refusals += Number(response?.status() === 401);
+    }
+  });
   await page.getByRole("button", { name: /^Settings/ }).click();
-  await Promise.all([page.getByRole("button", { name: "Sign out" }).click(), refusals]);
+  await page.getByRole("button", { name: "Sign out" }).click();
 
   for (const tab of [page, otherTab]) {
     await expect(tab.getByRole("heading", { name: "You are signed out" })).toBeVisible();
   }
+  expect(refusals).toBeGreaterThan(0);
   expect(logins).toEqual([]);
 });
 

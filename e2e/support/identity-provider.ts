@@ -55,9 +55,9 @@ export async function startIdentityProvider(redirectUri: string, accounts: Map<s
   provider.on("grant.success", ({ oidc }) => (counts.refreshes += Number(oidc.params.grant_type === "refresh_token")));
   provider.on("grant.error", () => (counts.refusals += 1));
   const handle = provider.callback();
-  let revocationsHeld: Promise<unknown> | undefined;
+  let beforeRevoking: (() => Promise<unknown>) | undefined;
   server.on("request", async (request, response) => {
-    if (request.url === "/token/revocation") await revocationsHeld;
+    if (request.url === "/token/revocation") await beforeRevoking?.();
     if (!request.url?.startsWith("/interaction/")) return handle(request, response);
     if (request.method === "GET") return response.writeHead(200, { "content-type": "text/html" }).end(FORM);
     const accountId = new URLSearchParams(await text(request)).get("account");
@@ -71,9 +71,12 @@ export async function startIdentityProvider(redirectUri: string, accounts: Map<s
   return {
     issuer,
     counts,
-    /** Makes a sign-out slow. */
-    holdRevocationsUntil(released: Promise<unknown>) {
-      revocationsHeld = released.catch(() => {});
+    /** Runs a step in the middle of the next sign-out, when the session is gone and the browser still waits. */
+    duringSignOut(step: () => Promise<unknown>) {
+      beforeRevoking = () => {
+        beforeRevoking = undefined;
+        return step();
+      };
     },
     close() {
       server.close();
