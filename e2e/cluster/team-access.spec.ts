@@ -242,6 +242,12 @@ test("a Kubernetes token sees what its account may, in the cluster that vouches 
   expect(await statusOf(bearing(`${token}x`))).toBe(401);
 });
 
+test("behind a proxy, a tab that another one signs out goes back to its page while the proxy still names a user", async () => {
+  const path = "/auth/signed-out?next=%2Fsources";
+  expect((await as("nobody").send("GET", path)).location).toBe("/sources");
+  expect((await clientOf(retrace.url, {}).send("GET", path)).status).toBe(401);
+});
+
 test("identity headers count only from the proxy's address, and never for a system: name", async () => {
   const headers = { "x-forwarded-user": "root", "x-forwarded-for": "127.0.0.1", "x-retrace-ticket": "0" };
   const fromElsewhere = (path: string) =>
