@@ -65,9 +65,12 @@ function isAllowed(file, target) {
   return ["cli", "server"].includes(folder) || ["model", folder, ...(MAY_IMPORT[folder] ?? [])].includes(targetFolder);
 }
 
-function importsOf(file) {
-  // These only read text, though they come with the sockets.
-  const source = readFileSync(file, "utf8").replace(/import \{(?: isIP\w*,?)+ \} from "node:net"/, "");
+/** The API's schemas bring zod with them, which pages and the start of a command do without. */
+const SCHEMAS = "lib/model/api/";
+const MAY_LOAD_SCHEMAS = [SCHEMAS, "lib/api/", "lib/mcp/"];
+const TYPE_IMPORT = /\b(?:import|export) type (?:\{[^}]*\}|\*(?: as \w+)?) from "[^"]+"/g;
+
+function importsOf(file, source) {
   return [...source.matchAll(/(?:\bfrom |\bimport\(?\s?)"([^"]+)"/g)].map(([, target]) =>
     target.startsWith(".") ? posix.join(posix.dirname(file), target) : target.replace(/^@\//, ""),
   );
@@ -77,7 +80,16 @@ const sources = ["app", "components", "lib"]
   .flatMap((top) => readdirSync(top, { recursive: true }).map((file) => join(top, file).replaceAll("\\", "/")))
   .filter((file) => /\.tsx?$/.test(file) && !/\.test\.|\/fixtures\//.test(file));
 for (const file of sources) {
-  for (const target of importsOf(file).filter((one) => !isAllowed(file, one))) {
+  // These only read text, though they come with the sockets.
+  const source = readFileSync(file, "utf8").replace(/import \{(?: isIP\w*,?)+ \} from "node:net"/, "");
+  const loaded = MAY_LOAD_SCHEMAS.some((folder) => file.startsWith(folder))
+    ? []
+    : importsOf(file, source.replace(TYPE_IMPORT, ""));
+  for (const target of loaded.filter((one) => one.startsWith(SCHEMAS))) {
+    console.error(`${file} may import only types from ${target}: see docs/architecture.md.`);
+    process.exitCode = 1;
+  }
+  for (const target of importsOf(file, source).filter((one) => !isAllowed(file, one))) {
     console.error(`${file} may not import ${target}: see docs/architecture.md.`);
     process.exitCode = 1;
   }

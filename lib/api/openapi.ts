@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { errorBody } from "@/lib/model/api/common";
 import { VERSION } from "@/lib/model/version";
 import { type Content, RESPONSES, UPLOADS } from "./responses";
 import type { Route } from "./route";
-import { errorBody } from "./schemas/dashboard";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 type Convert = (schema: z.ZodType) => JsonSchema;

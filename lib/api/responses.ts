@@ -1,6 +1,18 @@
 import { z } from "zod";
-import * as dashboard from "./schemas/dashboard";
-import * as incidents from "./schemas/incidents";
+import { cause } from "@/lib/model/api/causes";
+import { clusterLabel } from "@/lib/model/api/common";
+import { controllerDetail, controllerSummary } from "@/lib/model/api/controllers";
+import { failure, timeline } from "@/lib/model/api/evidence";
+import { importResult } from "@/lib/model/api/imports";
+import { incident, incidentDetail, resource } from "@/lib/model/api/incident";
+import { incidentGroup, overview } from "@/lib/model/api/lists";
+import { liveLines } from "@/lib/model/api/live";
+import { mark } from "@/lib/model/api/marks";
+import { resourceHistory } from "@/lib/model/api/resource";
+import { incidentReport, snapshotInfo } from "@/lib/model/api/sharing";
+import { source } from "@/lib/model/api/sources";
+import { serverStatus } from "@/lib/model/api/status";
+import { mute } from "@/lib/model/api/triage";
 
 /** A successful answer's schema for each media type. With none, it is 204. */
 export type Content = Record<string, z.ZodType>;
@@ -12,37 +24,37 @@ const pageOf = (name: string, item: z.ZodType): Content =>
 
 /** What each route answers. A test holds the real answers to this, and fails for a route that is missing. */
 export const RESPONSES: Record<string, Content> = {
-  "GET /incidents": pageOf("incidents", incidents.incident),
-  "GET /overview": json(dashboard.overview),
-  "GET /groups": pageOf("groups", dashboard.incidentGroup),
-  "GET /incidents/:id": json(incidents.incidentDetail),
-  "GET /incidents/:id/resources": pageOf("resources", incidents.resource),
-  "GET /incidents/:id/timeline": json(incidents.timeline.nullable()),
-  "GET /incidents/:id/failures": pageOf("failures", incidents.failure),
-  "PUT /incidents/:id/mute": json(incidents.mute),
+  "GET /incidents": pageOf("incidents", incident),
+  "GET /overview": json(overview),
+  "GET /groups": pageOf("groups", incidentGroup),
+  "GET /incidents/:id": json(incidentDetail),
+  "GET /incidents/:id/resources": pageOf("resources", resource),
+  "GET /incidents/:id/timeline": json(timeline.nullable()),
+  "GET /incidents/:id/failures": pageOf("failures", failure),
+  "PUT /incidents/:id/mute": json(mute),
   "DELETE /incidents/:id/mute": {},
-  "POST /incidents/:id/notes": json(incidents.mark),
+  "POST /incidents/:id/notes": json(mark),
   "DELETE /notes/:id": {},
   "GET /incidents/:id/export": {
     "text/html": z.string(),
     "text/markdown": z.string(),
-    ...json(incidents.incidentReport),
+    ...json(incidentReport),
   },
-  "GET /incidents/:id/snapshots": json(listOf("snapshots", incidents.snapshotInfo)),
-  "POST /incidents/:id/snapshots": json(incidents.snapshotInfo),
-  "GET /snapshots/:id": json(incidents.incidentReport),
+  "GET /incidents/:id/snapshots": json(listOf("snapshots", snapshotInfo)),
+  "POST /incidents/:id/snapshots": json(snapshotInfo),
+  "GET /snapshots/:id": json(incidentReport),
   "DELETE /snapshots/:id": {},
-  "GET /status": json(dashboard.serverStatus),
-  "GET /sources": json(listOf("sources", dashboard.source).extend({ problems: z.array(z.string()) })),
-  "GET /causes": json(listOf("causes", dashboard.cause)),
-  "GET /resource": json(dashboard.resourceHistory),
-  "GET /controllers": json(listOf("controllers", dashboard.controllerSummary)),
-  "GET /controller": json(dashboard.controllerDetail),
-  "GET /logs": json(dashboard.liveLines),
-  "GET /events": json(dashboard.liveLines),
+  "GET /status": json(serverStatus),
+  "GET /sources": json(listOf("sources", source).extend({ problems: z.array(z.string()) })),
+  "GET /causes": json(listOf("causes", cause)),
+  "GET /resource": json(resourceHistory),
+  "GET /controllers": json(listOf("controllers", controllerSummary)),
+  "GET /controller": json(controllerDetail),
+  "GET /logs": json(liveLines),
+  "GET /events": json(liveLines),
   "GET /stream": { "text/event-stream": z.string() },
-  "POST /imports": json(dashboard.importResult),
-  "POST /demo": json(z.object({ cluster: incidents.clusterLabel })),
+  "POST /imports": json(importResult),
+  "POST /demo": json(z.object({ cluster: clusterLabel })),
   "DELETE /clusters/:id": {},
 };
 

@@ -1,30 +1,9 @@
+import type { Check } from "./api/advice";
 import type { JsonObject } from "./json";
 import type { ObjectClass, Ref } from "./ref";
 import type { Millis } from "./time";
 
-export interface Check {
-  title: string;
-  result: "confirmed" | "ruled-out" | "unknown";
-  detail: string;
-  /** RFC 3339. */
-  at: string;
-}
-
-export interface Fix {
-  title: string;
-  risk: "safe" | "caution" | "destructive";
-  detail: string;
-  /** Shell commands, safely quoted, to run in order after applying the manifest. */
-  commands: string[];
-  /** Complete YAML that only creates new objects. */
-  manifest?: string;
-  /** Who acts: whoever runs the cluster, or whoever writes the controller. */
-  audience: "operator" | "author";
-  /** Source code for the author, such as kubebuilder markers. Never run. */
-  snippet?: string;
-  /** What a destructive fix would lose. */
-  warning?: string;
-}
+export type { Check, Fix } from "./api/advice";
 
 /**
  * `present`: the cluster shows the cause now. `cause-gone`: it does not, but the resources have not converged.

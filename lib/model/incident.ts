@@ -4,12 +4,8 @@ import type { Culprit, Disposition, Facts, Permission, TeamAdvice } from "./find
 import type { Ref } from "./ref";
 import type { Millis } from "./time";
 
-export const STATUSES = ["failing", "waiting", "quiet", "recovered"] as const;
-export type Status = (typeof STATUSES)[number];
-
-/** Worst first. */
-export const SEVERITIES = ["critical", "warning", "noise"] as const;
-export type Severity = (typeof SEVERITIES)[number];
+export type { Mute } from "./api/triage";
+export { SEVERITIES, type Severity, STATUSES, type Status } from "./rating";
 
 /** Why a failure falls short of an incident. */
 export type SetAside = "unconfirmed" | "remark" | "ended" | "succeeded" | "healthy";
@@ -135,15 +131,6 @@ export interface Scope {
 }
 
 export const FILES_SCOPE: Scope = { key: "files", name: "Imported files", type: "files" };
-
-export interface Mute {
-  /** RFC 3339; null lasts until the incident gets worse. */
-  until: string | null;
-  by: string | null;
-  at: string;
-  /** What "worse" is measured against. */
-  baseline: { severity: Severity; resourceCount: number; peakPerHour: number };
-}
 
 /** What the last check found, unless it has failed again since. */
 export function currentVerdict({ diagnosis, lastSeen }: IncidentRecord): Verdict | undefined {

@@ -9,7 +9,10 @@ type Shape<T> = T extends (infer Item)[]
 
 type Same<A, B> = [A, Shape<A>] extends [B, Shape<B>] ? ([B, Shape<B>] extends [A, Shape<A>] ? true : false) : false;
 
-/** Names a schema in the OpenAPI document, and fails to compile unless it describes exactly the type `T`. */
+/**
+ * For a type of the engine's that the API passes on unchanged. Names its schema in the OpenAPI document, and fails to
+ * compile unless that describes exactly `T`.
+ */
 export function exactly<T>(
   id: string,
 ): <Schema extends z.ZodType>(schema: Schema & (Same<z.infer<Schema>, T> extends true ? unknown : never)) => Schema {

@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { count, ref, severity, steps, text, time } from "./common";
+
+export const histogram = steps
+  .extend({ series: z.array(z.object({ cause: text, counts: z.array(count) })) })
+  .nullable()
+  .describe("Null when no matching incident has a time.");
+
+const facet = z.array(z.object({ value: text, label: text, count }));
+
+export const overview = z
+  .object({
+    total: count.describe("Incidents that match every filter."),
+    hidden: z
+      .object({ noise: count, muted: count })
+      .describe("Those that would match but for the `severity` or the `muted` filter."),
+    histogram,
+    facets: z
+      .object({ cluster: facet, severity: facet, status: facet, cause: facet, namespace: facet, controller: facet })
+      .describe("Each facet is counted with its own filter left out."),
+  })
+  .meta({ id: "Overview" });
+export type Overview = z.infer<typeof overview>;
+
+export const incidentGroup = z
+  .object({
+    value: text.describe("The value of the filter of the same name that selects this group's incidents."),
+    label: text,
+    resource: ref.optional(),
+    severity,
+    incidentCount: count,
+    failureCount: count,
+    lastSeen: time.nullable(),
+  })
+  .meta({ id: "IncidentGroup" });
+export type IncidentGroup = z.infer<typeof incidentGroup>;

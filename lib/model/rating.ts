@@ -1,0 +1,6 @@
+export const STATUSES = ["failing", "waiting", "quiet", "recovered"] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Worst first. */
+export const SEVERITIES = ["critical", "warning", "noise"] as const;
+export type Severity = (typeof SEVERITIES)[number];
