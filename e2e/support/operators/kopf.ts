@@ -35,6 +35,6 @@ export function backupTenant(name: string): object[] {
   return [namespace(name), binding(`${name}/backup-tenant`, "backup-tenant", ACCOUNT)];
 }
 
-export function backup(path: string, spec: { source?: string }): object {
+export function backup(path: string, spec: { source?: string; bug?: string }): object {
   return object("example.com/v1", "Backup", path, { spec });
 }

@@ -23,9 +23,10 @@ import (
 )
 
 var (
-	lease       = flag.String("lease", "", "the name of the Lease to lead by")
+	lease       = flag.String("lease", "", "the name of the Lease to lead by; without one, it does not elect a leader")
 	selector    = flag.String("selector", "", "reconcile only the objects with these labels")
 	webhookHost = flag.String("webhook-host", "", "serve the webhook on this address, and reconcile nothing")
+	fixed       = flag.Bool("fixed", false, "behave as a build in which every bug is mended")
 )
 
 func main() {
@@ -58,7 +59,7 @@ func newControllerManager() (ctrl.Manager, error) {
 		return nil, err
 	}
 	manager, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{
-		LeaderElection:   true,
+		LeaderElection:   *lease != "",
 		LeaderElectionID: *lease,
 		Metrics:          metrics.Options{BindAddress: "0"},
 		Cache: cache.Options{ByObject: map[client.Object]cache.ByObject{
@@ -78,8 +79,11 @@ func newControllerManager() (ctrl.Manager, error) {
 	status := statusReporter{api, manager.GetEventRecorder("platform-operator")}
 	webApps := &webAppReconciler{api, status, os.Getenv("POD_NAMESPACE"), map[client.ObjectKey]*corev1.ConfigMap{}}
 	edited := predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})
+	unfiltered := predicate.NewPredicateFuncs(func(app client.Object) bool {
+		return hasBug(app.(*v1.WebApp), timestampInStatus)
+	})
 	return manager, errors.Join(
-		ctrl.NewControllerManagedBy(manager).For(&v1.WebApp{}).WithEventFilter(edited).
+		ctrl.NewControllerManagedBy(manager).For(&v1.WebApp{}).WithEventFilter(predicate.Or(edited, unfiltered)).
 			Complete(reconcile.AsReconciler(api, webApps)),
 		ctrl.NewControllerManagedBy(manager).For(&v1.Certificate{}).WithEventFilter(edited).
 			Complete(reconcile.AsReconciler(api, &certificateReconciler{api, status})),

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -31,7 +32,21 @@ func (r *webAppReconciler) Reconcile(ctx context.Context, app *v1.WebApp) (ctrl.
 		return ctrl.Result{}, r.releaseHostname(ctx, app)
 	}
 	ctrl.LoggerFrom(ctx).Info("Reconciling WebApp", "generation", app.Generation)
+	if hasBug(app, timestampInStatus) {
+		if err := r.stamp(ctx, app); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
 	return ctrl.Result{}, r.status.report(ctx, app, &app.Status, r.apply(ctx, app))
+}
+
+// stamp changes the status each time, and so wakes the controller for the next.
+func (r *webAppReconciler) stamp(ctx context.Context, app *v1.WebApp) error {
+	// This stands for real work, and keeps the loop from taking a whole core.
+	time.Sleep(100 * time.Millisecond)
+	patch := client.MergeFrom(app.DeepCopyObject().(client.Object))
+	app.Status.LastReconciled = time.Now().UTC().Format(time.RFC3339Nano)
+	return client.IgnoreNotFound(r.Status().Patch(ctx, app, patch))
 }
 
 func (r *webAppReconciler) apply(ctx context.Context, app *v1.WebApp) error {
@@ -78,9 +93,15 @@ func (r *webAppReconciler) releaseHostname(ctx context.Context, app *v1.WebApp) 
 func (r *webAppReconciler) writeSettings(ctx context.Context, app *v1.WebApp) error {
 	settings := configMap(app.Namespace, app.Name+"-settings")
 	key := client.ObjectKeyFromObject(settings)
-	if copied, ok := r.stale[key]; ok && app.Spec.Bug == "stale-cache" {
+	if copied, ok := r.stale[key]; ok && hasBug(app, staleCache) {
 		copied.Data = app.Spec.Settings
 		return r.Update(ctx, copied)
+	}
+	if hasBug(app, nilMap) {
+		settings.Data["owner"] = app.Name
+	}
+	if hasBug(app, updateBeforeCreate) {
+		return r.Update(ctx, settings)
 	}
 	_, err := controllerutil.CreateOrPatch(ctx, r.Client, settings, func() error {
 		settings.Data = app.Spec.Settings
@@ -95,7 +116,7 @@ func (r *webAppReconciler) writeSettings(ctx context.Context, app *v1.WebApp) er
 func (r *webAppReconciler) annotateDeployment(ctx context.Context, app *v1.WebApp) error {
 	annotations := fmt.Sprintf(`{"platform.example.com/generation":"%d"}`, app.Generation)
 	body := `{"metadata":{"annotations":%s}}`
-	if app.Spec.Bug == "json-patch-as-merge" {
+	if hasBug(app, jsonPatchAsMerge) {
 		body = `[{"op":"add","path":"/metadata/annotations","value":%s}]`
 	}
 	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: app.Namespace, Name: app.Spec.Deployment}}

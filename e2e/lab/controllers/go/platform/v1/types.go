@@ -21,6 +21,7 @@ func AddToScheme(scheme *runtime.Scheme) {
 type Status struct {
 	ObservedGeneration int64              `json:"observedGeneration,omitempty"`
 	Conditions         []metav1.Condition `json:"conditions,omitempty"`
+	LastReconciled     string             `json:"lastReconciled,omitempty"`
 }
 
 // A WebApp gets a ConfigMap with its settings.
