@@ -4,6 +4,7 @@ import { messageOf, UserError } from "@/lib/model/errors";
 import { type Millis, SECOND } from "@/lib/model/time";
 import { type Discovery, discover } from "./api-resources";
 import { listPages, withKind } from "./list";
+import { readTail } from "./logs/tail";
 import { isPathSegment, NEVER_SECRETS, resourcePath } from "./paths";
 import { statusOf } from "./request-error";
 import type { Transport } from "./transport";
@@ -71,6 +72,12 @@ export function createReader(transport: Transport): ClusterReader {
         }
         return objects.slice(0, limit);
       }),
+
+    logTail: (address) =>
+      lookUp(() =>
+        // A run that has not begun, or is not kept, is a bad request.
+        readTail(transport, address).catch((error) => (statusOf(error) === 400 ? undefined : absentOn404(error))),
+      ),
 
     reviewAccess: ({ user, groups, uid, extra, ...resourceAttributes }) =>
       lookUp(async () => {

@@ -8,6 +8,7 @@ import { isRecord } from "@/lib/model/json";
 import { qualifiedName } from "@/lib/model/ref";
 import { DAY, type Millis } from "@/lib/model/time";
 import { DumpClock } from "./clock";
+import { LogTails } from "./log-tails";
 
 /** Of the objects' text. What comes after is still judged by its own status, but no check can read it. */
 export const MAX_DUMP_BYTES = 128 * 1024 * 1024;
@@ -61,6 +62,7 @@ function comesFromCluster({ metadata, status }: KubeObject): boolean {
 }
 
 export class Dump {
+  readonly tails = new LogTails();
   private readonly byKind = new Map<string, Collection>();
   private readonly logEnds = new Map<string, Millis>();
   private readonly clock: DumpClock;

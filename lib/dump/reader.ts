@@ -109,6 +109,12 @@ export function readerOf(dump: Dump): ClusterReader {
       return { ...lacking(`a whole list of ${typeOf(query)?.plural ?? query.kind}${where}`), partial: items };
     },
 
+    async logTail(address) {
+      const value = dump.tails.get(address);
+      const pod = qualifiedName({ namespace: address.namespace, name: address.pod });
+      return value ? { state: "found", value } : lacking(`the log of container ${address.container} of Pod ${pod}`);
+    },
+
     reviewAccess: (question) => reviewAccess(question, reader),
     reviewToken: async () => ({ state: "unreadable", reason: "Only a running cluster can review a token." }),
   };

@@ -32,6 +32,11 @@ export function originFromPath(path: string): Origin | undefined {
   return undefined;
 }
 
+/** must-gather and support bundles keep the run before a restart in a file of its own. */
+export function isPreviousLog(path: string): boolean {
+  return /[-/\\]previous(?:\.insecure)?\.log$/.test(path);
+}
+
 /** The journal of a node's service, which a dump takes along with its pods' logs. */
 export function isNodeLog(path: string): boolean {
   return /(?:^|[/\\])(?:host_service_logs|host-collectors)[/\\]/.test(path);

@@ -23,7 +23,7 @@ import {
 } from "./limits";
 import { LineSplitter } from "./lines";
 import { isAsset, standInOf } from "./not-logs";
-import { filesUnder, isNodeLog, isToolState, originFromPath, withoutLinks } from "./paths";
+import { filesUnder, isNodeLog, isPreviousLog, isToolState, originFromPath, withoutLinks } from "./paths";
 import { containerOf } from "./sniff";
 import { Statuses } from "./statuses";
 import { isBinary, textOf } from "./text";
@@ -232,6 +232,7 @@ class Import {
         head: table ? [] : start.replaceAll("\u00a0", " ").split(/\r\n?|\n/),
         origin: originFromPath(path ?? name),
         isOfNode: isNodeLog(path ?? name),
+        isPrevious: isPreviousLog(path ?? name),
         note: (message) => this.warnings.note(`${name}: ${message}`),
         unread,
       },

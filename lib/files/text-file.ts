@@ -1,4 +1,5 @@
 import type { Dump, Saved } from "@/lib/dump/dump";
+import { Tail } from "@/lib/dump/log-tails";
 import type { KubeObject } from "@/lib/model/cluster";
 import type { Entry, Origin } from "@/lib/model/entry";
 import { LimitError } from "@/lib/model/errors";
@@ -44,6 +45,8 @@ interface FileFacts {
   name: string;
   origin?: Origin;
   isOfNode?: boolean;
+  /** It is the log of a container's run before its last restart. */
+  isPrevious?: boolean;
   modified?: Millis;
   /** Takes its objects. */
   dump: Dump;
@@ -79,6 +82,7 @@ export class TextFile implements LineSink {
   private beforeSection = { textLines: 0, storedLines: 0 };
   private log: LogReader;
   private origin: Origin | undefined;
+  private tail: Tail | undefined;
   private section: Section | undefined;
   /** The namespaces of the section's objects, for as long as every one of them was kept. */
   private namespaces: Set<string> | undefined = new Set();
@@ -261,6 +265,7 @@ export class TextFile implements LineSink {
     const { wants, surroundings, onEntry } = this.consumer;
     const { firstStamp } = this;
     this.origin = origin;
+    this.tail = origin?.container ? new Tail() : undefined;
     const { dump, isOfNode } = this.file;
     const now = dump.latestPossibleIn(origin, isOfNode);
     const warn = this.file.unread;
@@ -310,6 +315,7 @@ export class TextFile implements LineSink {
     this.exported.flush();
     this.hasContent ||= isContent && !KUBECTL_NOTICE.test(text);
     this.consumer.onLine?.(text);
+    this.tail?.push(text);
     this.log.push(text);
   }
 
@@ -361,5 +367,6 @@ export class TextFile implements LineSink {
     const end = this.log.latestTime();
     this.noteTime(end);
     if (this.origin && end !== null) this.file.dump.addLog(this.origin, end);
+    if (this.origin && this.tail) this.file.dump.tails.add(this.origin, this.file.isPrevious === true, this.tail, end);
   }
 }

@@ -1,3 +1,4 @@
+import type { TimedLine } from "./entry";
 import type { Condition } from "./inventory";
 import type { Ref } from "./ref";
 
@@ -82,6 +83,17 @@ export interface ListOptions {
   limit?: number;
 }
 
+export interface LogAddress {
+  namespace: string;
+  pod: string;
+  container: string;
+  /** The run before the container's last restart. */
+  previous?: boolean;
+}
+
+/** How much of a log's end is read. It has room for a stack trace or a usage text below the line that matters. */
+export const LOG_TAIL = { lines: 300, lineLength: 8 * 1024 };
+
 /** Read-only questions to one cluster. No method throws, and any about a Secret is `unreadable` without a request. */
 export interface ClusterReader {
   /** The kubeconfig context, for the commands that a check leaves to the user. */
@@ -95,6 +107,8 @@ export interface ClusterReader {
   /** `absent` when the object, or its kind, does not exist. The namespace is ignored for cluster-scoped kinds. */
   get(ref: Ref & { kind: string }): Promise<Lookup<KubeObject>>;
   list(query: KindQuery, options?: ListOptions): Promise<Lookup<KubeObject[]>>;
+  /** The last lines of one run of a container, not yet redacted. `absent` when there is no such run. */
+  logTail(address: LogAddress): Promise<Lookup<TimedLine[]>>;
   /** A SubjectAccessReview. */
   reviewAccess(question: AccessQuestion): Promise<Lookup<{ allowed: boolean; reason?: string }>>;
   /** A TokenReview; `absent` when the token is rejected. */

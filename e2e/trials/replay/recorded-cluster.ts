@@ -1,4 +1,4 @@
-import type { V1ClusterRole, V1RoleBinding } from "@kubernetes/client-node";
+import type { V1ClusterRole, V1PodStatus, V1RoleBinding } from "@kubernetes/client-node";
 import type { AccessQuestion, ApiResource, KubeObject } from "@/lib/model/cluster";
 import { type Millis, SECOND } from "@/lib/model/time";
 import { keyOf, type Observation } from "../recording/format";
@@ -46,6 +46,20 @@ export class RecordedCluster {
     const lines = this.logs.get(container) ?? [];
     this.logs.set(container, lines);
     return lines;
+  }
+
+  /** The lines of one run of a container, going by the times in its pod's status, which are in whole seconds. */
+  runOf(address: { namespace?: string; pod?: string; container: string | null; previous: boolean }) {
+    const { namespace, pod: name = "", container, previous } = address;
+    const pod = this.objects.get(keyOf({ apiVersion: "v1", kind: "Pod", metadata: { namespace, name } }));
+    const { initContainerStatuses = [], containerStatuses = [] } = (pod?.status ?? {}) as V1PodStatus;
+    const { state, lastState } =
+      [...initContainerStatuses, ...containerStatuses].find((one) => one.name === container) ?? {};
+    const run = (previous ? undefined : (state?.running ?? state?.terminated)) ?? lastState?.terminated;
+    if (!run) return undefined;
+    const from = Date.parse(String(run.startedAt)) || 0;
+    const to = "finishedAt" in run ? Date.parse(String(run.finishedAt)) + SECOND : Number.POSITIVE_INFINITY;
+    return this.logOf(`${namespace}/${name}/${container}`).filter(({ at }) => at >= from && at < to);
   }
 
   /** After the recording its last state stands, and for a Lease that has not expired, that is to be renewed. */

@@ -39,10 +39,13 @@ export class RecordedTransport implements Pick<Transport, "json" | "review" | "s
         selects(object) ? `${JSON.stringify({ type, object: asAccepted(object, accept) })}\n` : "",
       );
     }
-    // All the runs of a container are served as one log.
-    if (query.has("previous")) throw new ClusterRequestError("The API server answered 400.", 400);
-    const lines = this.cluster.logOf(`${namespace}/${name}/${query.get("container")}`);
-    const from = query.has("tailLines") ? Math.max(lines.length - 1, 0) : 0;
+    const address = { namespace, pod: name, container: query.get("container"), previous: query.has("previous") };
+    const tailLines = Number(query.get("tailLines"));
+    // To a follower, all the runs of a container are served as one log.
+    const whole = address.previous ? undefined : this.cluster.logOf(`${namespace}/${name}/${address.container}`);
+    const lines = tailLines > 1 ? this.cluster.runOf(address) : whole;
+    if (!lines) throw new ClusterRequestError("The API server answered 400.", 400);
+    const from = tailLines ? Math.max(lines.length - tailLines, 0) : 0;
     const since = Date.parse(query.get("sinceTime") ?? "") || 0;
     return this.send(lines, from, handlers, query.has("follow") ? signal : undefined, ({ at, text }) =>
       at >= since ? `${new Date(at).toJSON()} ${text}\n` : "",

@@ -49,6 +49,7 @@ export function boundedReader(cluster: ClusterReader, budget: number): ClusterRe
     resolve: (query) => cluster.resolve(query),
     reviewToken: (token) => cluster.reviewToken(token),
     reviewAccess: (question) => once(["review", question], () => cluster.reviewAccess(question)),
+    logTail: (address) => once(["log", address], () => cluster.logTail(address)),
     get: (ref) =>
       isSecret(ref)
         ? refuse(NO_SECRETS)
