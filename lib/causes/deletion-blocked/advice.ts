@@ -3,18 +3,39 @@ import { destructive } from "@/lib/diagnosis/advice/guard";
 import { lookAround, namesOf } from "@/lib/diagnosis/advice/inspect";
 import { describe, scaleUp } from "@/lib/diagnosis/advice/kubectl";
 import { removesFinalizer } from "@/lib/diagnosis/advice/steps";
-import { type Case, withEvidence } from "@/lib/diagnosis/advisor";
+import { type Case, type Inquiry, withEvidence } from "@/lib/diagnosis/advisor";
 import { confirmed, type Observation } from "@/lib/diagnosis/checks";
-import { findStoppedController, type StoppedController, stoppedController } from "@/lib/diagnosis/live/controllers";
+import { found } from "@/lib/diagnosis/live/bounded-reader";
+import { findControllerInCharge } from "@/lib/diagnosis/live/controller-in-charge";
 import { checkFinalizers, type Holder, holder } from "@/lib/diagnosis/live/finalizers";
+import { hasReadyPod } from "@/lib/diagnosis/live/idleness";
 import { checkPolicies, checkResourcePolicies } from "@/lib/diagnosis/live/notes";
 import { protectionOf } from "@/lib/diagnosis/objects/deletion";
 import { subjectOf } from "@/lib/diagnosis/objects/subject";
 import { listOf, sentences, unique } from "@/lib/diagnosis/prose";
-import { fields, list } from "@/lib/diagnosis/shape";
-import { purposeOf } from "@/lib/ecosystems";
+import { fields, flag, list, type Of, ref, text } from "@/lib/diagnosis/shape";
+import { managerOf, purposeOf } from "@/lib/ecosystems";
 import { kubernetes } from "@/lib/ecosystems/kubernetes";
+import { refOf } from "@/lib/model/cluster";
 import { describeRef } from "@/lib/model/ref";
+
+const stoppedController = fields({ ref, scaledToZero: flag }, { managedBy: text });
+type StoppedController = Of<typeof stoppedController>;
+
+/** The workload that would remove the finalizer, if it has no ready pod. */
+async function stoppedBehind(
+  { finalizer, notes }: Holder,
+  { cluster, now }: Inquiry,
+): Promise<StoppedController | undefined> {
+  const object = found(await cluster.get({ kind: "", ...notes.ref }));
+  const { workload, idle } = (object && (await findControllerInCharge(cluster, object, { now, finalizer }))) ?? {};
+  if (!workload || hasReadyPod(workload)) return undefined;
+  return {
+    ref: refOf(workload),
+    scaledToZero: idle?.reason === "scaled-to-zero",
+    managedBy: managerOf(workload)?.description,
+  };
+}
 
 /** Why a deletion stands still on purpose. Such a finalizer is never stripped. */
 function reasonToWait({ finalizer, notes }: Holder): string | undefined {
@@ -122,7 +143,7 @@ export const advisor = withEvidence(fields({ holders: list(holder) }, { controll
     const policies = checkPolicies(unique(holders.map(({ notes }) => notes)));
     // Kubernetes' own finalizers belong to the control plane.
     const first = holders.find(({ finalizer }) => !kubernetes.waitingFinalizers?.[finalizer]);
-    const controller = first && (await findStoppedController(first.finalizer, first.notes.ref, inquiry.cluster));
+    const controller = first && (await stoppedBehind(first, inquiry));
     return {
       ...findings,
       checks: [...findings.checks, ...(controller ? [checkController(controller, first)] : []), ...policies],
