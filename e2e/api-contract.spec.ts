@@ -27,9 +27,11 @@ test("every route answers as the OpenAPI document says", async () => {
   const { incidents } = await call("GET /incidents", { query: { limit: "1000" } });
   expect(new Set(incidents.map(({ cause }: { cause: string }) => cause)).size).toBeGreaterThan(3);
   for (const { id } of incidents) {
-    for (const part of ["", "/resources", "/timeline", "/failures"]) await call(`GET /incidents/{id}${part}`, { id });
+    for (const part of ["", "/resources", "/timeline", "/failures", "/source"])
+      await call(`GET /incidents/{id}${part}`, { id });
   }
-  for (const path of ["/status", "/sources", "/causes", "/overview", "/stream", "/events"]) await call(`GET ${path}`);
+  for (const path of ["/status", "/sources", "/causes", "/overview", "/stream", "/events", "/run"])
+    await call(`GET ${path}`);
   for (const by of ["cause", "resource", "controller"]) await call("GET /groups", { query: { by, limit: "2" } });
 
   const { id, resources } = incidents.find((incident: { resourceCount: number }) => incident.resourceCount > 0);

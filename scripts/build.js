@@ -15,6 +15,7 @@ async function buildServer() {
     entryPoints: {
       retrace: "lib/cli/main.ts",
       "collector-thread": "lib/server/collector-thread.ts",
+      supervisor: "lib/run/supervisor.ts",
       "import-thread": "lib/server/import-thread.ts",
     },
     outdir: "dist",

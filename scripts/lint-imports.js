@@ -24,6 +24,7 @@ const MAY_IMPORT = {
     "kube",
     "dump",
     "parsing",
+    "files",
     "cluster",
     "witnesses",
     "diagnosis",
@@ -37,6 +38,7 @@ const MAY_IMPORT = {
   auth: ["kube", "cluster", "incidents", "rules", "causes", "storage"],
   notifications: ["queries", "incidents", "storage", "reports"],
   api: ["queries", "incidents", "rules", "causes", "reports", "storage", "auth"],
+  run: ["parsing", "files", "incidents", "queries", "reports", "ci"],
   mcp: ["kube", "collector", "queries", "reports"],
 };
 const PURE = [

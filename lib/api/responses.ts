@@ -9,6 +9,7 @@ import { incidentGroup, overview } from "@/lib/model/api/lists";
 import { liveLines } from "@/lib/model/api/live";
 import { mark } from "@/lib/model/api/marks";
 import { resourceHistory } from "@/lib/model/api/resource";
+import { runProgress, sourceFrame } from "@/lib/model/api/run";
 import { incidentReport, snapshotInfo } from "@/lib/model/api/sharing";
 import { source } from "@/lib/model/api/sources";
 import { serverStatus } from "@/lib/model/api/status";
@@ -53,6 +54,8 @@ export const RESPONSES: Record<string, Content> = {
   "GET /logs": json(liveLines),
   "GET /events": json(liveLines),
   "GET /stream": { "text/event-stream": z.string() },
+  "GET /run": json(z.object({ run: runProgress.nullable() })),
+  "GET /incidents/:id/source": json(listOf("frames", sourceFrame)),
   "POST /imports": json(importResult),
   "POST /demo": json(z.object({ cluster: clusterLabel })),
   "DELETE /clusters/:id": {},

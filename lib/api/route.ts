@@ -1,5 +1,7 @@
 import type { Context } from "hono";
 import type { z } from "zod";
+import type { RunProgress, SourceFrame } from "@/lib/model/api/run";
+import type { IncidentRecord } from "@/lib/model/incident";
 import type { ImportProgress, ImportResult, LiveLines } from "@/lib/model/views";
 import type { ViewerStore } from "@/lib/queries/viewer-store";
 
@@ -8,6 +10,11 @@ export interface Services {
   publicUrl: string | null;
   /** Aborts when the server shuts down. */
   closing: AbortSignal;
+  /** Only under `retrace run`, or on a live pipe. */
+  command?: {
+    progress(): Promise<RunProgress>;
+    sourceOf(record: IncidentRecord): Promise<SourceFrame[]>;
+  };
   problems(): string[];
   importProgress(): ImportProgress | null;
   importUpload(name: string, body: ReadableStream<Uint8Array>, declaredBytes: number): Promise<ImportResult>;

@@ -3,6 +3,7 @@ import { importRoutes } from "./routes/imports";
 import { incidentRoutes } from "./routes/incidents";
 import { inventoryRoutes } from "./routes/inventory";
 import { liveRoutes } from "./routes/live";
+import { runRoutes } from "./routes/run";
 import { sharingRoutes } from "./routes/sharing";
 import { triageRoutes } from "./routes/triage";
 
@@ -13,4 +14,5 @@ export const ROUTES: Route[] = [
   ...inventoryRoutes,
   ...liveRoutes,
   ...importRoutes,
+  ...runRoutes,
 ];

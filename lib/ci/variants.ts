@@ -27,7 +27,8 @@ export function isOverflow({ grouping }: IncidentDetail): boolean {
  * apart. They leave out namespaces and objects' names, because tests choose those at random.
  */
 export class Variants {
-  private readonly byKey = new Map<string, Set<string>>();
+  /** `byKey` is plain data, so it can cross from the thread that noted it. */
+  constructor(readonly byKey: Map<string, Set<string>> = new Map()) {}
 
   /** Sorted. Any failure of its cause may be in an overflow incident. */
   of(incident: IncidentDetail): string[] {

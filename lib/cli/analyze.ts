@@ -10,15 +10,15 @@ import { UserError } from "@/lib/model/errors";
 import { analyzeFiles } from "@/lib/pipeline/read-files";
 import { analysisOf, reportsOf } from "@/lib/queries/unstored";
 import { renderAnalysis } from "@/lib/reports/terminal";
-import type { RulesFlags } from "./flags";
-import { inputsFrom, loadTeamRules } from "./inputs";
+import type { GateFlags, RulesFlags } from "./flags";
+import { inputsFrom, interruptibleStdin, loadTeamRules } from "./inputs";
 import { createProgress, printError, printJson, terminalOptions } from "./output";
 
-interface AnalyzeFlags extends RulesFlags, Documents {
+const INTERRUPTED = "Standard input was read only until the interrupt.";
+
+interface AnalyzeFlags extends RulesFlags, GateFlags, Documents {
   json?: boolean;
   all?: boolean;
-  failOn?: "warning" | "critical";
-  baseline?: string;
   hotLoops?: boolean;
   mask?: boolean;
 }
@@ -37,7 +37,8 @@ export async function analyze(files: string[], flags: AnalyzeFlags): Promise<voi
   const variants = new Variants();
   const classifier = createClassifier(await loadTeamRules(flags.rules));
   const progress = createProgress();
-  const findings = await analyzeFiles(inputsFrom(files), {
+  const stdin = files.includes("-") ? interruptibleStdin() : undefined;
+  const findings = await analyzeFiles(inputsFrom(files, stdin?.stream), {
     classifier,
     onFailure: (baseline ?? writeBaseline ?? flags.json) ? variants.note : undefined,
     // A test run has failed if anything in it did, however it ended.
@@ -46,6 +47,7 @@ export async function analyze(files: string[], flags: AnalyzeFlags): Promise<voi
     onProgress: progress.update,
     onLine: detector && ((line) => detector.read(line)),
   }).finally(progress.end);
+  if (stdin?.wasInterrupted()) findings.unread.push(INTERRUPTED);
 
   const loops = hotLoopReports(detector?.loops() ?? [], Date.now());
   const found = withIncidents(

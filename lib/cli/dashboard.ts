@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import envPaths from "env-paths";
 import { SECOND } from "@/lib/model/time";
 import type { ServerConfig } from "@/lib/server/config";
-import { type StartOptions, startServer } from "@/lib/server/server";
+import { type RunningServer, type StartOptions, startServer } from "@/lib/server/server";
 import type { DashboardFlags } from "./flags";
 import { loadTeamRules } from "./inputs";
 import { printNotice } from "./output";
@@ -27,17 +27,22 @@ export async function runDashboard(
   config: ServerConfig,
   open: boolean,
   prepare?: StartOptions["prepare"],
-): Promise<void> {
+): Promise<RunningServer> {
   const server = await startServer(config, { print: printNotice, prepare });
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
-    process.once(signal, () => void Promise.race([server.stop(), sleep(STOP_DEADLINE)]).finally(() => process.exit(0)));
+    process.once(signal, () => void stopServer(server).finally(() => process.exit(0)));
   }
   process.stdout.write(`Retrace is at ${server.url}\n`);
   if (open) await openBrowser(server.url);
+  return server;
+}
+
+export async function stopServer(server: RunningServer): Promise<void> {
+  await Promise.race([server.stop(), sleep(STOP_DEADLINE)]);
 }
 
 /** Where there is no browser, the printed address is enough. */
-async function openBrowser(url: string): Promise<void> {
+export async function openBrowser(url: string): Promise<void> {
   const { default: open } = await import("open");
   const opener = await open(url).catch(() => undefined);
   opener?.on("error", () => {});

@@ -14,6 +14,16 @@ export interface DashboardFlags extends RulesFlags {
   maxSize: number;
 }
 
+export interface GateFlags {
+  failOn?: "warning" | "critical";
+  baseline?: string;
+  writeBaseline?: string;
+}
+
+export interface EditorFlags {
+  editor: string;
+}
+
 export interface KubeconfigFlags {
   kubeconfig?: string;
   since: number;
@@ -56,6 +66,24 @@ export function httpUrl(value: string): string {
 
 export function withRules(command: Command): Command {
   return command.option("--rules <file>", "a YAML file with your own causes and noise");
+}
+
+export function withGate(command: Command): Command {
+  const failOn = new Option("--fail-on <severity>", "exit with 1 if an incident is this bad or worse");
+  return command
+    .addOption(failOn.choices(["warning", "critical"]))
+    .option("--baseline <file>", "known incidents, which do not fail the run")
+    .option("--write-baseline <file>", "write this run's incidents as a baseline");
+}
+
+function editorUrl(value: string): string {
+  if (/^(?!javascript:|data:)[a-z][\w+.-]*:.*\{path\}/i.test(value)) return value;
+  throw new InvalidArgumentError("Give an address with {path} in it, such as cursor://file{path}:{line}.");
+}
+
+export function withEditor(command: Command): Command {
+  const editor = new Option("--editor <url>", "the address that opens a source file in your editor");
+  return command.addOption(editor.env("RETRACE_EDITOR").argParser(editorUrl).default("vscode://file{path}:{line}"));
 }
 
 export function withKubeconfig(command: Command): Command {

@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { UserError } from "@/lib/model/errors";
 import { VERSION } from "@/lib/model/version";
-import { httpUrl, repeated, withDashboard, withKubeconfig, withRules } from "./flags";
+import { httpUrl, repeated, withDashboard, withEditor, withGate, withKubeconfig, withRules } from "./flags";
 import { labelSelector, namespaces } from "./selection-flags";
 import { withSignIn } from "./sign-in-flags";
 
@@ -34,19 +34,11 @@ export function createProgram(): Command {
     });
   withSignIn(serve);
 
-  withRules(program.command("analyze"))
+  withGate(withRules(program.command("analyze")))
     .description("explain the failures in files, with no cluster and nothing stored")
     .argument("<file...>", FILES)
     .option("--json", "print JSON")
     .option("--all", "list noise too, and every fix in full")
-    .addOption(
-      new Option("--fail-on <severity>", "exit with 1 if an incident is this bad or worse").choices([
-        "warning",
-        "critical",
-      ]),
-    )
-    .option("--baseline <file>", "known incidents, which do not fail the run")
-    .option("--write-baseline <file>", "write this run's incidents as a baseline")
     .option("--hot-loops", "flag objects that are reconciled without pause; on with --fail-on or a baseline")
     .option("--no-hot-loops", "do not look for hot loops")
     .option("--markdown <file>", "write a Markdown report")
@@ -55,7 +47,18 @@ export function createProgram(): Command {
     .option("--mask", "replace names with pseudonyms in those reports")
     .action(async (files, flags) => (await import("./analyze")).analyze(files, flags));
 
-  withDashboard(program.command("open"))
+  withGate(withEditor(withDashboard(withKubeconfig(program.command("run")))))
+    .description("run a controller or its tests, and follow the output in the dashboard")
+    .usage("[options] -- <command...>")
+    .argument("<command...>", "the program and its arguments, after --")
+    .option("--context <name>", "the kubeconfig context to use")
+    .option("-n, --namespace <name>", "only this namespace; can be repeated", namespaces)
+    .option("-l, --selector <labels>", "also follow the pods with these labels", labelSelector)
+    .option("--no-cluster", "read only the output, even if a cluster answers")
+    .option("--keep-open", "go on serving after the command has ended, until Ctrl-C")
+    .action(async (words, flags) => (await import("./run")).run(words, flags));
+
+  withEditor(withDashboard(program.command("open")))
     .description("show the failures in files, in the dashboard")
     .argument("<file...>", FILES)
     .action(async (files, flags) => (await import("./open")).openFiles(files, flags));

@@ -12,6 +12,7 @@ import { readCheckpoint } from "@/lib/storage/incidents";
 import { clearInventory } from "@/lib/storage/inventory";
 import type { Sql } from "@/lib/storage/schema";
 import { triagedAmong } from "@/lib/storage/triage";
+import type { CommandCollector } from "./command-collector";
 import { watchHealth } from "./health";
 import { readCluster, type Selection } from "./read-cluster";
 import { storing } from "./storage-failure";
@@ -28,6 +29,8 @@ export interface SessionOptions extends Selection {
   maxAge: number;
   /** A file to write a recording to. */
   recordTo?: string;
+  /** A program on this machine, whose output is read beside the cluster's logs, or with no connection alone. */
+  command?: CommandCollector;
   onStart(scope: Scope, live: LiveView): void;
   onCommit(): void;
   /** Why the cluster is not being collected; undefined once it is. */
@@ -39,25 +42,29 @@ export interface SessionOptions extends Selection {
  * is then dropped with the session, and the next one reads it again, so nothing is ever counted twice.
  */
 export async function runSession(
-  connection: Connection,
+  connection: Connection | undefined,
   scope: Scope,
   sql: Sql,
   options: SessionOptions & { liveSince: Millis },
   stop: AbortSignal,
 ): Promise<void> {
-  const { classifier, namespaces, recordTo, liveSince } = options;
-  const { server } = connection.target;
+  const { classifier, namespaces, recordTo, liveSince, command } = options;
+  const server = connection?.target.server;
   const otherKey = scope.key === server ? undefined : server;
+  const onFailure = command?.noteFailure.bind(command);
   const intake = new ClusterIntake(
-    { scope, classifier, now: Date.now, liveSince, otherKey, accepts: inNamespaces(namespaces) },
+    { scope, classifier, now: Date.now, liveSince, otherKey, onFailure, accepts: inNamespaces(namespaces) },
     await storing(readCheckpoint(sql, scope.key)),
   );
   const { ledger } = intake;
   const recorder = recordTo ? createRecorder(intake, (line) => appendFileSync(recordTo, line)) : undefined;
-  const verifier = new Verifier(connection.reader, (record, diagnosis) => {
-    recorder?.diagnosed(record, diagnosis);
-    ledger.applyDiagnosis(record.id, diagnosis);
-  });
+  const verifier =
+    connection &&
+    new Verifier(connection.reader, (record, checked) => {
+      const diagnosis = command?.judge(record, checked) ?? checked;
+      recorder?.diagnosed(record, diagnosis);
+      ledger.applyDiagnosis(record.id, diagnosis);
+    });
   const commit = async (): Promise<void> => {
     await storing(commitBatch(sql, scope, ledger.takeBatch(), Date.now()));
     options.onCommit();
@@ -68,26 +75,31 @@ export async function runSession(
   };
 
   await storing(clearInventory(sql, scope.key));
+  command?.join(intake, connection !== undefined);
   await commit();
   options.onStart(scope, intake.live);
 
   const ended = new AbortController();
   const { signal } = ended;
-  const health = { name: scope.name, reader: connection.reader, namespaces, outage: () => intake.outage() };
-  Promise.all([
-    readCluster(connection, recorder?.intake ?? intake, { ...options, follow: true, signal }),
-    watchHealth(health, options.onProblem, signal),
-  ]).catch((error) => ended.abort(error));
+  if (connection) {
+    const health = { name: scope.name, reader: connection.reader, namespaces, outage: () => intake.outage() };
+    Promise.all([
+      readCluster(connection, recorder?.intake ?? intake, { ...options, follow: true, signal }),
+      watchHealth(health, options.onProblem, signal),
+    ]).catch((error) => ended.abort(error));
+  }
   const isDue = createMetronome();
   try {
     while (!stop.aborted) {
       await sleep(TICK);
       signal.throwIfAborted();
       intake.tick();
-      if (isDue("verify")) verifier.tick(ledger.records());
+      command?.tick();
+      if (isDue("verify")) verifier?.tick(ledger.records());
       if (isDue("expire")) await expire(Date.now());
       const pace = ledger.exceeds(BULK) ? "bulkCommit" : "urgentCommit";
-      if ((ledger.urgent && isDue(pace)) || isDue("commit")) await commit();
+      if (command?.wantsCommit) await commit().then(() => (command.wantsCommit = false));
+      else if ((ledger.urgent && isDue(pace)) || isDue("commit")) await commit();
     }
     await commit();
   } finally {

@@ -1,4 +1,5 @@
 import { isDeleteCall } from "@/lib/kube/delete-calls";
+import { isCommand } from "@/lib/model/command";
 import type { Diagnosis } from "@/lib/model/diagnosis";
 import type { Entry, Level, Origin } from "@/lib/model/entry";
 import type { Disposition, Finding, Permission } from "@/lib/model/finding";
@@ -9,7 +10,7 @@ import { addActivity } from "./activity";
 import { type Attempt, attemptOf } from "./attempts";
 import { controllerKey } from "./fingerprint";
 import { newResource } from "./new-record";
-import { endStreak, extendStreak, hasOutlasted, isPersistent, type TimeSpan } from "./streak";
+import { endStreak, extendStreak, failsEveryRetry, hasOutlasted, isPersistent, type TimeSpan } from "./streak";
 import { UNLISTED } from "./unlisted-resources";
 
 const MAX_SPANS = { incident: 240, resource: 48 };
@@ -81,6 +82,7 @@ export class OpenIncident {
       if (!resource.deleteFailed && isDeleteCall(finding.chain, entry.reason)) resource.deleteFailed = true;
       advance(resource, span, added, isListed ? MAX_SPANS.resource : 0);
       record.persistent ||= isPersistent(resource.streak, resource.lastSeen, record.culprit);
+      record.persistent ||= isCommand(entry.origin) && failsEveryRetry(resource);
     } else {
       extendStreak(record.streak, this.lastUnattributed, span, repeats);
       this.lastUnattributed = entry.time;

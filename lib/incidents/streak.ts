@@ -1,6 +1,7 @@
 import type { Culprit } from "@/lib/model/finding";
-import type { Streak } from "@/lib/model/incident";
+import type { ResourceRecord, Streak } from "@/lib/model/incident";
 import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
+import { countBetween } from "./activity";
 
 /** The longest wait between retries (1,000 s in client-go and controller-runtime), with time for the attempt. */
 export const LONGEST_BACKOFF = 18 * MINUTE;
@@ -9,6 +10,7 @@ export const REPORTING_DELAY = 5 * SECOND;
 
 const SHORTEST_BREAK = 6 * MINUTE;
 const PERSISTENT = { failures: 5, duration: MINUTE, undatedFailures: 10 };
+const BURST = { failures: 7, duration: 3 * SECOND };
 /** Long enough for an autoscaler to add a node, or for a slow program to start. */
 const LONGEST_SETTLING = 3 * MINUTE;
 
@@ -31,6 +33,11 @@ export function isPersistent({ since, count }: Streak, lastSeen: Millis | null, 
   if (since === null || lastSeen === null) return count >= PERSISTENT.undatedFailures;
   const patience = culprit?.type === "Workload" ? LONGEST_SETTLING : PERSISTENT.duration;
   return count >= PERSISTENT.failures && lastSeen - since >= patience;
+}
+
+/** A race is won within a retry or two, and backoff begins so low that this many take a moment. */
+export function failsEveryRetry({ activity, lastSeen }: ResourceRecord): boolean {
+  return lastSeen !== null && countBetween(activity, lastSeen - BURST.duration, lastSeen) >= BURST.failures;
 }
 
 /** Some failures are reported once and then simply last, as with a pod that no node will take. */

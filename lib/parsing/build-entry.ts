@@ -1,3 +1,4 @@
+import { isCommand } from "@/lib/model/command";
 import type { Entry, Origin } from "@/lib/model/entry";
 import { workloadOf } from "@/lib/model/ref";
 import type { Block } from "./block";
@@ -49,7 +50,8 @@ function rawOf({ first, more }: Block): string {
 }
 
 function originOf(line: Line, given: Origin | undefined): Origin | undefined {
-  if (!line.origin) return given;
+  // A command has no pod, whatever pod's line it passes on.
+  if (!line.origin || isCommand(given)) return given;
   const origin = { ...line.origin, ...given };
   for (const part of ["namespace", "pod", "container"] as const) origin[part] &&= detach(origin[part]);
   if (origin.pod) origin.workload ??= workloadOf(origin.pod);

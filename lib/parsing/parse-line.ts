@@ -3,8 +3,8 @@ import type { Millis } from "@/lib/model/time";
 import { buildEntry } from "./build-entry";
 import { readLine } from "./line";
 
-/** Reads one line by itself. Without `time`, a line that names no year has no time. */
-export function parseLine(text: string, time?: Millis): Entry {
+/** Reads one line by itself. Without `time` or `now`, a line that names no year has no time. */
+export function parseLine(text: string, time?: Millis, now?: Millis): Entry {
   const first = readLine(text, time, new Set());
-  return buildEntry({ first, wanted: true, more: undefined }, { neighbour: () => undefined }, undefined);
+  return buildEntry({ first, wanted: true, more: undefined }, { neighbour: () => undefined, now }, undefined);
 }

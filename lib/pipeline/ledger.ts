@@ -9,6 +9,7 @@ import { Owners } from "@/lib/incidents/owners";
 import { UnlistedResources } from "@/lib/incidents/unlisted-resources";
 import { victimsOf } from "@/lib/incidents/victims";
 import type { Batch, Bulk, Checkpoint } from "@/lib/model/batch";
+import { isCommand } from "@/lib/model/command";
 import type { Diagnosis } from "@/lib/model/diagnosis";
 import type { Entry } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
@@ -210,7 +211,10 @@ export class Ledger {
   }
 
   private admit(record: IncidentRecord): void {
-    record.setAside = reasonToSetAside(record, { now: this.options.now(), isLive: true });
+    const now = this.options.now();
+    record.setAside = reasonToSetAside(record, { now, isLive: true });
+    // An author wants to hear of each failure of the program at once, as of a test run's.
+    if (record.origins.some(isCommand)) record.setAside &&= reasonToSetAside(record, { now, countsEnded: true });
   }
 
   private get isLive(): boolean {

@@ -1,10 +1,18 @@
+import type { Variants } from "@/lib/ci/variants";
+import type { Output, OutputTotals } from "@/lib/model/command";
 import type { ClusterLabel, LiveLines } from "@/lib/model/views";
 import type { DatabaseLocation } from "@/lib/storage/open";
 import type { ServerConfig } from "./config";
 import type { SentError } from "./thread-errors";
 
-export interface CollectorSetup extends Pick<ServerConfig, "clusters" | "retention" | "teamRules"> {
+export interface CollectorSetup extends Pick<ServerConfig, "clusters" | "command" | "retention" | "teamRules"> {
   location: DatabaseLocation;
+}
+
+export interface OutputEnd extends OutputTotals {
+  /** Some of the output was read, and then lost. */
+  wasInterrupted: boolean;
+  variants: Variants["byKey"];
 }
 
 /** What the web server can ask of the collector's thread. */
@@ -12,6 +20,9 @@ export interface CollectorCalls {
   readLogs(scope: string, namespace: string, workload: string, after: number | undefined): Promise<LiveLines>;
   readEvents(scope: string, after: number | undefined): Promise<LiveLines>;
   loadDemo(): Promise<ClusterLabel>;
+  readOutput(output: Output[]): Promise<void>;
+  /** Resolves when all of the output is stored. */
+  endOutput(): Promise<OutputEnd>;
   /** Resolves after the last commit. */
   stop(): Promise<void>;
 }
@@ -25,5 +36,5 @@ export interface CollectorCall {
 export type CollectorMessage =
   | { type: "reply"; id: number; result?: unknown; error?: SentError }
   | { type: "committed" }
-  | { type: "collecting"; name: string }
+  | { type: "notice"; text: string }
   | { type: "problem"; part: string; problem: string | undefined };

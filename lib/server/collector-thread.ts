@@ -5,7 +5,11 @@ import { join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { gunzipSync } from "node:zlib";
 import { createClassifier } from "@/lib/causes/classifier";
+import { Variants } from "@/lib/ci/variants";
+import type { CollectOptions } from "@/lib/collector/collect";
+import { CommandCollector } from "@/lib/collector/command-collector";
 import { keepBounded } from "@/lib/collector/housekeeping";
+import type { Selection } from "@/lib/collector/read-cluster";
 import type { LiveLines } from "@/lib/model/views";
 import type { LiveView } from "@/lib/pipeline/live-view";
 import { RECORDING_SCOPE, replay } from "@/lib/pipeline/recording";
@@ -19,10 +23,11 @@ import { type LinesWanted, shareLiveLines } from "./live-lines";
 import { PACKAGE_ROOT } from "./package-root";
 import { sendError } from "./thread-errors";
 
-const { location, clusters, retention, teamRules } = workerData as CollectorSetup;
+const { location, clusters, command, retention, teamRules } = workerData as CollectorSetup;
 const database = await openDatabase(location);
 const stopping = new AbortController();
 setMaxListeners(0, stopping.signal);
+const classifier = createClassifier(teamRules);
 const collecting = new Set<string>();
 const liveViews = new Map<string, LiveView>();
 const readSharedLines = await shareLiveLines(location, liveViews, stopping.signal);
@@ -35,31 +40,33 @@ function reporting(part: string): (problem: string | undefined) => void {
   return (problem) => post({ type: "problem", part, problem });
 }
 
+function optionsFor(part: string): Omit<CollectOptions, keyof Selection> {
+  return {
+    classifier,
+    collecting,
+    maxAge: retention.maxAge,
+    recordTo: process.env.RETRACE_RECORD,
+    onProblem: reporting(part),
+    onCommit: () => post({ type: "committed" }),
+    onEnd: ({ key }) => liveViews.delete(key),
+    onStart({ key, name, context }, live) {
+      liveViews.set(key, live);
+      if (!command || context) post({ type: "notice", text: `Collecting from ${name}.` });
+    },
+  };
+}
+
 async function collectAll(config: ClusterConfig): Promise<void> {
   const { loadTargets } = await import("@/lib/cluster/kubeconfig");
   const { collect } = await import("@/lib/collector/collect");
   const { targets, problem } = loadTargets(config);
   reporting("kubeconfig")(problem);
-  const classifier = createClassifier(teamRules);
   await Promise.all(
     targets.map((target) =>
       collect(
         { ...target, name: config.clusterName ?? target.name },
         database,
-        {
-          ...config,
-          classifier,
-          collecting,
-          maxAge: retention.maxAge,
-          recordTo: process.env.RETRACE_RECORD,
-          onProblem: reporting(`cluster ${target.name}`),
-          onCommit: () => post({ type: "committed" }),
-          onEnd: ({ key }) => liveViews.delete(key),
-          onStart({ key, name }, live) {
-            liveViews.set(key, live);
-            post({ type: "collecting", name });
-          },
-        },
+        { ...config, ...optionsFor(`cluster ${target.name}`) },
         stopping.signal,
       ),
     ),
@@ -79,8 +86,19 @@ async function readLines(wanted: LinesWanted): Promise<LiveLines> {
   return readSharedLines(wanted);
 }
 
+const variants = new Variants();
+const commandCollector = command && new CommandCollector(command.run, variants.note);
+
+async function collectWithCommand(command: CommandCollector): Promise<void> {
+  const { collectCommand } = await import("@/lib/collector/collect-command");
+  const onAlone = (reason: string): void =>
+    post({ type: "notice", text: `Reading the output alone, with no cluster to check it against. ${reason}` });
+  const options = { namespaces: [], lookBack: 0, ...clusters, ...optionsFor("command"), command, onAlone };
+  await collectCommand(clusters, database, options, stopping.signal);
+}
+
 const running = Promise.all([
-  clusters && collectAll(clusters),
+  commandCollector ? collectWithCommand(commandCollector) : clusters && collectAll(clusters),
   keepBounded(database, retention, { collecting, onProblem: reporting("retention") }, stopping.signal),
 ]);
 
@@ -96,6 +114,11 @@ const calls: CollectorCalls = {
     });
     await explained(database, storing);
     return { key, name };
+  },
+  readOutput: async (output) => commandCollector?.read(output),
+  async endOutput() {
+    if (!commandCollector) throw new Error("No command is being collected.");
+    return { ...(await commandCollector.end()), variants: variants.byKey };
   },
   async stop() {
     stopping.abort();

@@ -4,6 +4,7 @@ import { Worker } from "node:worker_threads";
 import { Backoff } from "@/lib/model/backoff";
 import { messageOf, RequestError } from "@/lib/model/errors";
 import { SECOND } from "@/lib/model/time";
+import { redact } from "@/lib/parsing/redact";
 import type { CollectorCall, CollectorCalls, CollectorMessage, CollectorSetup } from "./collector-protocol";
 import { PACKAGE_ROOT } from "./package-root";
 import type { Problems } from "./problems";
@@ -18,7 +19,7 @@ const MEMORY = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 24 };
 interface Hooks {
   problems: Problems;
   onCommit(): void;
-  onCollecting(name: string): void;
+  onNotice(text: string): void;
 }
 
 /** Runs the collector in a thread of its own, and starts it again if it crashes. */
@@ -86,7 +87,7 @@ export class Collector {
 
   private receive(message: CollectorMessage): void {
     if (message.type === "committed") this.hooks.onCommit();
-    else if (message.type === "collecting") this.hooks.onCollecting(message.name);
+    else if (message.type === "notice") this.hooks.onNotice(redact(message.text));
     else if (message.type === "problem") this.hooks.problems.set(message.part, message.problem);
     else {
       const caller = this.waiting.get(message.id);

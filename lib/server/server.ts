@@ -18,6 +18,7 @@ import {
 } from "@/lib/storage/open";
 import type { Database } from "@/lib/storage/schema";
 import { Collector } from "./collector";
+import { CommandService } from "./command-service";
 import type { ServerConfig } from "./config";
 import { listen } from "./http";
 import { Importer } from "./importer";
@@ -29,6 +30,8 @@ const POLL_INTERVAL = 400;
 
 export interface RunningServer {
   url: string;
+  /** Present if the configuration has a command. */
+  command?: CommandService;
   stop(): Promise<void>;
 }
 
@@ -50,19 +53,19 @@ export async function startServer(config: ServerConfig, options: StartOptions): 
     for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
   };
   try {
-    return { url: await assemble(config, options, (cleanup) => cleanups.push(cleanup)), stop };
+    return { ...(await assemble(config, options, (cleanup) => cleanups.push(cleanup))), stop };
   } catch (error) {
     await stop();
     throw error;
   }
 }
 
-/** Returns the server's address. What it starts, it hands to `onStop`, which undoes things in reverse. */
+/** What it starts, it hands to `onStop`, which undoes things in reverse. */
 async function assemble(
   config: ServerConfig,
   { print, prepare }: StartOptions,
   onStop: (cleanup: () => unknown) => void,
-): Promise<string> {
+): Promise<Omit<RunningServer, "stop">> {
   const { host, dataDir, databaseUrl, clusters, retention, teamRules } = config;
   const listener = await listen(config);
   onStop(listener.close);
@@ -88,16 +91,17 @@ async function assemble(
   onStop(() => notifier?.stop());
 
   const collector = new Collector(
-    { location, clusters, retention, teamRules },
-    { problems, onCommit: refresh, onCollecting: (name) => print(`Collecting from ${name}.`) },
+    { location, clusters, command: config.command, retention, teamRules },
+    { problems, onCommit: refresh, onNotice: print },
   );
   onStop(() => collector.stop());
+  const command = config.command && new CommandService(config.command, database.sql, index, collector);
 
   const poll = setInterval(refresh, POLL_INTERVAL);
   onStop(() => clearInterval(poll));
   if (config.collectOnly) {
     listener.serve(createHealthApi());
-    return url;
+    return { url };
   }
 
   const gate =
@@ -117,6 +121,7 @@ async function assemble(
   const services: Services = {
     publicUrl: config.publicUrl ?? null,
     closing: closing.signal,
+    command,
     problems: () => [...problems.list(), ...(notifier?.problems() ?? []), ...(gate?.problems() ?? [])],
     importProgress: () => importer.progress,
     importUpload: (...upload) => importer.upload(...upload),
@@ -146,5 +151,5 @@ async function assemble(
   listener.serve(api, async (request, response) => {
     if (!gate || (await gate.admit(request, response))) await pages(request, response);
   });
-  return url;
+  return { url, command };
 }
