@@ -16,6 +16,8 @@ interface IncidentLayoutProps {
   incident: IncidentDetail;
   actions?: ReactNode;
   notice: ReactNode;
+  /** Never in a snapshot. */
+  source?: ReactNode;
   timeline: ReactNode;
   evidence: ReactNode;
   noteForm?: ReactNode;
@@ -26,6 +28,7 @@ export function IncidentLayout({
   incident,
   actions,
   notice,
+  source,
   timeline,
   evidence,
   noteForm,
@@ -39,6 +42,7 @@ export function IncidentLayout({
         <Diagnosis incident={incident} />
         <Fixes incident={incident} />
       </div>
+      {source}
       <Symptoms incident={incident} />
       <ChangesBefore incident={incident} />
       {timeline}

@@ -6,6 +6,7 @@ import { incidentAddress } from "@/components/api/addresses";
 import { ApiError } from "@/components/api/client";
 import { useApi } from "@/components/api/hooks";
 import { Loaded } from "@/components/api/loaded";
+import { SourceFrames } from "@/components/run/source-frames";
 import { ShareButton } from "@/components/share/share-dialog";
 import { type Span, spanParams } from "@/components/time/range";
 import { IncidentTimeline } from "@/components/timeline/incident-timeline";
@@ -54,6 +55,7 @@ export function IncidentView({ id }: { id: string }): ReactNode {
             </>
           }
           notice={<MuteNotice incident={incident} />}
+          source={<SourceFrames incident={incident} />}
           timeline={<LiveTimeline incident={incident} />}
           evidence={<Evidence incident={incident} />}
           noteForm={<NoteForm id={id} />}

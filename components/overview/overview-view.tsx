@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import type { Query } from "@/components/api/addresses";
 import { useApi, useServerStatus } from "@/components/api/hooks";
 import { IncidentList } from "@/components/incidents/incident-list";
+import { RunPanel } from "@/components/run/run-panel";
 import { CopyLinkButton } from "@/components/share/copy-link-button";
 import { spanParams } from "@/components/time/range";
 import { RangePicker } from "@/components/time/range-picker";
@@ -125,6 +126,7 @@ export function OverviewView(): ReactNode {
         <CopyLinkButton />
       </div>
       <div className="grid grid-cols-1 content-start gap-3 lg:col-start-2 lg:row-start-2">
+        <RunPanel />
         <ActiveFilters facets={overview?.facets} />
         {overview?.histogram && (
           <Histogram histogram={overview.histogram} onSelect={(span) => updateUrl(spanParams(span))} />

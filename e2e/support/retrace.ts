@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "../..");
-const BIN = join(ROOT, "dist/retrace.js");
+export const BIN = join(ROOT, "dist/retrace.js");
 
 const temporaryFolders: string[] = [];
 const children = new Set<ReturnType<typeof spawn>>();
@@ -22,15 +22,16 @@ export function temporaryFolder(): string {
   return folder;
 }
 
-interface RunOptions {
-  input?: string | Buffer;
+export interface RunOptions {
+  /** Null leaves standard input open. */
+  input?: string | Buffer | null;
   env?: Record<string, string | undefined>;
   /** The command in place of this checkout's build, as for an installed package. */
   command?: string[];
   cwd?: string;
 }
 
-function launch(args: string[], { input, env, command = [process.execPath, BIN], cwd }: RunOptions) {
+export function launch(args: string[], { input, env, command = [process.execPath, BIN], cwd }: RunOptions) {
   // No test may find the developer's own cluster or data.
   const isolation = {
     KUBECONFIG: "/nonexistent/kubeconfig",
@@ -44,7 +45,8 @@ function launch(args: string[], { input, env, command = [process.execPath, BIN],
   });
   const output = { stdout: "", stderr: "" };
   children.add(child);
-  child.stdin.on("error", () => {}).end(input);
+  child.stdin.on("error", () => {});
+  if (input !== null) child.stdin.end(input);
   child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
   child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));
   const closed = once(child, "close").then(([status]) => {

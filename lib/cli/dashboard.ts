@@ -1,4 +1,5 @@
-import { join, resolve } from "node:path";
+import { createHash } from "node:crypto";
+import { basename, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import envPaths from "env-paths";
 import { SECOND } from "@/lib/model/time";
@@ -20,6 +21,11 @@ export async function configFrom(flags: DashboardFlags, subfolder = ""): Promise
     retention: { maxAge: flags.retention, maxBytes: flags.maxSize },
     teamRules: await loadTeamRules(flags.rules),
   };
+}
+
+/** Each project has a store of its own, so that its runs are compared only with each other. */
+export function projectSubfolder(folder: string): string {
+  return `run/${basename(folder)}-${createHash("sha256").update(folder).digest("hex").slice(0, 8)}`;
 }
 
 /** Serves until a signal ends the process. */

@@ -3,7 +3,7 @@ import type { Readable } from "node:stream";
 import { sniffPipe } from "@/lib/run/pipe";
 import type { CommandService } from "@/lib/server/command-service";
 import { storeFiles } from "@/lib/server/store-files";
-import { configFrom, runDashboard } from "./dashboard";
+import { configFrom, projectSubfolder, runDashboard } from "./dashboard";
 import type { DashboardFlags, EditorFlags } from "./flags";
 import { inputsFrom } from "./inputs";
 import { createProgress, printNotice } from "./output";
@@ -28,7 +28,10 @@ export async function openFiles(files: string[], flags: DashboardFlags & EditorF
 async function followPipe(stream: Readable, flags: DashboardFlags & EditorFlags): Promise<void> {
   const run = { name: "stdin", commandLine: "standard input", startedAt: Date.now(), isPipe: true };
   const command = { run, folder: process.cwd(), editor: flags.editor };
-  const server = await runDashboard({ ...(await configFrom(flags, "pipe")), command }, flags.open);
+  const server = await runDashboard(
+    { ...(await configFrom(flags, projectSubfolder(command.folder))), command },
+    flags.open,
+  );
   const service = server.command as CommandService;
   const stopAnnouncing = announce(service, server.url);
   for await (const bytes of stream) await service.read([{ stream: "stdout", time: Date.now(), bytes }]);

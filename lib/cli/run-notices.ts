@@ -1,7 +1,7 @@
 /** What Retrace says between a command's lines, and after them. */
 import type { RunProgress } from "@/lib/model/api/run";
+import { RUN_GROUPS } from "@/lib/model/command";
 import { counted } from "@/lib/reports/phrases";
-import { GROUPS } from "@/lib/run/progress";
 import type { OutputEnd } from "@/lib/server/collector-protocol";
 import type { CommandService } from "@/lib/server/command-service";
 import { printNotice } from "./output";
@@ -51,7 +51,7 @@ export async function printSummary(service: CommandService, ending: string, end:
   const binary = end.binaryLines > 0 ? `, and passed over ${counted(end.binaryLines, "line")} of binary data` : "";
   say(`${ending} Read ${counted(end.lines, "line")}${binary}. ${unreadOf(end) ?? ""}`);
   say(describeProgress(progress));
-  for (const group of GROUPS) {
+  for (const group of RUN_GROUPS) {
     for (const { id, title, status } of progress[group].slice(0, MAX_LISTED.summary)) {
       const [frame] = group === "new" || group === "stillFailing" ? await service.sourceOf({ id }) : [];
       const label = group === "new" && status === "recovered" ? "new, and recovered" : LABELS[group];
@@ -61,7 +61,7 @@ export async function printSummary(service: CommandService, ending: string, end:
 }
 
 function describeProgress(progress: RunProgress): string {
-  const counts = GROUPS.filter((group) => progress[group].length > 0).map(
+  const counts = RUN_GROUPS.filter((group) => progress[group].length > 0).map(
     (group) => `${progress[group].length} ${LABELS[group]}`,
   );
   if (counts.length === 0) return "No incidents.";

@@ -1,6 +1,5 @@
-import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { readBaseline } from "@/lib/ci/baseline";
 import { loadTargets } from "@/lib/cluster/kubeconfig";
 import { UserError } from "@/lib/model/errors";
@@ -11,7 +10,7 @@ import type { CommandService } from "@/lib/server/command-service";
 import type { ClusterConfig } from "@/lib/server/config";
 import { PACKAGE_ROOT } from "@/lib/server/package-root";
 import { startServer } from "@/lib/server/server";
-import { configFrom, openBrowser, stopServer } from "./dashboard";
+import { configFrom, openBrowser, projectSubfolder, stopServer } from "./dashboard";
 import type { DashboardFlags, EditorFlags, GateFlags, KubeconfigFlags } from "./flags";
 import { gate } from "./run-gate";
 import { announce, printSummary, say } from "./run-notices";
@@ -35,7 +34,7 @@ export async function run(words: string[], flags: RunFlags): Promise<void> {
   const env = { ...process.env };
   const folder = process.cwd();
   const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
-  const config = { ...(await configFrom(flags, join("run", projectName(folder)))), clusters: clustersFrom(flags) };
+  const config = { ...(await configFrom(flags, projectSubfolder(folder))), clusters: clustersFrom(flags) };
   const described = describeRun(words, Date.now());
   const command = { run: described, folder, editor: flags.editor };
   // A closed terminal must not end us before the command.
@@ -76,11 +75,6 @@ export async function run(words: string[], flags: RunFlags): Promise<void> {
     await stopServer(server);
   }
   process.stderr.write("", () => process.exit(status));
-}
-
-/** Each project has a store of its own, so that its runs are compared only with each other. */
-function projectName(folder: string): string {
-  return `${basename(folder)}-${createHash("sha256").update(folder).digest("hex").slice(0, 8)}`;
 }
 
 function clustersFrom({

@@ -31,6 +31,9 @@ export interface OutputTotals {
   skippedLines: number;
 }
 
+/** Where an incident stands, set against the runs before this one. */
+export const RUN_GROUPS = ["new", "stillFailing", "fixed", "notSeenAgain"] as const;
+
 export function originOf({ name }: Run): Origin {
   return { namespace: COMMAND_NAMESPACE, workload: name, container: name };
 }

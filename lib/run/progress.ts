@@ -1,19 +1,18 @@
 /** What one run of a command has changed, set against the runs before it. */
 import type { RunProgress } from "@/lib/model/api/run";
-import { isLoggedBy, type Run } from "@/lib/model/command";
+import { isLoggedBy, type RUN_GROUPS, type Run } from "@/lib/model/command";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { type Millis, SECOND, toRfc3339 } from "@/lib/model/time";
 import { type RatedIncident, worstFirst } from "@/lib/queries/rated-incident";
 
-export const GROUPS = ["new", "stillFailing", "fixed", "notSeenAgain"] as const;
-type Group = (typeof GROUPS)[number];
+type Group = (typeof RUN_GROUPS)[number];
 
 /**
  * The command logged it in this run, or it began in the cluster meanwhile, as under a test suite that deploys the
  * controller. What was already wrong there is somebody else's.
  */
 function failedIn(run: Run, record: IncidentRecord): boolean {
-  if (isLoggedBy(run, record)) return (record.lastSeen ?? 0) >= run.startedAt || Boolean(run.isPipe);
+  if (isLoggedBy(run, record)) return ((run.isPipe ? record.storedAt : record.lastSeen) ?? 0) >= run.startedAt;
   // Events and conditions are stamped in whole seconds.
   return (record.regressedAt ?? record.firstSeen ?? 0) >= Math.floor(run.startedAt / SECOND) * SECOND;
 }
