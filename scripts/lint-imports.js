@@ -17,9 +17,10 @@ const MAY_IMPORT = {
   witnesses: ["kube", "ecosystems", "parsing"],
   diagnosis: ["kube", "ecosystems", "parsing", "incidents"],
   causes: ["kube", "ecosystems", "parsing", "incidents", "rules", "diagnosis"],
+  reconciles: ["ecosystems", "parsing"],
   files: ["kube", "dump", "parsing", "witnesses"],
-  ci: ["kube", "queries", "parsing", "rules", "incidents", "reports"],
-  pipeline: ["ecosystems", "dump", "parsing", "files", "rules", "causes", "incidents"],
+  ci: ["kube", "causes", "reconciles", "queries", "parsing", "rules", "incidents", "reports"],
+  pipeline: ["ecosystems", "reconciles", "dump", "parsing", "files", "rules", "causes", "incidents"],
   collector: [
     "kube",
     "dump",
@@ -51,6 +52,7 @@ const PURE = [
   "incidents",
   "reports",
   "witnesses",
+  "reconciles",
   "diagnosis",
   "causes",
 ];

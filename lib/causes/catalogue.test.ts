@@ -10,7 +10,13 @@ function variantsOf(id) {
 }
 
 const section = ({ id, title, explanation, notThis, examples }) =>
-  [`## ${id}`, `**${title}.** ${explanation}`, notThis, `\`\`\`text\n${examples.join("\n")}\n\`\`\``, variantsOf(id)]
+  [
+    `## ${id}`,
+    `**${title}.** ${explanation}`,
+    notThis,
+    examples.length > 0 && `\`\`\`text\n${examples.join("\n")}\n\`\`\``,
+    variantsOf(id),
+  ]
     .filter(Boolean)
     .join("\n\n");
 

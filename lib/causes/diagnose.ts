@@ -22,6 +22,7 @@ export function diagnose(
   now: Millis,
   deletesReader: ClusterReader = cluster,
 ): Promise<Diagnosis> {
+  if (record.diagnosis && causeOf(record.cause).advisor.isJudgedByWitness) return Promise.resolve(record.diagnosis);
   return runChecks(record, advisorFor(record), cluster, now, deletesReader);
 }
 

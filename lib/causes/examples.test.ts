@@ -10,7 +10,8 @@ it("has each cause once", () => {
   expect(new Set(CAUSE_IDS).size).toBe(CAUSES.length);
 });
 
-describe.each(CAUSES)("$id", ({ id, examples }) => {
+// A cause that shows in no error's words has no examples.
+describe.each(CAUSES.filter(({ examples }) => examples.length > 0))("$id", ({ id, examples }) => {
   it.each(examples)("wins over every other rule on $text", ({ text, object, ...details }) => {
     expect(classify(reconcileError(text, object))).toMatchObject({ cause: id, ...details });
   });

@@ -9,6 +9,7 @@ import { deletionBlocked } from "./deletion-blocked";
 import { dependencyMissing } from "./dependency-missing";
 import { externalDenied } from "./external-denied";
 import { forbidden } from "./forbidden";
+import { hotLoop } from "./hot-loop";
 import { immutableField } from "./immutable-field";
 import { invalidSpec } from "./invalid-spec";
 import { jobFailed } from "./job-failed";
@@ -62,6 +63,7 @@ const REGISTRY = [
   unschedulable,
   probeFailed,
   jobFailed,
+  hotLoop,
   watchExpired,
   unknown,
 ];

@@ -1,58 +1,53 @@
+import { hotLoop } from "@/lib/causes/hot-loop";
+import { fixesForLoop } from "@/lib/causes/hot-loop/advice";
 import { fingerprintOf, incidentId, subjectOf } from "@/lib/incidents/fingerprint";
-import type { Fix } from "@/lib/model/diagnosis";
 import { FILES_SCOPE } from "@/lib/model/incident";
-import { describeRef } from "@/lib/model/ref";
-import { formatDuration, type Millis, SECOND, toRfc3339 } from "@/lib/model/time";
+import { describeRef, refKey } from "@/lib/model/ref";
+import { type Millis, toRfc3339 } from "@/lib/model/time";
 import type { IncidentReport } from "@/lib/model/views";
 import { redact } from "@/lib/parsing/redact";
+import { describeLoop } from "@/lib/reconciles/describe-loop";
+import { HotLoopDetector, type Run } from "@/lib/reconciles/hot-loops";
+import { AttemptSpotter } from "@/lib/reconciles/spotter";
 import { counted } from "@/lib/reports/phrases";
-import type { HotLoop } from "./hot-loops";
 
-const HOT_LOOP = "hot-loop";
+const MOST_LOOPS = 1000;
 
-const EXPLANATION =
-  "A reconcile keeps causing the next one. Usually it writes something that differs every time, such as a timestamp " +
-  "in the status, and its own watch then queues the object again. No error need appear, but it wastes the " +
-  "controller's workers and loads the API server.";
+/** Keeps each object's longest hot run in logs that have an end. */
+export class LoopsInFiles {
+  private readonly longest = new Map<string, Run>();
+  private readonly spotter = new AttemptSpotter(Date.now());
+  private readonly detector = new HotLoopDetector((run) => {
+    const subject = `${run.controller}|${refKey(run.object)}`;
+    const known = this.longest.get(subject);
+    if (known ? run.count > known.count : this.longest.size < MOST_LOOPS) this.longest.set(subject, run);
+  });
 
-const FIXES: Fix[] = [
-  {
-    title: "Write only what has changed",
-    risk: "safe",
-    audience: "author",
-    detail:
-      "Watch the object to see which field changes on each pass, then skip the write when the desired state equals " +
-      "the stored one. Look for timestamps, lists built from maps, and fields that the API server defaults.",
-    commands: [],
-  },
-  {
-    title: "Wait before looking again",
-    risk: "safe",
-    audience: "author",
-    detail: "If the reconciler is polling for something, give it a delay of seconds, or watch what it waits for.",
-    commands: [],
-    snippet: "return ctrl.Result{RequeueAfter: 10 * time.Second}, nil",
-  },
-];
+  read(line: string): void {
+    const sighting = this.spotter.spot(line);
+    if (sighting) this.detector.seeLine(sighting);
+  }
+
+  /** Longest first. */
+  loops(): Run[] {
+    return [...this.longest.values()].sort((a, b) => b.count - a.count);
+  }
+}
 
 /** One incident for each controller and kind, so that its id holds when a test names its objects at random. */
-export function hotLoopReports(loops: HotLoop[], now: Millis): IncidentReport[] {
-  const bySubject = new Map<string, [HotLoop, ...HotLoop[]]>();
+export function hotLoopReports(loops: Run[], now: Millis): IncidentReport[] {
+  const bySubject = new Map<string, [Run, ...Run[]]>();
   for (const loop of loops) {
     const subject = subjectOf(loop.controller, loop.object.kind);
-    bySubject.set(subject, [...(bySubject.get(subject) ?? []), loop] as [HotLoop, ...HotLoop[]]);
+    bySubject.set(subject, [...(bySubject.get(subject) ?? []), loop] as [Run, ...Run[]]);
   }
   return [...bySubject].map(([subject, group]) => report(subject, group, now));
 }
 
-function describeLoop({ object, reconciles, from, to }: HotLoop): string {
-  const span = formatDuration(Math.max(SECOND, to - from));
-  return `${describeRef(object)} was reconciled ${counted(reconciles, "time")} in ${span} without a pause.`;
-}
-
-function report(subject: string, loops: [HotLoop, ...HotLoop[]], now: Millis): IncidentReport {
+function report(subject: string, loops: [Run, ...Run[]], now: Millis): IncidentReport {
   const [longest] = loops;
-  const fingerprint = fingerprintOf({ cause: HOT_LOOP, culprit: null, template: "" }, subject);
+  const { summary, facts } = describeLoop(longest);
+  const fingerprint = fingerprintOf({ cause: hotLoop.id, culprit: null, template: "" }, subject);
   const who = longest.controller ? `The ${longest.controller.replace(/-controller$/, "")} controller` : "A controller";
   const what = loops.length > 1 ? counted(loops.length, "object") : describeRef(longest.object);
   return {
@@ -62,35 +57,35 @@ function report(subject: string, loops: [HotLoop, ...HotLoop[]], now: Millis): I
       id: String(index),
       time: toRfc3339(loop.from),
       witness: "log",
-      repeats: loop.reconciles,
+      repeats: loop.count,
       resource: loop.object,
-      summary: describeLoop(loop),
-      raw: redact(loop.sample),
+      summary: describeLoop(loop).summary,
+      raw: redact(loop.sample ?? ""),
     })),
     incident: {
       id: incidentId(FILES_SCOPE.key, fingerprint),
       cluster: null,
-      cause: HOT_LOOP,
-      causeTitle: "An object is reconciled without pause",
+      cause: hotLoop.id,
+      causeTitle: hotLoop.title,
       culprit: null,
       title: `${who} reconciles ${what} in a hot loop.`,
       status: "failing",
       severity: "warning",
-      count: loops.reduce((sum, { reconciles }) => sum + reconciles, 0),
+      count: loops.reduce((sum, { count }) => sum + count, 0),
       firstSeen: toRfc3339(Math.min(...loops.map(({ from }) => from))),
       lastSeen: toRfc3339(Math.max(...loops.map(({ to }) => to))),
       controllers: [...new Set(loops.flatMap(({ controller }) => controller ?? []))],
-      resources: loops.map(({ object, reconciles }) => ({ ...object, count: reconciles })),
+      resources: loops.map(({ object, count }) => ({ ...object, count })),
       resourceCount: loops.length,
       checks: [],
-      fixes: FIXES,
-      summary: describeLoop(longest),
+      fixes: fixesForLoop(facts).map(({ lines: _, ...fix }) => ({ ...fix, commands: [] })),
+      summary,
       regressed: false,
       mute: null,
       sparkline: [],
-      explanation: EXPLANATION,
+      explanation: hotLoop.explanation,
       chain: [],
-      facts: {},
+      facts,
       grouping: { fingerprint, reason: "One controller loops on objects of one kind." },
       workloads: [],
       nextRetryAt: null,

@@ -3,8 +3,7 @@ import { createClassifier } from "@/lib/causes/classifier";
 import { readBaseline } from "@/lib/ci/baseline";
 import type { Documents } from "@/lib/ci/documents";
 import { excuseFor, withBaseline, withIncidents, withVariants } from "@/lib/ci/gate";
-import { hotLoopReports } from "@/lib/ci/hot-loop-incidents";
-import { HotLoopDetector } from "@/lib/ci/hot-loops";
+import { hotLoopReports, LoopsInFiles } from "@/lib/ci/hot-loop-incidents";
 import { Variants } from "@/lib/ci/variants";
 import { UserError } from "@/lib/model/errors";
 import { analyzeFiles } from "@/lib/pipeline/read-files";
@@ -33,7 +32,7 @@ export async function analyze(files: string[], flags: AnalyzeFlags): Promise<voi
   } = flags;
   const outputs = outputsOf(flags, files);
   const known = baseline === undefined ? undefined : await readBaseline(baseline);
-  const detector = hotLoops ? new HotLoopDetector() : undefined;
+  const detector = hotLoops ? new LoopsInFiles() : undefined;
   const variants = new Variants();
   const classifier = createClassifier(await loadTeamRules(flags.rules));
   const progress = createProgress();

@@ -55,6 +55,8 @@ export interface Advisor<Evidence = unknown> {
   readText?(record: IncidentRecord, now: Millis | null): Observation[];
   /** The fix is made where no check can see it, so the incident never comes to be `waiting` with its nudge. */
   isFixedUnseen?(record: IncidentRecord): boolean;
+  /** One read of the cluster cannot show it, so whatever saw it begin also says when it has ended. */
+  isJudgedByWitness?: boolean;
   /** Best first. */
   advise(found: Case<Evidence>): (Draft | false | undefined)[];
 }

@@ -125,7 +125,31 @@ export const crossplane: Ecosystem = {
   deletion,
   links,
   advise,
-  logs: { speaker: /^managed\// },
+  logs: {
+    speaker: /^managed\//,
+    // With --debug. An attempt opens with "Reconciling".
+    attempts: [
+      {
+        hint: "xternal resource",
+        wording: /external resource is up to date/,
+        is: "succeeded",
+        example: "External resource is up to date",
+      },
+      {
+        hint: "Successfully ",
+        wording: /successfully (?:requested (?:creation|update|deletion) of external|deleted managed) resource/,
+        is: "succeeded",
+        example: "Successfully requested update of external resource",
+      },
+      {
+        hint: "Cannot ",
+        wording:
+          /cannot (?:(?:observe|create|update|delete) external resource|connect to provider|(?:initialize|resolve) managed resource)/,
+        is: "failed",
+        example: "Cannot observe external resource",
+      },
+    ],
+  },
   samples: [
     { about: "the defaults", object: clusterScoped({ managementPolicies: ["*"] }), effect: "destroys" },
     { about: "an orphan", object: clusterScoped({ deletionPolicy: "Orphan" }), effect: "keeps" },

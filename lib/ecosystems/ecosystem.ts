@@ -58,12 +58,24 @@ export interface LogHabits {
   ownerKeys?: [key: string, kind?: string][];
   /** Its own unmistakable ways to write an object into a message. */
   notations?: Notation[];
+  /** The messages with which it opens and closes an attempt. */
+  attempts?: AttemptLine[];
   /** The key that has the id of one attempt, and the one that has the reconciled kind. */
   keys?: { attempt?: string; kind?: string };
   /** What the names of its loggers start with, before the controller's. */
   loggerRoot?: string;
   /** The kind that one of its controllers reconciles, where the name does not show it. */
   kindOf?(controller: string): { kind: string; group?: string } | undefined;
+}
+
+export interface AttemptLine {
+  /** How the message begins, in any case. The groups `took` and `wait` are Go durations, or seconds. */
+  wording: RegExp;
+  /** `ended` says nothing of the outcome. */
+  is: "start" | "succeeded" | "requeued" | "failed" | "ended";
+  /** In every match and far cheaper to look for. A wording that speaks of reconciling or syncing needs none. */
+  hint?: string;
+  example: string;
 }
 
 export interface Notation {

@@ -117,6 +117,23 @@ export const flux: Ecosystem = {
   logs: {
     speaker: /fluxcd\.io|kustomiz/,
     routine: [{ wording: SOURCE_UNBUILT, is: "transient", example: "Source artifact not found, retrying in 30s" }],
+    attempts: [
+      {
+        wording: /reconciliation finished in (?<took>[\d.hmsµn]+)(?:, next run in (?<wait>[\d.hms]+))?/,
+        is: "succeeded",
+        example: "Reconciliation finished in 81.2ms, next run in 10m0s",
+      },
+      {
+        wording: /reconciliation failed after (?<took>[\d.hmsµn]+)(?:, next try in (?<wait>[\d.hms]+))?/,
+        is: "failed",
+        example: "Reconciliation failed after 1.5s, next try in 1m0s",
+      },
+      {
+        wording: /no changes since last reconcil/,
+        is: "succeeded",
+        example: "no changes since last reconciliation: observed revision 'main'",
+      },
+    ],
     // Flux 1
     notations: [
       {

@@ -5,6 +5,16 @@ import type { LogHabits } from "./ecosystem";
 const KIND = String.raw`(?<kind>[A-Z]\w{1,62})`;
 
 const controllerRuntime: LogHabits = {
+  // All but the error are logged only from verbosity 5.
+  attempts: [
+    { wording: /reconciler error/, is: "failed", example: "Reconciler error" },
+    { wording: /reconcile successful/, is: "succeeded", example: "Reconcile successful" },
+    {
+      wording: /reconcile done, requeueing(?: after (?<wait>[\d.hmsµn]+))?/,
+      is: "requeued",
+      example: "Reconcile done, requeueing after 1m30s",
+    },
+  ],
   routine: [
     {
       // The manager gives up its lease as it stops. If an error made it stop, it logs that one too.
@@ -62,6 +72,27 @@ const kubeRs: LogHabits = {
 };
 
 const kopf: LogHabits = {
+  // The start is logged only with --verbose.
+  attempts: [
+    {
+      hint: "Handler '",
+      wording: /handler '[^']{1,200}' is invoked/,
+      is: "start",
+      example: "Handler 'fire' is invoked.",
+    },
+    {
+      hint: "Handler '",
+      wording: /handler '[^']{1,200}' succeeded/,
+      is: "succeeded",
+      example: "Handler 'fire' succeeded.",
+    },
+    {
+      hint: "Handler '",
+      wording: /handler '[^']{1,200}' failed(?: with an exception and will try again in (?<wait>[\d.]+) seconds)?/,
+      is: "failed",
+      example: "Handler 'fire' failed with an exception and will try again in 60 seconds: 'glaze'",
+    },
+  ],
   routine: [
     {
       // The dump has the handlers' progress, with the errors that they have logged already.

@@ -78,7 +78,8 @@ export interface Entry {
   /** The outcome of a run that ended long ago. */
   historical?: boolean;
   /** Set where the cause was read from the cluster's state and not from text, as for a Lease that nobody renews. */
-  presumed?: Pick<Finding, "cause" | "culprit" | "facts" | "stopsController">;
+  presumed?: Pick<Finding, "cause" | "culprit" | "facts" | "stopsController"> &
+    Partial<Pick<Finding, "summary" | "chain" | "template">>;
   origin?: Origin;
   surroundings?: Surroundings;
   /** In a file: its writer's log, and the number there of its last line. */

@@ -2,6 +2,7 @@ import type { Entry, Origin, TimedLine } from "./entry";
 import type { ControllerInfo, ObjectInfo, Source } from "./inventory";
 import type { Json } from "./json";
 import type { Mark } from "./mark";
+import type { ObjectWrite } from "./write";
 
 /** One container's lines on their way in. */
 export interface LogFeed {
@@ -25,6 +26,7 @@ export interface Intake {
   /** An event or a condition. With `series` set, seeing it again counts nothing. */
   observe(entry: Entry): void;
   mark(mark: Mark): void;
+  noteWrite?(write: ObjectWrite): void;
   /** Each of these replaces the earlier report with the same identity. */
   reportSource(source: Source): void;
   reportController(controller: ControllerInfo): void;

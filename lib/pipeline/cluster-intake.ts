@@ -9,9 +9,12 @@ import type { Json } from "@/lib/model/json";
 import type { Mark } from "@/lib/model/mark";
 import { qualifiedName } from "@/lib/model/ref";
 import { type Millis, SECOND } from "@/lib/model/time";
+import type { ObjectWrite } from "@/lib/model/write";
 import { createLogReader, type LogReader } from "@/lib/parsing/log-reader";
 import { redact, redactLines } from "@/lib/parsing/redact";
+import { AttemptSpotter } from "@/lib/reconciles/spotter";
 import { Ledger, type LedgerOptions } from "./ledger";
+import { type Hearing, LiveLoops } from "./live-loops";
 import { LiveView } from "./live-view";
 
 /** A stack trace's lines arrive together, so an entry is complete after this much silence. */
@@ -41,6 +44,7 @@ export function inNamespaces(namespaces: string[]): (entry: Entry, finding: Find
 export class ClusterIntake implements Intake {
   readonly ledger: Ledger;
   readonly live: LiveView;
+  private readonly loops: LiveLoops;
   /** Those of containers that are not being followed, in case they are again. */
   private readonly logCursors = new BoundedMap<string, LogCursor>(REMEMBERED_STREAMS);
   private readonly sources = new Map<string, Source>();
@@ -54,6 +58,7 @@ export class ClusterIntake implements Intake {
   ) {
     this.ledger = new Ledger(options, checkpoint);
     this.live = new LiveView(this.ledger, options.now());
+    this.loops = new LiveLoops(this.ledger, options.now());
     for (const [key, cursor] of checkpoint?.cursors ?? []) {
       if (key.startsWith(LOG_PREFIX)) this.logCursors.set(key, cursor as LogCursor);
     }
@@ -74,6 +79,10 @@ export class ClusterIntake implements Intake {
       now: this.options.now(),
       surroundings: true,
     });
+    const spotter = new AttemptSpotter(this.options.now(), origin);
+    // A container that was followed before has long since started, and may have nothing to say.
+    const hearing: Hearing = { origin, since: stored?.position ? this.options.now() : undefined };
+    this.loops.logs.add(hearing);
     const cursor = (): LogCursor => ({ position: position(), held: heldBy(reader) });
     const finish = (): void => {
       if (!this.unfinished.delete(reader)) return;
@@ -81,8 +90,15 @@ export class ClusterIntake implements Intake {
       this.ledger.setCursor(key, cursor);
     };
     const read = (lines: TimedLine[], silence: number): void => {
-      for (const { text, time } of lines) reader.push(text, time);
-      if (lines.length > 0) this.unfinished.set(reader, { dueAt: this.options.now() + silence, finish });
+      const now = this.options.now();
+      for (const { text, time } of lines) {
+        reader.push(text, time);
+        const sighting = spotter.spot(text, time);
+        if (!sighting) continue;
+        hearing.reconcilesSince ??= now;
+        this.loops.detector.seeLine(sighting);
+      }
+      if (lines.length > 0) this.unfinished.set(reader, { dueAt: now + silence, finish });
     };
     read(stored?.held.map(([text, time]) => ({ text, time: time ?? undefined })) ?? [], RESUME_SILENCE);
 
@@ -90,16 +106,19 @@ export class ClusterIntake implements Intake {
       resumeFrom: stored?.position ?? undefined,
       push: (lines, latest) => {
         position = latest;
+        hearing.since ??= this.options.now();
         read(lines, ENTRY_SILENCE);
         this.live.addLines(origin, lines);
         this.ledger.setCursor(key, cursor);
       },
       interrupt: () => {
+        hearing.since = hearing.reconcilesSince = undefined;
         const entry = this.unfinished.get(reader);
         if (entry) entry.dueAt = this.options.now() + RESUME_SILENCE;
       },
       close: () => {
         finish();
+        this.loops.logs.delete(hearing);
         this.logCursors.set(key, cursor());
       },
     };
@@ -112,6 +131,10 @@ export class ClusterIntake implements Intake {
 
   mark(mark: Mark): void {
     this.ledger.addMark(mark);
+  }
+
+  noteWrite(write: ObjectWrite): void {
+    this.loops.detector.seeWrite(write);
   }
 
   reportSource(reported: Source): void {
@@ -144,12 +167,14 @@ export class ClusterIntake implements Intake {
     const now = this.options.now();
     for (const { dueAt, finish } of this.unfinished.values()) if (now >= dueAt) finish();
     this.ledger.settle(now - RESTATEMENT_DELAY);
+    this.loops.tick(now, () => this.isWatching());
   }
 
   /** Completes everything, when no more will come. */
   finish(): void {
     for (const { finish } of this.unfinished.values()) finish();
     this.ledger.settle();
+    this.loops.report(this.options.now());
     this.ledger.completeOwners();
   }
 
@@ -160,6 +185,11 @@ export class ClusterIntake implements Intake {
     return failing.length < watches.filter(({ state }) => state === "streaming").length
       ? undefined
       : failing[0]?.detail;
+  }
+
+  private isWatching(): boolean {
+    const isStreaming = [...this.sources.values()].some(({ type, state }) => type === "watch" && state === "streaming");
+    return isStreaming && this.outage() === undefined;
   }
 
   /** An entry that trips a bug would be read again after every restart, and so stop all collection for good. */

@@ -8,6 +8,7 @@ import type { ControllerInfo, ObjectInfo, Source } from "@/lib/model/inventory";
 import type { Mark } from "@/lib/model/mark";
 import { type Ref, sameObject } from "@/lib/model/ref";
 import type { Millis } from "@/lib/model/time";
+import type { ObjectWrite } from "@/lib/model/write";
 import { redact, redactEntry } from "@/lib/parsing/redact";
 import type { Classifier } from "@/lib/rules/classifier";
 import { ClusterIntake } from "./cluster-intake";
@@ -18,6 +19,7 @@ type Step =
   | { lines: TimedLine[]; stream: string; origin: Origin }
   | { entry: Entry }
   | { mark: Mark }
+  | { write: ObjectWrite }
   | { source: Source }
   | { controller: ControllerInfo }
   | { object: ObjectInfo }
@@ -61,6 +63,10 @@ export function createRecorder(intake: Intake, write: (line: string) => void): R
       reportSource: noting((source) => ({ source }), intake.reportSource),
       reportController: noting((controller) => ({ controller }), intake.reportController),
       reportObject: noting((object) => ({ object }), intake.reportObject),
+      noteWrite: noting(
+        (write) => ({ write }),
+        (write: ObjectWrite) => intake.noteWrite?.(write),
+      ),
       removeSource: (id) => intake.removeSource(id),
       removeController: (namespace, name) => intake.removeController(namespace, name),
     },
@@ -90,6 +96,7 @@ export function replay(recording: string, classifier: Classifier): { intake: Clu
       if (record) ledger.applyDiagnosis(record.id, rekeyed(step.diagnosis, step.refs, record));
     } else if ("entry" in step) intake.observe(step.entry);
     else if ("mark" in step) intake.mark(step.mark);
+    else if ("write" in step) intake.noteWrite(step.write);
     else if ("source" in step) intake.reportSource(step.source);
     else if ("controller" in step) intake.reportController(step.controller);
     else intake.reportObject(step.object);

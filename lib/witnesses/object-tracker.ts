@@ -18,6 +18,7 @@ import {
   specMark,
 } from "./object-marks";
 import { describeObject } from "./objects";
+import { Rewrites } from "./rewrites";
 import { SpecHistory } from "./spec-history";
 
 /** An object that is rewritten in a loop gets this many marks at once, and then one for each interval. */
@@ -44,6 +45,7 @@ interface State extends TrackedObject {
 export class ObjectTracker {
   readonly statusProblems: GraceTimer;
   private readonly states = new Map<string, State>();
+  private readonly rewrites = new Rewrites();
   private readonly specs: SpecHistory;
   private readonly objectsNotice: LimitNotice;
   private readonly marksNotice: LimitNotice;
@@ -70,6 +72,7 @@ export class ObjectTracker {
     const last = this.states.get(uid);
     const version = object.metadata.resourceVersion;
     if (last && version !== undefined && last.version === version) return;
+    if (live && object.kind !== "Pod") this.intake.noteWrite?.(this.rewrites.see(object, now));
 
     const statusProblems = statusProblemsOf(object).filter(({ final, since = now }) => !final || since >= this.since);
     const requested = timeAt(object, "metadata.deletionTimestamp");

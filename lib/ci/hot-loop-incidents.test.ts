@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { hotLoopReports } from "./hot-loop-incidents";
-import { HotLoopDetector } from "./hot-loops";
+import { hotLoopReports, LoopsInFiles } from "./hot-loop-incidents";
 
 const START = Date.parse("2026-03-02T10:00:00Z");
 const at = (millis) => new Date(START + millis).toISOString();
@@ -12,7 +11,7 @@ function json(millis, attempt, name = "cart", msg = "Reconciling") {
 }
 
 function loopsIn(lines) {
-  const detector = new HotLoopDetector();
+  const detector = new LoopsInFiles();
   for (const line of lines) detector.read(line);
   return detector.loops();
 }
@@ -24,7 +23,7 @@ test("counts attempts and not lines, among other objects' attempts", () => {
     json(n * 20, `a${n}`, "cart", "Done"),
   ]);
   expect(loopsIn(lines)).toMatchObject([
-    { controller: "basket", object: { name: "cart" }, reconciles: 120, from: START, to: START + 2380 },
+    { controller: "basket", object: { name: "cart" }, count: 120, from: START, to: START + 2380 },
   ]);
 });
 
@@ -58,6 +57,13 @@ test.each([
   ["bursts with pauses", times(400, (n) => json(n * 10 + Math.floor(n / 30) * 3000, `a${n}`))],
   ["one talkative attempt", times(500, (n) => json(n * 10, "a"))],
   ["one attempt that goes through a list, with no ids", times(500, (n) => json(n, undefined))],
+  [
+    "a quick requeue that is kept to",
+    times(200, (n) => [
+      json(n * 250, `a${n}`),
+      json(n * 250, `a${n}`, "cart", "Reconcile done, requeueing after 250ms"),
+    ]),
+  ],
   ["a short log given twice", times(2, () => times(30, (n) => json(n, `a${n}`)))],
 ])("does not flag %s", (_, lines) => {
   expect(loopsIn(lines)).toEqual([]);

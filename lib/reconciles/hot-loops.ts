@@ -1,0 +1,123 @@
+import { BoundedMap } from "@/lib/model/bounded-map";
+import type { Origin } from "@/lib/model/entry";
+import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
+import { type Millis, SECOND } from "@/lib/model/time";
+import type { ObjectWrite } from "@/lib/model/write";
+import { detach } from "@/lib/parsing/build-entry";
+import { waitAskedIn } from "./boundaries";
+import type { Sighting, Subject } from "./spotter";
+
+const HOT = {
+  /** A controller's backoff allows about ten quick retries, and a rollout a few dozen reconciles in a burst. */
+  attempts: { fewest: 50, shortest: 0 },
+  /** Without attempt ids, a quick burst of one message may be a single reconcile going through a list. */
+  messages: { fewest: 50, shortest: 2 * SECOND },
+  /** Each of these is known to have achieved nothing, so fewer will do. */
+  rewrites: { fewest: 20, shortest: SECOND },
+};
+const LONGEST_PAUSE = SECOND;
+/** Polling once a second is a choice, and with whole-second timestamps it shows no longer pause either. */
+const SLOWEST_AVERAGE = SECOND / 2;
+/** To ask for less is not to wait at all. */
+const SHORTEST_WAIT = 100;
+
+const REMEMBERED = 20_000;
+const RUNS_PER_NAME = 16;
+const LONGEST_KEPT_TEXT = 2000;
+
+/** One object's reconciles, or its idle rewrites, that follow each other without a pause. */
+export interface Run extends Subject {
+  of: keyof typeof HOT;
+  from: Millis;
+  to: Millis;
+  count: number;
+  /** Of attempts and messages: the log, and a line of the run that is not yet redacted. */
+  origin?: Origin;
+  sample?: string;
+  /** Of rewrites: the latest. */
+  rewrite?: ObjectWrite["idle"];
+  /** The wait that the latest attempt asked for. */
+  wait?: Millis;
+  /** One attempt may announce several steps, so each message is counted by itself. */
+  message?: string;
+}
+
+/** Finds objects that are reconciled or rewritten without pause and without progress, in bounded memory. */
+export class HotLoopDetector {
+  private readonly runsByName = new BoundedMap<string, Run[]>(REMEMBERED);
+
+  /** `onHot` is called each time that a hot run grows, with the same object. */
+  constructor(private readonly onHot: (run: Run) => void) {}
+
+  seeLine({ subject, text, time, origin, id, isFirst, boundary }: Sighting): void {
+    const counts = id ? isFirst : boundary?.is === "start" || boundary?.is === "succeeded";
+    if (counts && time !== null) {
+      const last = this.runsOn(subject.object).find(
+        ({ controller, wait }) => wait && controller === subject.controller,
+      );
+      if (last?.wait && last.wait >= SHORTEST_WAIT && time - last.to >= 0.9 * last.wait) this.endRuns(subject.object);
+      const run = this.extend({ ...subject, of: id ? "attempts" : "messages", message: boundary?.message }, time);
+      if (isHot(run)) {
+        run.origin = origin;
+        run.sample ??= detach(text.slice(0, LONGEST_KEPT_TEXT));
+        this.onHot(run);
+      }
+    }
+    const wait = id ? waitAskedIn(text) : boundary?.wait;
+    if (wait === undefined) return;
+    for (const run of this.runsOn(subject.object)) if (run.controller === subject.controller) run.wait = wait;
+  }
+
+  seeWrite({ ref, time, idle }: ObjectWrite): void {
+    if (!idle) {
+      this.endRuns(ref);
+      return;
+    }
+    const run = this.extend({ object: ref, of: "rewrites" }, time);
+    run.rewrite = idle;
+    if (isHot(run)) this.onHot(run);
+  }
+
+  /** The latest of each kind, hot or not. */
+  runsOn(object: Ref): Run[] {
+    return this.runsByName.get(qualifiedName(object))?.filter((run) => sameObject(run.object, object)) ?? [];
+  }
+
+  private endRuns(object: Ref): void {
+    const name = qualifiedName(object);
+    const others = this.runsByName.get(name)?.filter((run) => !sameObject(run.object, object));
+    if (others) this.runsByName.set(name, others);
+  }
+
+  private extend(next: Omit<Run, "from" | "to" | "count">, time: Millis): Run {
+    const name = qualifiedName(next.object);
+    const runs = this.runsByName.get(name) ?? [];
+    const last = runs.find(
+      ({ of, controller, message, object }) =>
+        of === next.of && controller === next.controller && message === next.message && sameObject(object, next.object),
+    );
+    if (last && Math.abs(time - last.to) <= LONGEST_PAUSE && keepsPace(last, time)) {
+      last.to = Math.max(last.to, time);
+      last.count += 1;
+      this.runsByName.set(name, runs);
+      return last;
+    }
+    const run = { ...next, from: time, to: time, count: 1 };
+    const others = runs.filter((other) => other !== last).sort((a, b) => b.to - a.to);
+    this.runsByName.set(name, [run, ...others.slice(0, RUNS_PER_NAME - 1)]);
+    return run;
+  }
+}
+
+/** A slow run is ended, so that a loop which follows it is not averaged away. */
+function keepsPace({ from, count }: Run, time: Millis): boolean {
+  return time - from <= LONGEST_PAUSE + count * SLOWEST_AVERAGE;
+}
+
+function isHot({ of, from, to, count }: Run): boolean {
+  return count >= HOT[of].fewest && to - from >= HOT[of].shortest;
+}
+
+export function overlap(a: Run, b: Run): boolean {
+  return a.from <= b.to + LONGEST_PAUSE && b.from <= a.to + LONGEST_PAUSE;
+}
