@@ -78,7 +78,7 @@ test("ranges are typed in local time, and a copied link pins a relative one", as
   await page.getByRole("button", { name: "Apply range" }).click();
   await expect(page).toHaveURL(/from=2026-03-09T12%3A00/);
   await expect(incidentLinks(page)).toHaveText([/ledger-password/]);
-  await expect(page.getByTitle("6 failures in this range, of 11")).toContainText(/^6×/);
+  await expect(page.getByTitle("6 failures in this view, of 11")).toContainText(/^6×/);
 
   await page.getByRole("button", { name: "Time range" }).click();
   await page.getByRole("button", { name: "Last hour" }).click();

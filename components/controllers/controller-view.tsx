@@ -46,7 +46,7 @@ function Replicas({ replicas }: Pick<ControllerDetail, "replicas">): ReactNode {
 
 function Controller({ controller }: { controller: ControllerDetail }): ReactNode {
   const { cluster, lease, marks, incidents, sources } = controller;
-  const filters = { cluster: cluster.key, controller: controller.name };
+  const filters = { cluster: cluster.key, workload: qualifiedName(controller) };
   const actions = (
     <>
       <CopyLinkButton />

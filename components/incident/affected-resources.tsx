@@ -37,7 +37,7 @@ function Rows({ resources, cluster, request = "" }: RowsProps): ReactNode {
             )}
             {guessed && <span className="block text-xs text-muted">Guessed from the shape of the text</span>}
           </p>
-          <span className="shrink-0 text-xs/5 text-muted tabular-nums">{counted(count, "failure")}</span>
+          {count > 0 && <span className="shrink-0 text-xs/5 text-muted tabular-nums">{counted(count, "failure")}</span>}
         </li>
       ))}
     </ul>

@@ -7,8 +7,8 @@ import { IncidentRow } from "./incident-row";
 
 const keyOf = ({ id }: Incident): string => id;
 
-function refresh(held: Incident, { status, count, lastSeen, sparkline }: Incident): Incident {
-  return { ...held, status, count, lastSeen, sparkline };
+function refresh(held: Incident, { status, count, countInRange, lastSeen, sparkline }: Incident): Incident {
+  return { ...held, status, count, countInRange, lastSeen, sparkline };
 }
 
 export function IncidentRows({ incidents, request = "" }: { incidents: Incident[]; request?: string }): ReactNode {

@@ -19,9 +19,10 @@ export function describeVictims({ resources, resourceCount }: Incident): string 
 
 function Row({ incident, showCluster }: { incident: Incident; showCluster: boolean }): ReactNode {
   const { title, culprit, controllers, status, severity, count, countInRange = count } = incident;
-  const inAll = countInRange === count ? "" : ` in this range, of ${formatCount(count)}`;
+  const inAll = countInRange === count ? "" : ` in this view, of ${formatCount(count)}`;
   const context = [
     incident.root ? "A symptom of another incident" : incident.setAside?.replace(/\.$/, ""),
+    countInRange !== count && `${counted(count, "failure")} in all`,
     incident.symptoms && counted(incident.symptoms.length, "symptom"),
     showCluster && (incident.cluster?.name ?? "Imported files"),
     // A title nearly always names the culprit already.

@@ -27,7 +27,9 @@ export function IncidentsPanel({ incidents, histogram, filters }: IncidentsPanel
       {histogram && (
         <Histogram
           histogram={histogram}
-          onSelect={(span) => router.push(withQuery("/", { ...filters, ...spanParams(span), open: "noise" }))}
+          onSelect={(span) =>
+            router.push(withQuery("/", { ...filters, ...spanParams(span), open: ["noise", "muted"] }))
+          }
         />
       )}
       <SteadyArea>

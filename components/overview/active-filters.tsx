@@ -3,21 +3,23 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { toggled, updateUrl } from "@/components/ui/url-state";
-import { FACETS, type Overview } from "@/lib/model/views";
-import { optionLabel } from "./facets";
-import { FILTER_NAMES, selectedValues } from "./filters";
+import { useOptionLabel } from "./facets";
+import { CHIP_NAMES, FILTER_NAMES, selectedValues } from "./filters";
 
 export function clearFilters(): void {
   updateUrl(Object.fromEntries(FILTER_NAMES.map((name) => [name, undefined])));
 }
 
-export function ActiveFilters({ facets }: { facets?: Overview["facets"] }): ReactNode {
+export function ActiveFilters(): ReactNode {
   const params = useSearchParams();
-  const chips = [...FACETS, "resource" as const].flatMap((name) =>
-    selectedValues(params, name).map((value, _, values) => {
-      const option = name === "resource" ? undefined : facets?.[name].find((option) => option.value === value);
-      return { name, value, label: optionLabel(name, value, option?.label), others: toggled(values, value) };
-    }),
+  const labelOf = useOptionLabel();
+  const chips = CHIP_NAMES.flatMap((name) =>
+    selectedValues(params, name).map((value, _, values) => ({
+      name,
+      value,
+      label: labelOf(name, value),
+      others: toggled(values, value),
+    })),
   );
   if (chips.length === 0) return null;
   return (

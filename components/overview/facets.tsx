@@ -1,7 +1,8 @@
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useMemo, useState } from "react";
+import { useServerStatus } from "@/components/api/hooks";
 import { causeLabel } from "@/components/incidents/signals";
-import { formatCount } from "@/components/ui/numbers";
+import { counted, formatCount } from "@/components/ui/numbers";
 import { SteadyArea, useSteadyRows } from "@/components/ui/steady-rows";
 import { toggled, updateUrl } from "@/components/ui/url-state";
 import { SEVERITIES, STATUSES } from "@/lib/model/incident";
@@ -13,8 +14,13 @@ type Option = Overview["facets"][Facet][number];
 const SHOWN_AT_FIRST = 6;
 const SHOWN_AT_MOST = 50;
 
-export function optionLabel(facet: string, value: string, label = value): string {
-  return ["cause", "status", "severity"].includes(facet) ? causeLabel(value) : label;
+/** A cluster is named from the server's status, since a facet lists it only while it has a match. */
+export function useOptionLabel(): (filter: string, value: string, label?: string) => string {
+  const clusters = useServerStatus()?.clusters;
+  return (filter, value, label = value) => {
+    if (filter === "cluster") return clusters?.find(({ key }) => key === value)?.name ?? label;
+    return ["cause", "status", "severity"].includes(filter) ? causeLabel(value) : label;
+  };
 }
 
 function FacetGroup({ facet, options, request }: { facet: Facet; options: Option[]; request: string }): ReactNode {
@@ -22,11 +28,19 @@ function FacetGroup({ facet, options, request }: { facet: Facet; options: Option
   const [narrowing, setNarrowing] = useState<string>();
   const { rows } = useSteadyRows(options, { request, keyOf: ({ value }) => value, refresh: (_, latest) => latest });
   const absent = selected.filter((value) => !rows.some((option) => option.value === value));
-  const all = [...rows, ...absent.map((value) => ({ value, label: value, count: 0 }))];
+  const labelOf = useOptionLabel();
+  const all = [...rows, ...absent.map((value) => ({ value, label: value, count: 0, countInRange: 0 }))].map(
+    (option) => ({
+      ...option,
+      label: labelOf(facet, option.value, option.label),
+    }),
+  );
   const shown =
     narrowing === undefined
       ? all.filter(({ value }, index) => index < SHOWN_AT_FIRST || selected.includes(value))
-      : all.filter(({ value, label }) => `${value} ${label}`.includes(narrowing.toLowerCase())).slice(0, SHOWN_AT_MOST);
+      : all
+          .filter(({ value, label }) => `${value} ${label}`.toLowerCase().includes(narrowing.toLowerCase()))
+          .slice(0, SHOWN_AT_MOST);
   if (all.length === 0) return null;
 
   return (
@@ -41,10 +55,10 @@ function FacetGroup({ facet, options, request }: { facet: Facet; options: Option
           className="field mb-1 h-7 w-full text-xs"
         />
       )}
-      {shown.map(({ value, label, count }) => (
+      {shown.map(({ value, label, count, countInRange }) => (
         <label
           key={value}
-          title={label}
+          title={`${label}: ${counted(count, "incident")}, ${counted(countInRange, "failure")}`}
           className="flex h-6.5 cursor-pointer items-center gap-2 rounded-md px-2 text-soft hover:bg-hover has-checked:font-medium has-checked:text-ink"
         >
           <input
@@ -53,7 +67,7 @@ function FacetGroup({ facet, options, request }: { facet: Facet; options: Option
             onChange={() => updateUrl({ [facet]: toggled(selected, value) })}
             className="checkbox"
           />
-          <span className="truncate">{optionLabel(facet, value, label)}</span>
+          <span className="truncate">{label}</span>
           <span className="ml-auto text-xs font-normal text-muted tabular-nums">{formatCount(count)}</span>
         </label>
       ))}

@@ -23,7 +23,7 @@ import { updateUrl } from "@/components/ui/url-state";
 import type { Overview } from "@/lib/model/views";
 import { ActiveFilters } from "./active-filters";
 import { Facets } from "./facets";
-import { filtersOf, groupingOf, listPath, overviewPath } from "./filters";
+import { filtersOf, groupingOf, listPath, mutedFiltersOf, overviewPath } from "./filters";
 import { GroupList } from "./group-list";
 import { NoIncidents } from "./no-incidents";
 import { Welcome } from "./welcome";
@@ -80,7 +80,7 @@ function Results({ overview }: { overview?: Overview }): ReactNode {
         id="muted"
         count={overview?.hidden.muted ?? 0}
         reason="Still recorded, and back when the mute ends."
-        filters={{ ...filters, muted: "true" }}
+        filters={mutedFiltersOf(params)}
       />
       <HiddenIncidents
         id="noise"
@@ -127,9 +127,13 @@ export function OverviewView(): ReactNode {
       </div>
       <div className="grid grid-cols-1 content-start gap-3 lg:col-start-2 lg:row-start-2">
         <RunPanel />
-        <ActiveFilters facets={overview?.facets} />
+        <ActiveFilters />
         {overview?.histogram && (
-          <Histogram histogram={overview.histogram} onSelect={(span) => updateUrl(spanParams(span))} />
+          <Histogram
+            histogram={overview.histogram}
+            failures={overview.countInRange}
+            onSelect={(span) => updateUrl(spanParams(span))}
+          />
         )}
         <Results overview={overview} />
       </div>

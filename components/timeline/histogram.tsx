@@ -19,11 +19,13 @@ const HistogramBars = memo(dynamic(loadBars, { ssr: false }));
 
 interface HistogramProps {
   histogram: HistogramData;
+  /** How many there are in all, where some may have no time. */
+  failures?: number;
   onSelect(span: Span): void;
 }
 
 /** Failures over time, stacked by cause. Plain totals stand in until the stacks load, since an empty chart reads as calm. */
-export function Histogram({ histogram: latest, onSelect }: HistogramProps): ReactNode {
+export function Histogram({ histogram: latest, failures = 0, onSelect }: HistogramProps): ReactNode {
   const histogram = useDeferredValue(latest);
   const [earlier, remember] = useState<Palette>([]);
   const palette = useMemo(() => paletteFor(histogram, earlier), [histogram, earlier]);
@@ -32,11 +34,13 @@ export function Histogram({ histogram: latest, onSelect }: HistogramProps): Reac
   const span = spanOf(histogram);
   const top = axisTop(series);
   const total = counted(sum(series.flatMap(({ counts }) => counts)), "failure");
+  const undated = failures - sum(latest.series.flatMap(({ counts }) => counts));
   return (
     <section aria-label="Failures over time" className="card px-4 pt-3 pb-1.5">
       <div className="flex items-baseline gap-x-2.5">
         <h2 className="font-semibold whitespace-nowrap tabular-nums">{total}</h2>
         <p className="truncate text-xs text-muted">
+          {undated > 0 && `and ${formatCount(undated)} with no time · `}
           in steps of {formatDuration(histogram.stepSeconds * SECOND)}
           <span className="max-sm:hidden"> · drag to select a range</span>
         </p>

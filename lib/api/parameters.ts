@@ -2,6 +2,7 @@ import { z } from "zod";
 import { SEVERITIES, STATUSES } from "@/lib/model/incident";
 import type { Ref } from "@/lib/model/ref";
 import { parseDuration } from "@/lib/model/time";
+import { GROUPINGS, type Grouping } from "@/lib/model/views";
 
 export const text = z.string().max(1000);
 
@@ -40,6 +41,16 @@ export const resource = text
   })
   .describe("Kind/namespace/name, with unknown parts left empty");
 
+const group = text
+  .regex(
+    new RegExp(`^(?:${GROUPINGS.join("|")}):`),
+    `must be <by>:<value>, where <by> is among ${GROUPINGS.join(", ")}`,
+  )
+  .transform((joined) => {
+    const [by, ...value] = joined.split(":");
+    return { by: by as Grouping, value: value.join(":") };
+  });
+
 export const range = {
   from: time.optional().describe("An RFC 3339 time, or a duration ago such as 1h"),
   to: time.optional().describe("As from"),
@@ -58,7 +69,9 @@ export const filters = {
   severity: listOf(SEVERITIES).optional().describe(SEVERITIES.join(", ")),
   namespace: list.optional().describe("Namespaces of affected resources"),
   controller: list.optional().describe("Names of controllers, or of their workloads"),
+  workload: list.optional().describe("Controllers' workloads, as namespace/name"),
   resource: resource.optional(),
+  group: group.optional().describe("One group of /groups, as <by>:<value>"),
   q: text.optional().describe("Words that must all occur, or a question such as `why is shop/web failing?`"),
   muted: flag.optional(),
   ...range,

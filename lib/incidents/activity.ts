@@ -65,18 +65,23 @@ export function roundGrid(from: Millis, to: Millis, maxSteps: number): Grid {
   return { from: start, step, length: Math.floor((to - start) / step) + 1 };
 }
 
-/** Adds the activity to one count for each step. A span is shared evenly, in whole failures, between its steps. */
-export function countPerStep(activity: Activity, { from, step, length }: Grid, into?: number[]): number[] {
-  const counts = into ?? new Array<number>(length).fill(0);
+const ALL_TIME: [Millis, Millis] = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
+
+/** Adds the activity between two times to one count for each step. A span is shared evenly, in whole failures. */
+export function countPerStep(
+  activity: Activity,
+  { from, step, length }: Grid,
+  counts: number[] = new Array<number>(length).fill(0),
+  [since, until]: [Millis, Millis] = ALL_TIME,
+): number[] {
   for (const span of activity) {
-    const start = span[0];
-    const end = span[1];
-    const first = Math.floor((start - from) / step);
+    const start = Math.max(span[0], since, from);
+    const end = Math.min(span[1], until);
+    if (start > end) continue;
     const last = Math.floor((end - from) / step);
-    if (last < 0 || first >= length) continue;
-    let counted = first < 0 ? countBefore(span, from) : 0;
-    for (let index = Math.max(first, 0); index <= last && index < length; index += 1) {
-      const total = index === last ? span[2] : countBefore(span, from + (index + 1) * step);
+    let counted = countBefore(span, start);
+    for (let index = Math.floor((start - from) / step); index <= last && index < length; index += 1) {
+      const total = countBefore(span, index === last ? end + 1 : from + (index + 1) * step);
       counts[index] = (counts[index] ?? 0) + total - counted;
       counted = total;
     }
@@ -85,8 +90,9 @@ export function countPerStep(activity: Activity, { from, step, length }: Grid, i
 }
 
 /** The span's first failure is at its start, its last at its end, and the rest are evenly between. */
-function countBefore([start, end, count]: Activity[number], time: Millis): number {
-  return Math.ceil(((time - start) / (end - start)) * (count - 1));
+function countBefore(span: Activity[number], time: Millis): number {
+  if (time <= span[0]) return 0;
+  return time > span[1] ? span[2] : Math.ceil(((time - span[0]) / (span[1] - span[0])) * (span[2] - 1));
 }
 
 export function overlaps(activity: Activity, from: Millis, to: Millis): boolean {
@@ -94,5 +100,6 @@ export function overlaps(activity: Activity, from: Millis, to: Millis): boolean 
 }
 
 export function countBetween(activity: Activity, from: Millis, to: Millis): number {
-  return countPerStep(activity, { from, step: to - from + 1, length: 1 })[0] ?? 0;
+  if (from > to) return 0;
+  return activity.reduce((total, span) => total + countBefore(span, to + 1) - countBefore(span, from), 0);
 }

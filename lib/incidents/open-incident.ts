@@ -14,7 +14,7 @@ import { endStreak, extendStreak, failsEveryRetry, hasOutlasted, isPersistent, t
 import { UNLISTED } from "./unlisted-resources";
 
 const MAX_SPANS = { incident: 240, resource: 48 };
-const MAX_LISTED = { controllers: 20, origins: 20, permissions: 200 };
+const MAX_LISTED = { controllers: 20, origins: 20, reporters: 6, permissions: 200 };
 const DISPOSITIONS: Disposition[] = ["harmless", "transient", "failure"];
 const LEVELS: (Level | null | undefined)[] = [undefined, "debug", "info", "warning", null, "error", "fatal"];
 /** An object that is converged, and has not failed for this long, has healed. */
@@ -78,6 +78,7 @@ export class OpenIncident {
         resource.summary = finding.summary;
         resource.facts = finding.facts;
       }
+      if (isListed && !classified.echo) noteReporters(resource, entry);
       if (entry.objectTerminating) resource.terminating = true;
       if (!resource.deleteFailed && isDeleteCall(finding.chain, entry.reason)) resource.deleteFailed = true;
       advance(resource, span, added, isListed ? MAX_SPANS.resource : 0);
@@ -93,6 +94,7 @@ export class OpenIncident {
     const added = Math.max(record.count, this.attributed, raise(record.tally, voice, repeats)) - record.count;
     if (!classified.echo) this.describe(entry, finding);
     else if (entry.witness === "condition") record.restatedInStatus = true;
+    if (!resource && entry.origin) countInOrigin(record, entry.origin, added);
     advance(record, span, added, MAX_SPANS.incident);
   }
 
@@ -202,6 +204,19 @@ function raise(tally: Tally, voice: string, by: number): number {
   const total = (tally[voice] ?? 0) + by;
   if (by > 0) tally[voice] = total;
   return total;
+}
+
+function noteReporters(resource: ResourceRecord, { controller, origin }: Entry): void {
+  for (const name of [controller, origin?.workload]) {
+    if (!name) continue;
+    resource.reporters ??= [];
+    addOnce(resource.reporters, name, Object.is, MAX_LISTED.reporters);
+  }
+}
+
+function countInOrigin({ origins }: IncidentRecord, origin: Origin, added: number): void {
+  const listed = origins.find((other) => sameContainer(other, origin));
+  if (listed) listed.count = (listed.count ?? 0) + added;
 }
 
 /** A full list drops its oldest item. */

@@ -1,4 +1,4 @@
-import type { Activity, IncidentRecord, ResourceRecord } from "@/lib/model/incident";
+import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
 import { type Ref, refKey, sameObject } from "@/lib/model/ref";
 
 function seenOnlyByCondition({ tally }: ResourceRecord): boolean {
@@ -32,12 +32,4 @@ export function failureCountOf(record: IncidentRecord): number {
 /** Whether the object, or something that it owns, is among the incident's resources. */
 export function affects({ resources }: Pick<IncidentRecord, "resources">, object: Ref): boolean {
   return resources.some(({ ref, owner }) => sameObject(ref, object) || (owner && sameObject(owner, object)));
-}
-
-/** The activity that adds up to `failureCountOf`. */
-export function activityOf(record: IncidentRecord): Activity {
-  const count = failureCountOf(record);
-  if (count === record.count) return record.activity;
-  const own = victimsOf(record).flatMap(({ activity }) => activity);
-  return own.reduce((total, span) => total + span[2], 0) === count ? own : record.activity;
 }

@@ -41,6 +41,8 @@ export interface ResourceRecord {
   activity: Activity;
   /** The latest attempt that was counted, whose other lines may come after a restart. */
   attemptId?: string;
+  /** The controllers and the workloads that reported its failures, by name. */
+  reporters?: string[];
   /** From this resource's latest failure. */
   summary: string;
   facts: Facts;
@@ -65,7 +67,8 @@ export interface IncidentRecord {
   template: string;
   permissions: Permission[];
   controllers: string[];
-  origins: Origin[];
+  /** `count` is of the failures that the container logged about no object. */
+  origins: (Origin & { count?: number })[];
   resources: ResourceRecord[];
   /** Resources past the cap are counted but not listed. */
   resourcesCapped?: boolean;

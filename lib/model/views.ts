@@ -20,3 +20,4 @@ export const FACETS = ["cluster", "severity", "status", "cause", "namespace", "c
 export type Facet = (typeof FACETS)[number];
 
 export const GROUPINGS = ["cause", "resource", "controller"] as const;
+export type Grouping = (typeof GROUPINGS)[number];

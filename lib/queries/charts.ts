@@ -1,16 +1,12 @@
-import { countPerStep, type Grid, roundGrid } from "@/lib/incidents/activity";
+import { type Grid, roundGrid } from "@/lib/incidents/activity";
 import { presentFor } from "@/lib/incidents/status";
-import { activityOf } from "@/lib/incidents/victims";
-import type { Activity, IncidentRecord } from "@/lib/model/incident";
+import type { IncidentRecord } from "@/lib/model/incident";
 import { MINUTE, type Millis, SECOND, toRfc3339 } from "@/lib/model/time";
 import type { Overview, Steps } from "@/lib/model/views";
-import type { Range } from "./filter";
-import { perRecord } from "./rated-incident";
+import { countFailuresPerStep, type Match, type Range } from "./count";
 
 const MAX_STEPS = 120;
 const SPARKLINE_STEPS = 24;
-
-export const chartedActivity = perRecord(activityOf);
 
 /** The requested range; where it is open, from the first failure until now (or until the input's end). */
 export function spanOf(records: readonly IncidentRecord[], range: Range, now: Millis): [Millis, Millis] | null {
@@ -34,11 +30,11 @@ export function stepsOf({ from, step, length }: Grid): Steps {
   return { from: toRfc3339(from), to: toRfc3339(from + step * length), stepSeconds: step / SECOND };
 }
 
-export function sparklineOf(record: IncidentRecord, range: Range, now: Millis): number[] {
-  const span = spanOf([record], range, now);
+export function sparklineOf({ rated, shares }: Match, range: Range, now: Millis): number[] {
+  const span = spanOf([rated.record], range, now);
   if (!span) return [];
   const [from, to] = span;
-  return countPerStep(chartedActivity(record), {
+  return countFailuresPerStep(shares, range, {
     from,
     step: (to - from + 1) / SPARKLINE_STEPS,
     length: SPARKLINE_STEPS,
@@ -46,20 +42,15 @@ export function sparklineOf(record: IncidentRecord, range: Range, now: Millis): 
 }
 
 /** Failures over time by cause, the most frequent first. */
-export function histogramOf(
-  records: readonly IncidentRecord[],
-  range: Range,
-  now: Millis,
-  activitiesOf: (record: IncidentRecord) => Activity[] = (record) => [chartedActivity(record)],
-): Overview["histogram"] {
+export function histogramOf(matches: Match[], range: Range, now: Millis): Overview["histogram"] {
+  const records = matches.map(({ rated }) => rated.record);
   const span = spanOf(records, range, now);
   if (!span) return null;
   const grid = gridOver(span);
   const byCause = new Map<string, number[]>();
-  for (const record of records) {
-    for (const activity of activitiesOf(record)) {
-      byCause.set(record.cause, countPerStep(activity, grid, byCause.get(record.cause)));
-    }
+  for (const { rated, shares } of matches) {
+    const { cause } = rated.record;
+    byCause.set(cause, countFailuresPerStep(shares, range, grid, byCause.get(cause)));
   }
   const series = Array.from(byCause, ([cause, counts]) => ({ cause, counts, total: counts.reduce((a, b) => a + b, 0) }))
     .filter(({ total }) => total > 0)

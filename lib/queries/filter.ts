@@ -1,64 +1,48 @@
 import { overlaps } from "@/lib/incidents/activity";
+import { type Share, withoutRepeats } from "@/lib/incidents/shares";
 import { presentFor } from "@/lib/incidents/status";
-import { affects } from "@/lib/incidents/victims";
-import type { IncidentRecord, Scope } from "@/lib/model/incident";
+import type { Scope } from "@/lib/model/incident";
 import type { Ref } from "@/lib/model/ref";
-import type { Millis } from "@/lib/model/time";
-import type { Facet } from "@/lib/model/views";
-import { isOpen, perRecord, type RatedIncident } from "./rated-incident";
+import type { Facet, Grouping } from "@/lib/model/views";
+import { SPLITS, sharesOn } from "./belonging";
+import { allShares, endsOf, isBounded, type Match, type Range } from "./count";
+import { headingsOf } from "./grouping";
+import { isOpen, type RatedIncident } from "./rated-incident";
 import { createSearch } from "./search";
 
-export interface Range {
-  from?: Millis;
-  to?: Millis;
-}
+export type { Range };
 
 export interface IncidentFilter extends Partial<Record<Facet, string[]>>, Range {
   resource?: Ref;
+  /** Each as `namespace/name`. */
+  workload?: string[];
+  group?: { by: Grouping; value: string };
   q?: string;
   muted?: boolean;
 }
 
-const namespacesOf = perRecord(({ resources, culprit, permissions }) => {
-  const affected = [...resources.map(({ ref }) => ref), ...permissions].flatMap(({ namespace }) => namespace ?? []);
-  // A culprit such as a service account often lives far from the damage, so it counts only when nothing else does.
-  return [...new Set(affected.length === 0 && culprit?.namespace ? [culprit.namespace] : affected)];
-});
-
-/** Both what a controller calls itself and the workload that runs it. */
-const controllersOf = perRecord(({ controllers, origins }) => [
-  ...new Set([...controllers, ...origins.flatMap(({ workload }) => workload ?? [])]),
-]);
-
-/** A root stands in for its symptoms, so it is found wherever they would be. */
-function withSymptoms({ record, symptoms }: RatedIncident, valuesOf: (record: IncidentRecord) => string[]): string[] {
-  return symptoms.length === 0 ? valuesOf(record) : [...new Set([record, ...symptoms].flatMap(valuesOf))];
-}
-
-export const FACET_VALUES: Record<Facet, (rated: RatedIncident) => string[]> = {
-  cluster: ({ record }) => [record.scope],
-  severity: ({ severity }) => [severity],
-  status: ({ status }) => [status],
-  cause: ({ record }) => [record.cause],
-  namespace: (rated) => withSymptoms(rated, namespacesOf),
-  controller: (rated) => withSymptoms(rated, controllersOf),
+/** The facets in which an incident has one value, for all of its failures. */
+export const TRAITS = {
+  cluster: ({ record }: RatedIncident): string => record.scope,
+  severity: ({ severity }: RatedIncident): string => severity,
+  status: ({ status }: RatedIncident): string => status,
+  cause: ({ record }: RatedIncident): string => record.cause,
 };
+export type Trait = keyof typeof TRAITS;
 
-export type Test = [name: Facet | "muted" | "other", passes: (rated: RatedIncident) => boolean];
+type Test = [name: Trait | "muted" | "other", passes: (rated: RatedIncident) => boolean];
 
-/** One test for each filter that is set, so that a facet can be counted with its own left out. */
+/** A test for each filter that takes or leaves a whole incident, so that a facet can be counted with its own left out. */
 export function testsFor(filter: IncidentFilter, scopes: Iterable<Scope>): Test[] {
-  const { resource, q, muted, from, to } = filter;
+  const { q, muted } = filter;
   const tests: Test[] = [];
   const cluster = filter.cluster && clusterKeys(filter.cluster, scopes);
-  for (const [facet, valuesOf] of Object.entries(FACET_VALUES) as [Facet, (rated: RatedIncident) => string[]][]) {
-    const wanted = facet === "cluster" ? cluster : filter[facet];
-    if (wanted?.length) tests.push([facet, (rated) => valuesOf(rated).some((value) => wanted.includes(value))]);
+  for (const trait of Object.keys(TRAITS) as Trait[]) {
+    const wanted = trait === "cluster" ? cluster : filter[trait];
+    if (wanted?.length) tests.push([trait, (rated) => wanted.includes(TRAITS[trait](rated))]);
   }
   if (muted !== undefined) tests.push(["muted", ({ mute }) => (mute !== null) === muted]);
-  if (resource)
-    tests.push(["other", ({ record, symptoms }) => [record, ...symptoms].some((one) => affects(one, resource))]);
-  if (from !== undefined || to !== undefined) tests.push(["other", (rated) => wasActive(rated, filter)]);
+  if (isBounded(filter)) tests.push(["other", (rated) => wasActive(rated, filter)]);
   if (q) {
     const matches = createSearch(q);
     tests.push(["other", ({ record, symptoms }) => matches(record) || symptoms.some(matches)]);
@@ -66,13 +50,44 @@ export function testsFor(filter: IncidentFilter, scopes: Iterable<Scope>): Test[
   return tests;
 }
 
+/** Narrows some of an incident's shares by the filters that can take a part of it. With none left, it does not match. */
+export function createNarrowing(filter: IncidentFilter): (rated: RatedIncident, among?: Share[]) => Share[] {
+  const { resource, group } = filter;
+  const selectors = (["namespace", "controller", "workload"] as const).flatMap((name) => {
+    const wanted = filter[name];
+    if (!wanted?.length) return [];
+    return (rated: RatedIncident): Share[] => {
+      const split = SPLITS[name](rated);
+      return wanted.flatMap((value) => split.get(value) ?? []);
+    };
+  });
+  if (resource) selectors.push((rated) => sharesOn(rated, resource));
+  // A facet narrows the same incident once for each of its values.
+  let last: { rated: RatedIncident; selections: Set<Share>[] } | undefined;
+  return (rated, among = allShares(rated.record)) => {
+    if (last?.rated !== rated) last = { rated, selections: selectors.map((select) => new Set(select(rated))) };
+    const { selections } = last;
+    const shares = withoutRepeats(among.filter((share) => selections.every((selected) => selected.has(share))));
+    if (!group) return shares;
+    return shares.filter((share) => headingsOf(group.by, share, rated).some(({ value }) => value === group.value));
+  };
+}
+
+export function matchesOf(ratedIncidents: RatedIncident[], filter: IncidentFilter, scopes: Iterable<Scope>): Match[] {
+  const tests = testsFor(filter, scopes);
+  const narrow = createNarrowing(filter);
+  return ratedIncidents
+    .filter((rated) => tests.every(([, passes]) => passes(rated)))
+    .map((rated) => ({ rated, shares: narrow(rated) }))
+    .filter(({ shares }) => shares.length > 0);
+}
+
 export function applyFilter(
   ratedIncidents: RatedIncident[],
   filter: IncidentFilter,
   scopes: Iterable<Scope>,
 ): RatedIncident[] {
-  const tests = testsFor(filter, scopes);
-  return ratedIncidents.filter((rated) => tests.every(([, passes]) => passes(rated)));
+  return matchesOf(ratedIncidents, filter, scopes).map(({ rated }) => rated);
 }
 
 /** A cluster can be given by its key or by its name. */
@@ -81,9 +96,12 @@ export function clusterKeys(keysOrNames: string[], scopes: Iterable<Scope>): str
 }
 
 /** An incident that is still open is active since its last failure too, as it is while its controller backs off. */
-function wasActive(rated: RatedIncident, { from = 0, to = Number.MAX_SAFE_INTEGER }: Range): boolean {
-  const { activity, lastSeen } = rated.record;
+function wasActive(rated: RatedIncident, range: Range): boolean {
+  const { record } = rated;
+  const { lastSeen } = record;
   if (lastSeen === null) return false;
-  const present = presentFor(rated.record, Number.POSITIVE_INFINITY) ?? lastSeen;
-  return (lastSeen <= to && from <= (isOpen(rated) ? present : lastSeen)) || overlaps(activity, from, to);
+  const [from, to] = endsOf(range);
+  const present = presentFor(record, Number.POSITIVE_INFINITY) ?? lastSeen;
+  if (lastSeen <= to && from <= (isOpen(rated) ? present : lastSeen)) return true;
+  return allShares(record).some(({ activity }) => overlaps(activity, from, to));
 }

@@ -1,22 +1,17 @@
 import { fixesFor, textChecks } from "@/lib/causes/diagnose";
 import { severityOf } from "@/lib/incidents/severity";
+import type { Share } from "@/lib/incidents/shares";
 import { presentFor } from "@/lib/incidents/status";
-import { failureCountOf, victimsOf } from "@/lib/incidents/victims";
-import {
-  type FailureRecord,
-  type IncidentRecord,
-  isCrashLoop,
-  type ResourceRecord,
-  type Scope,
-} from "@/lib/model/incident";
+import { failureCountOf } from "@/lib/incidents/victims";
+import type { FailureRecord, IncidentRecord, ResourceRecord, Scope } from "@/lib/model/incident";
 import type { Mark } from "@/lib/model/mark";
 import type { Ref } from "@/lib/model/ref";
 import { type Millis, toRfc3339 } from "@/lib/model/time";
 import type { ClusterLabel, Failure, Incident, MarkView, Resource } from "@/lib/model/views";
 import { sparklineOf } from "./charts";
-import type { Range } from "./filter";
-import { pageOf, type Rank } from "./page";
-import { perRecord, type RatedIncident } from "./rated-incident";
+import { countedShares, countFailures, isBounded, type Range } from "./count";
+import { listedResources } from "./listed-resources";
+import type { RatedIncident } from "./rated-incident";
 
 const FIRST_PAGE = 20;
 
@@ -34,16 +29,6 @@ export function labelOf(scope: Scope | undefined): ClusterLabel | null {
 export function resourceView({ ref, count, owner, guessed }: ResourceRecord): Resource {
   return { ...ref, count, ...(owner && { owner }), ...(guessed && { guessed }) };
 }
-
-export function resourceRank({ count, key }: ResourceRecord): Rank {
-  return [-count, key, ""];
-}
-
-/** Most failures first. */
-export const rankedVictims = perRecord((record) => {
-  const victims = victimsOf(record);
-  return pageOf(victims, resourceRank, { limit: victims.length }).items;
-});
 
 export function markView({ time, until, about: _, ...mark }: Mark): MarkView {
   return { ...mark, time: toRfc3339(time), ...(until !== undefined && { until: toRfc3339(until) }) };
@@ -69,16 +54,19 @@ function symptomView(record: IncidentRecord): NonNullable<Incident["symptoms"]>[
   return { id: record.id, title: record.title, cause: record.cause, count: failureCountOf(record) };
 }
 
-export function incidentView(rated: RatedIncident, context: ViewContext): Incident {
+/** `shares` are the failures that a filter has selected. */
+export function incidentView(
+  rated: RatedIncident,
+  context: ViewContext,
+  shares: Share[] = countedShares(rated.record),
+): Incident {
   const { record, status, severity, count, mute, setAside, root, symptoms } = rated;
   const { id, cause, culprit, title, controllers, permissions, summary } = record;
   const scope = context.scopes.get(record.scope);
-  // What a container says as it exits names no object, and its crash loop has the pods.
-  const victims = rankedVictims((record.resources.length === 0 && symptoms.find(isCrashLoop)) || record);
+  const victims = listedResources(rated);
   const liveChecks = record.diagnosis?.checks ?? [];
   const { range = {} } = context;
-  const sparkline = sparklineOf(record, range, context.now);
-  const isRanged = range.from !== undefined || range.to !== undefined;
+  const countInRange = countFailures(shares, range);
   const fromText = textChecks(record, presentFor(record, context.now));
   return {
     id,
@@ -89,7 +77,7 @@ export function incidentView(rated: RatedIncident, context: ViewContext): Incide
     status,
     severity,
     count,
-    ...(isRanged && { countInRange: sparkline.reduce((total, step) => total + step, 0) }),
+    ...((isBounded(range) || countInRange !== count) && { countInRange }),
     firstSeen: toRfc3339(record.firstSeen),
     lastSeen: toRfc3339(record.lastSeen),
     controllers,
@@ -104,6 +92,6 @@ export function incidentView(rated: RatedIncident, context: ViewContext): Incide
     ...(root && { root: { id: root.id, title: root.title } }),
     ...(symptoms.length > 0 && { symptoms: symptoms.map(symptomView) }),
     mute,
-    sparkline,
+    sparkline: sparklineOf({ rated, shares }, range, context.now),
   };
 }

@@ -10,7 +10,8 @@ import { readFailures } from "@/lib/storage/failures";
 import { readMarks } from "@/lib/storage/marks";
 import { detailView } from "./detail-view";
 import type { Range } from "./filter";
-import { failureView, rankedVictims, resourceRank, resourceView } from "./incident-view";
+import { failureView, resourceView } from "./incident-view";
+import { listedResources, resourceRank } from "./listed-resources";
 import { decodeCursor, encodeCursor, type PageRequest, pageOf } from "./page";
 import { LEAD_UP, objectsOf, workloadsOf } from "./story";
 import { timelineView } from "./timeline-view";
@@ -62,11 +63,13 @@ export async function readDetail(viewerStore: ViewerStore, record: IncidentRecor
   return detailView(rateForViewer(viewerStore, record, relations.folding), context, relations, marks);
 }
 
-export function listResources(
+export async function listResources(
+  viewerStore: ViewerStore,
   record: IncidentRecord,
   page: PageRequest,
-): { resources: Resource[]; nextCursor: string | null } {
-  const { items, nextCursor } = pageOf(rankedVictims(record), resourceRank, page);
+): Promise<{ resources: Resource[]; nextCursor: string | null }> {
+  const rated = rateForViewer(viewerStore, record, foldingOf(await visibleRecords(viewerStore)));
+  const { items, nextCursor } = pageOf(listedResources(rated), resourceRank, page);
   return { resources: items.map(resourceView), nextCursor };
 }
 

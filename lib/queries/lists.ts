@@ -1,26 +1,32 @@
-import { CATALOGUE } from "@/lib/causes/catalogue";
-import type { Severity } from "@/lib/model/incident";
-import { describeRef, type Ref } from "@/lib/model/ref";
+import type { Share } from "@/lib/incidents/shares";
 import { type Millis, toRfc3339 } from "@/lib/model/time";
-import {
-  FACETS,
-  type Facet,
-  type GROUPINGS,
-  type Incident,
-  type IncidentGroup,
-  type Overview,
-} from "@/lib/model/views";
+import type { Grouping, Incident, IncidentGroup, Overview } from "@/lib/model/views";
 import { histogramOf } from "./charts";
-import { applyFilter, FACET_VALUES, type IncidentFilter, testsFor } from "./filter";
-import { incidentView, rankedVictims } from "./incident-view";
+import { countFailures, type Match } from "./count";
+import { type IncidentFilter, matchesOf } from "./filter";
+import { type Heading, headingsOf } from "./grouping";
+import { incidentView } from "./incident-view";
 import { type PageRequest, pageOf } from "./page";
 import { type RatedIncident, rankOf } from "./rated-incident";
 import { type ViewerStore, visibleIncidents } from "./viewer-store";
 
-const MAX_FACET_VALUES = 200;
+const INCIDENTS_IN_PANEL = 100;
 
-async function matching(viewerStore: ViewerStore, filter: IncidentFilter): Promise<RatedIncident[]> {
-  return applyFilter(await visibleIncidents(viewerStore), filter, viewerStore.index.scopes.values());
+export async function findMatches(viewerStore: ViewerStore, filter: IncidentFilter): Promise<Match[]> {
+  return matchesOf(await visibleIncidents(viewerStore), filter, viewerStore.index.scopes.values());
+}
+
+function pageOfIncidents(
+  { now, index: { scopes } }: ViewerStore,
+  matches: Match[],
+  range: IncidentFilter,
+  page: PageRequest,
+): { incidents: Incident[]; nextCursor: string | null } {
+  const { items, nextCursor } = pageOf(matches, ({ rated }) => rankOf(rated), page);
+  return {
+    incidents: items.map(({ rated, shares }) => incidentView(rated, { now, scopes, range }, shares)),
+    nextCursor,
+  };
 }
 
 export async function listIncidents(
@@ -28,112 +34,80 @@ export async function listIncidents(
   filter: IncidentFilter,
   page: PageRequest,
 ): Promise<{ incidents: Incident[]; nextCursor: string | null }> {
-  const { items, nextCursor } = pageOf(await matching(viewerStore, filter), rankOf, page);
-  const context = { now: viewerStore.now, scopes: viewerStore.index.scopes, range: filter };
-  return { incidents: items.map((rated) => incidentView(rated, context)), nextCursor };
+  return pageOfIncidents(viewerStore, await findMatches(viewerStore, filter), filter, page);
 }
 
-export async function readOverview(viewerStore: ViewerStore, filter: IncidentFilter): Promise<Overview> {
-  const { scopes } = viewerStore.index;
-  const tests = testsFor(filter, scopes.values());
-  const counts = new Map(FACETS.map((facet) => [facet, new Map<string, number>()]));
-  const hidden = { noise: 0, muted: 0 };
-  const matches: RatedIncident[] = [];
+/** A healthy controller prints noise by the dozen, which would drown what matters. */
+export function aboveNoise(matches: Match[]): Match[] {
+  return matches.filter(({ rated }) => rated.severity !== "noise");
+}
 
-  for (const rated of await visibleIncidents(viewerStore)) {
-    const failed = tests.filter(([, passes]) => !passes(rated));
-    if (failed.length > 1) continue;
-    const excludedBy = failed[0]?.[0];
-    if (!excludedBy) matches.push(rated);
-    if (excludedBy === "severity" && rated.severity === "noise") hidden.noise += 1;
-    if (excludedBy === "muted" && rated.mute) hidden.muted += 1;
-    for (const [facet, tally] of counts) {
-      if (excludedBy && excludedBy !== facet) continue;
-      for (const value of FACET_VALUES[facet](rated)) tally.set(value, (tally.get(value) ?? 0) + 1);
-    }
-  }
-
-  const valuesOf = (facet: Facet): Overview["facets"][Facet] =>
-    Array.from(counts.get(facet) ?? [], ([value, count]) => {
-      const label = facet === "cluster" ? (scopes.get(value)?.name ?? value) : value;
-      return { value, label, count };
-    })
-      .sort((a, b) => b.count - a.count || (a.label < b.label ? -1 : 1))
-      .slice(0, MAX_FACET_VALUES);
+/** The rows and the chart of one resource or controller. As on the overview, the chart leaves out the folded noise. */
+export function panelOf(
+  viewerStore: ViewerStore,
+  matches: Match[],
+): { incidents: Incident[] } & Pick<Overview, "histogram"> {
   return {
-    total: matches.length,
-    hidden,
-    histogram: histogramOf(
-      matches.map(({ record }) => record),
-      filter,
-      viewerStore.now,
-    ),
-    facets: Object.fromEntries(FACETS.map((facet) => [facet, valuesOf(facet)])) as Overview["facets"],
+    incidents: pageOfIncidents(viewerStore, matches, {}, { limit: INCIDENTS_IN_PANEL }).incidents,
+    histogram: histogramOf(aboveNoise(matches), {}, viewerStore.now),
   };
 }
 
-interface Membership {
-  value: string;
-  label: string;
-  resource?: Ref;
-  count: number;
+interface Group {
+  heading: Heading;
+  worst: RatedIncident;
+  rank: number;
+  incidents: Set<RatedIncident>;
+  shares: Share[];
+  /** Those that are in another group too. */
+  shared: Share[];
   lastSeen: Millis | null;
 }
 
-const MEMBERSHIPS: Record<(typeof GROUPINGS)[number], (rated: RatedIncident) => Membership[]> = {
-  cause: ({ record: { cause, lastSeen, teamAdvice }, count }) => {
-    const label = (teamAdvice ?? CATALOGUE.find(({ id }) => id === cause))?.title ?? cause;
-    return [{ value: cause, label, count, lastSeen }];
-  },
-  controller: ({ record: { controllers, origins, lastSeen }, count }) =>
-    (controllers.length > 0 ? controllers : [...new Set(origins.flatMap(({ workload }) => workload ?? []))]).map(
-      (name) => ({
-        value: name,
-        label: name,
-        count,
-        lastSeen,
-      }),
-    ),
-  resource: ({ record }) =>
-    rankedVictims(record).map(({ ref, owner: resource = ref, count, lastSeen }) => ({
-      value: `${resource.kind ?? ""}/${resource.namespace ?? ""}/${resource.name}`,
-      label: describeRef(resource),
-      resource,
-      count,
-      lastSeen,
-    })),
-};
+function groupsOf(matches: Match[], by: Grouping): Group[] {
+  const groups = new Map<string, Group>();
+  for (const { rated, shares } of matches) {
+    const [rank] = rankOf(rated);
+    for (const share of shares) {
+      const { lastSeen } = (by !== "cause" && share.resource) || rated.record;
+      const headings = headingsOf(by, share, rated);
+      for (const heading of headings) {
+        const group = groups.get(heading.value) ?? newGroup(heading, rated, rank);
+        groups.set(heading.value, group);
+        if (rank < group.rank) Object.assign(group, { worst: rated, rank });
+        if ((lastSeen ?? 0) > (group.lastSeen ?? 0)) group.lastSeen = lastSeen;
+        group.incidents.add(rated);
+        group.shares.push(share);
+        if (headings.length > 1) group.shared.push(share);
+      }
+    }
+  }
+  return [...groups.values()];
+}
+
+function newGroup(heading: Heading, worst: RatedIncident, rank: number): Group {
+  return { heading, worst, rank, incidents: new Set(), shares: [], shared: [], lastSeen: null };
+}
 
 export async function listGroups(
   viewerStore: ViewerStore,
   filter: IncidentFilter,
-  by: keyof typeof MEMBERSHIPS,
+  by: Grouping,
   page: PageRequest,
 ): Promise<{ groups: IncidentGroup[]; nextCursor: string | null }> {
-  const groups = new Map<string, Membership & { worst: number; severity: Severity; incidents: Set<string> }>();
-  for (const rated of await matching(viewerStore, filter)) {
-    const [worst] = rankOf(rated);
-    const { severity } = rated;
-    for (const member of MEMBERSHIPS[by](rated)) {
-      const group = groups.get(member.value) ?? { ...member, count: 0, worst, severity, incidents: new Set() };
-      groups.set(member.value, group);
-      group.count += member.count;
-      if (worst < group.worst) Object.assign(group, { worst, severity });
-      group.incidents.add(rated.record.id);
-      if ((member.lastSeen ?? 0) > (group.lastSeen ?? 0)) group.lastSeen = member.lastSeen;
-    }
-  }
-  const { items, nextCursor } = pageOf([...groups.values()], ({ worst, count, value }) => [worst, -count, value], page);
-  return {
-    groups: items.map(({ value, label, resource, severity, incidents, count, lastSeen }) => ({
-      value,
-      label,
-      resource,
-      severity,
-      incidentCount: incidents.size,
-      failureCount: count,
-      lastSeen: toRfc3339(lastSeen),
-    })),
-    nextCursor,
-  };
+  const { items, nextCursor } = pageOf(
+    groupsOf(await findMatches(viewerStore, filter), by),
+    ({ rank, shares, heading }) => [rank, -countFailures(shares, filter), heading.value],
+    page,
+  );
+  const groups = items.map(({ heading, worst, incidents, shares, shared, lastSeen }) => ({
+    ...heading,
+    severity: worst.severity,
+    incidentCount: incidents.size,
+    failureCount: countFailures(shares),
+    countInRange: countFailures(shares, filter),
+    sharedCount: countFailures(shared, filter),
+    lastSeen: toRfc3339(lastSeen),
+  }));
+  return { groups, nextCursor };
 }

@@ -1,16 +1,13 @@
-import { affects } from "@/lib/incidents/victims";
 import { RequestError } from "@/lib/model/errors";
-import type { IncidentRecord } from "@/lib/model/incident";
 import type { ObjectInfo } from "@/lib/model/inventory";
 import { describeRef, qualifiedName, type Ref, refKey, sameObject } from "@/lib/model/ref";
 import { toRfc3339 } from "@/lib/model/time";
 import type { ResourceHistory } from "@/lib/model/views";
 import { readChildren, readObject } from "@/lib/storage/inventory";
 import { readMarks } from "@/lib/storage/marks";
-import { histogramOf } from "./charts";
-import { clusterKeys } from "./filter";
-import { incidentView, labelOf, markView } from "./incident-view";
-import { worstFirst } from "./rated-incident";
+import { clusterKeys, matchesOf } from "./filter";
+import { labelOf, markView } from "./incident-view";
+import { panelOf } from "./lists";
 import { filterAsync, type ViewerStore, visibleIncidents, visibleMarks } from "./viewer-store";
 
 const MAX_INCIDENTS = 100;
@@ -22,19 +19,16 @@ export async function readResourceHistory(
   cluster: string | undefined,
   ref: Ref,
 ): Promise<ResourceHistory> {
-  const { sql, index, access, now } = viewerStore;
+  const { sql, index, access } = viewerStore;
   const ratedIncidents = await visibleIncidents(viewerStore);
-  const involves = (record: IncidentRecord): boolean =>
-    affects(record, ref) ||
-    (record.culprit !== null && sameObject({ ...record.culprit, kind: record.culprit.type }, ref));
 
   for (const scope of cluster ? clusterKeys([cluster], index.scopes.values()) : index.scopes.keys()) {
-    const incidents = ratedIncidents.filter(({ record }) => record.scope === scope && involves(record));
+    const matches = matchesOf(ratedIncidents, { cluster: [scope], resource: ref }, []);
     const stored = await readObject(sql, scope, ref);
     const object = stored && (await access.canRead(scope, stored.ref)) ? stored : undefined;
-    if (!object && incidents.length === 0) continue;
+    if (!object && matches.length === 0) continue;
 
-    const records = incidents.map(({ record }) => record);
+    const records = matches.map(({ rated }) => rated.record);
     const resources = records.flatMap((record) => record.resources);
     const own = resources.find((resource) => sameObject(resource.ref, ref));
     const owned = resources.filter(({ owner }) => owner && sameObject(owner, ref));
@@ -55,13 +49,7 @@ export async function readResourceHistory(
       deletedAt: toRfc3339(object?.deletedAt),
       owners: await readable(own?.owner ? [...owners, own.owner] : owners),
       children: await readable(children),
-      incidents: worstFirst(incidents, MAX_INCIDENTS).map((rated) =>
-        incidentView(rated, { now, scopes: index.scopes }),
-      ),
-      histogram: histogramOf(records, {}, now, (record) => {
-        const its = record.resources.filter((resource) => affects({ resources: [resource] }, ref));
-        return its.length > 0 ? its.map(({ activity }) => activity) : [record.activity];
-      }),
+      ...panelOf(viewerStore, matches),
       marks: (await visibleMarks(viewerStore, scope, ownMarks)).map(markView),
     };
   }

@@ -4,7 +4,7 @@ import type { Mark, MarkType } from "@/lib/model/mark";
 import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
 import { MINUTE, SECOND } from "@/lib/model/time";
 import type { IncidentDetail } from "@/lib/model/views";
-import { rankedVictims } from "./incident-view";
+import { rankedVictims } from "./listed-resources";
 
 /** How far back a change may be and still be offered as what led to the first failure. */
 export const LEAD_UP = { before: 30 * MINUTE, after: 2 * SECOND };

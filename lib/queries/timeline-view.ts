@@ -1,12 +1,12 @@
-import { countPerStep } from "@/lib/incidents/activity";
 import type { IncidentRecord } from "@/lib/model/incident";
 import type { Mark } from "@/lib/model/mark";
 import { sameObject } from "@/lib/model/ref";
 import { MINUTE, type Millis } from "@/lib/model/time";
 import type { Timeline } from "@/lib/model/views";
-import { chartedActivity, gridOver, spanOf, stepsOf } from "./charts";
-import type { Range } from "./filter";
-import { markView, rankedVictims, resourceView } from "./incident-view";
+import { gridOver, spanOf, stepsOf } from "./charts";
+import { allShares, countedShares, countFailuresPerStep, type Range } from "./count";
+import { markView, resourceView } from "./incident-view";
+import { rankedVictims } from "./listed-resources";
 import { concerns } from "./story";
 
 const MAX_LANES = 12;
@@ -50,13 +50,17 @@ export function timelineView(record: IncidentRecord, range: Range, now: Millis, 
       for (const mark of marks) unplaced.delete(mark);
       return {
         resource: resourceView(resource),
-        counts: countPerStep(resource.activity, grid),
+        counts: countFailuresPerStep(
+          allShares(record).filter((share) => share.resource === resource),
+          range,
+          grid,
+        ),
         marks: marks.map(markView),
       };
     });
   return {
     ...stepsOf(grid),
-    total: countPerStep(chartedActivity(record), grid),
+    total: countFailuresPerStep(countedShares(record), range, grid),
     lanes,
     marks: Array.from(unplaced, markView),
   };

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { GROUPINGS } from "@/lib/model/views";
 import { listFailures, listResources, readDetail, readTimeline } from "@/lib/queries/incident";
-import { listGroups, listIncidents, readOverview } from "@/lib/queries/lists";
+import { listGroups, listIncidents } from "@/lib/queries/lists";
+import { readOverview } from "@/lib/queries/overview";
 import { requireIncident } from "@/lib/queries/viewer-store";
 import { filters, page, range, resource } from "../parameters";
 import { defineRoute, type Route } from "../route";
@@ -39,7 +40,8 @@ export const incidentRoutes: Route[] = [
     path: "/incidents/:id/resources",
     summary: "List an incident's resources, most failures first",
     query: z.object(page),
-    handle: async ({ viewerStore, id, query }) => listResources(await requireIncident(viewerStore, id), query),
+    handle: async ({ viewerStore, id, query }) =>
+      listResources(viewerStore, await requireIncident(viewerStore, id), query),
   }),
   defineRoute({
     method: "GET",

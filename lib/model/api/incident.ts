@@ -22,7 +22,7 @@ export const incident = z
     count: count.describe("Failed attempts."),
     countInRange: count
       .optional()
-      .describe("Those between `from` and `to`, if either is given. Old ones are approximate."),
+      .describe("Those that match, where a range is given or a filter takes only some. Old times are approximate."),
     firstSeen: time.nullable(),
     lastSeen: time.nullable(),
     controllers: z.array(text),

@@ -21,7 +21,7 @@ export const resourceHistory = z
     deletedAt: time.nullable(),
     owners: z.array(ref).describe("Nearest first."),
     children: z.array(ref),
-    incidents: z.array(incident).describe("Its own and those of what it owns."),
+    incidents: z.array(incident).describe("Its own, those of what it owns, and those that it is the culprit of."),
     histogram,
     marks: z.array(mark).describe("Latest first."),
   })
