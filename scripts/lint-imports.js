@@ -21,7 +21,10 @@ const MAY_IMPORT = {
   files: ["kube", "dump", "parsing", "witnesses"],
   ci: ["kube", "causes", "reconciles", "queries", "parsing", "rules", "incidents", "reports"],
   pipeline: ["ecosystems", "reconciles", "dump", "parsing", "files", "rules", "causes", "incidents"],
+  trace: ["kube", "ecosystems", "parsing", "witnesses", "diagnosis", "pipeline", "incidents", "rules", "causes"],
   collector: [
+    "trace",
+    "ecosystems",
     "kube",
     "dump",
     "parsing",

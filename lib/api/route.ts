@@ -2,11 +2,12 @@ import type { Context } from "hono";
 import type { z } from "zod";
 import type { RunProgress, SourceFrame } from "@/lib/model/api/run";
 import type { IncidentRecord } from "@/lib/model/incident";
+import type { Tracers } from "@/lib/model/tracing";
 import type { ImportProgress, ImportResult, LiveLines } from "@/lib/model/views";
 import type { ViewerStore } from "@/lib/queries/viewer-store";
 
 /** What the routes need of the process around them. */
-export interface Services {
+export interface Services extends Tracers {
   publicUrl: string | null;
   /** Aborts when the server shuts down. */
   closing: AbortSignal;

@@ -5,6 +5,7 @@ import { inventoryRoutes } from "./routes/inventory";
 import { liveRoutes } from "./routes/live";
 import { runRoutes } from "./routes/run";
 import { sharingRoutes } from "./routes/sharing";
+import { traceRoutes } from "./routes/trace";
 import { triageRoutes } from "./routes/triage";
 
 export const ROUTES: Route[] = [
@@ -12,6 +13,7 @@ export const ROUTES: Route[] = [
   ...triageRoutes,
   ...sharingRoutes,
   ...inventoryRoutes,
+  ...traceRoutes,
   ...liveRoutes,
   ...importRoutes,
   ...runRoutes,

@@ -1,8 +1,8 @@
 import { hasUnattributed } from "@/lib/model/access";
 import type { IncidentRecord } from "@/lib/model/incident";
-import { classOf, type ObjectClass } from "@/lib/model/ref";
+import { classKey, classOf, type ObjectClass } from "@/lib/model/ref";
 import { rebuild } from "./rebuild";
-import { classKey, type Rights } from "./rights";
+import type { Rights } from "./rights";
 
 const MAX_VIEWS_PER_INCIDENT = 16;
 

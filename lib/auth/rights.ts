@@ -1,5 +1,5 @@
 import type { Viewer } from "@/lib/model/access";
-import type { ObjectClass } from "@/lib/model/ref";
+import { classKey, type ObjectClass } from "@/lib/model/ref";
 import type { Action, Reviewer } from "./reviewer";
 
 /** What one viewer may read in one scope. No namespace means all of them. */
@@ -16,10 +16,6 @@ function always(answer: boolean): Rights {
 
 export const ALL_RIGHTS: Rights = always(true);
 export const NO_RIGHTS: Rights = always(false);
-
-export function classKey({ group = "", kind = "", namespace = "" }: ObjectClass): string {
-  return `${group}/${kind}/${namespace}`;
-}
 
 /** Logs often name no kind, and a kind can outlive its definition. Whoever may list a namespace's pods works there. */
 const STAND_IN = { group: "", plural: "pods", namespaced: true };

@@ -31,7 +31,7 @@ async function answersFor(flags: AskingFlags, classifier: Classifier): Promise<A
   const findings = await analyzeFiles(inputsFrom(flags.from), { classifier });
   return clusterAnswers(
     () => inspectFiles(findings),
-    async (object) => diagnosisIn(await inspectFiles(findings, object), object),
+    async (object) => diagnosisIn(await inspectFiles(findings, { classifier, object }), object),
   );
 }
 

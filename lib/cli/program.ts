@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import { UserError } from "@/lib/model/errors";
+import { parseDuration } from "@/lib/model/time";
 import { VERSION } from "@/lib/model/version";
 import { httpUrl, repeated, withDashboard, withEditor, withGate, withKubeconfig, withRules } from "./flags";
 import { labelSelector, namespaces } from "./selection-flags";
@@ -68,15 +69,27 @@ export function createProgram(): Command {
     .action(async (flags) => (await import("./demo")).demo(flags));
 
   withRules(withKubeconfig(program.command("why")))
-    .description("diagnose one object, in the terminal")
-    .argument("<kind/name>", "the object, as in deployment/web")
+    .description("trace one object to what holds it up, in the terminal")
+    .argument("[kind/name]", "the object, as in deployment/web")
     .argument("[name]", "its name, if the first argument is just a kind")
     .option("-n, --namespace <name>", "its namespace, in place of the context's")
     .option("--context <name>", "the kubeconfig context to use")
     .addOption(urlOption())
     .addOption(fromOption())
     .option("--json", "print JSON")
-    .action(async (first, name, flags) => (await import("./why")).why(name ? `${first}/${name}` : first, flags));
+    .addOption(
+      new Option(
+        "--wait [timeout]",
+        "wait until it is ready (exit 0), or fail with the cause (exit 1); 5m by default",
+      ).conflicts("from"),
+    )
+    .action(async (_first, _name, { wait, ...flags }, { args }) => {
+      // In `--wait deployment/web`, the word after the flag is no timeout.
+      const isTimeout = typeof wait === "string" && /^[\d-]/.test(wait);
+      const words = typeof wait === "string" && !isTimeout ? [wait, ...args] : args;
+      const timeout = wait === undefined ? undefined : waitTimeout(isTimeout ? wait : "5m");
+      return (await import("./why")).why(words, { ...flags, wait: timeout });
+    });
 
   withRules(withKubeconfig(program.command("mcp")))
     .description("give an assistant the same answers, over standard input and output")
@@ -99,6 +112,12 @@ function explainStrayWord(word: string, program: Command): string {
   return program.commands.some((command) => command.name() === word)
     ? `Put the command before its flags, as in \`retrace ${word} …\`.`
     : `"${word}" is not a command; \`retrace --help\` lists them, and \`retrace open FILE\` shows a file.`;
+}
+
+function waitTimeout(text: string): number {
+  const millis = parseDuration(text);
+  if (!millis) throw new UserError("Give --wait a duration such as 90s or 10m.");
+  return millis;
 }
 
 function fromOption(): Option {

@@ -1,18 +1,27 @@
 import { createClassifier } from "@/lib/causes/classifier";
+import { connect } from "@/lib/cluster/connection";
 import { loadTargets, type Target } from "@/lib/cluster/kubeconfig";
 import { type Inspection, inspectCluster } from "@/lib/collector/inspect";
 import { inspectFiles } from "@/lib/collector/inspect-files";
 import { concerns } from "@/lib/incidents/concerns";
-import { remoteAnswers } from "@/lib/mcp/remote-answers";
+import type { KindRef } from "@/lib/kube/edges/edge";
+import { type ObjectAnswer, requireKnown } from "@/lib/mcp/answers";
+import { remoteAnswers, remoteTrace } from "@/lib/mcp/remote-answers";
 import { UserError } from "@/lib/model/errors";
-import { describeRef, type Ref } from "@/lib/model/ref";
-import type { IncidentDetail } from "@/lib/model/views";
+import type { Ref } from "@/lib/model/ref";
+import type { Millis } from "@/lib/model/time";
+import type { Trace } from "@/lib/model/views";
 import { analyzeFiles } from "@/lib/pipeline/read-files";
+import { rateIncidents } from "@/lib/queries/rated-incident";
+import { withIncidents } from "@/lib/queries/trace";
 import { detailsOf } from "@/lib/queries/unstored";
-import { renderDiagnosis } from "@/lib/reports/terminal";
+import { renderDiagnosis } from "@/lib/reports/terminal-diagnosis";
+import { locate } from "@/lib/trace/locate";
+import { traceObject } from "@/lib/trace/trace";
 import type { KubeconfigFlags, RulesFlags } from "./flags";
 import { inputsFrom, loadTeamRules } from "./inputs";
-import { printJson, terminalOptions } from "./output";
+import { printJson, printNotice, terminalOptions } from "./output";
+import { type Waiting, waitUntilReady } from "./why-wait";
 
 /** Whom to ask: a running Retrace, some files, or else the cluster. */
 export interface AskingFlags extends KubeconfigFlags, RulesFlags {
@@ -24,18 +33,7 @@ export interface AskingFlags extends KubeconfigFlags, RulesFlags {
 interface WhyFlags extends AskingFlags {
   namespace?: string;
   json?: boolean;
-}
-
-export interface ObjectDiagnosis {
-  version: 1;
-  resource: Ref;
-  /** Null where the object may not be read, or a running Retrace was asked. */
-  exists: boolean | null;
-  /** Those on the object and on what it owns, and those that it is the culprit of, after their causes. */
-  incidents: IncidentDetail[];
-  /** What could not be read. */
-  blindSpots: string[];
-  context?: string;
+  wait?: Millis;
 }
 
 export function targetOf({ kubeconfig, context }: AskingFlags): Target {
@@ -44,50 +42,78 @@ export function targetOf({ kubeconfig, context }: AskingFlags): Target {
   return targets[0];
 }
 
-export async function diagnoseObject(object: Ref & { kind: string }, flags: AskingFlags): Promise<ObjectDiagnosis> {
-  if (flags.url) {
-    return {
-      version: 1,
-      exists: null,
-      ...(await remoteAnswers(flags.url, process.env.RETRACE_TOKEN).diagnose(object)),
-    };
-  }
+export async function diagnoseObject(object: KindRef, flags: AskingFlags): Promise<ObjectAnswer> {
+  if (flags.url) return remoteAnswers(flags.url, process.env.RETRACE_TOKEN).diagnose(object);
   const classifier = createClassifier(await loadTeamRules(flags.rules));
   const inspection = flags.from
-    ? inspectFiles(await analyzeFiles(inputsFrom(flags.from), { classifier }), object)
+    ? inspectFiles(await analyzeFiles(inputsFrom(flags.from), { classifier }), { classifier, object })
     : inspectCluster(targetOf(flags), { classifier, lookBack: flags.since, object });
   return diagnosisIn(await inspection, object);
 }
 
-export function diagnosisIn(inspection: Inspection, object: Ref): ObjectDiagnosis {
-  const { scope, ref = object, exists, records, marks, blindSpots } = inspection;
-
-  const ownIds = new Set(records.filter((record) => concerns(record, ref)).map(({ id }) => id));
+export function diagnosisIn(inspection: Inspection, object: Ref): ObjectAnswer {
+  const { scope, ref = object, exists, records, marks, blindSpots, trace } = inspection;
+  const subjects = [ref, ...(trace?.blocker?.path ?? [])];
+  const ownIds = new Set(
+    records.filter((record) => subjects.some((subject) => concerns(record, subject))).map(({ id }) => id),
+  );
   const details = detailsOf(records, scope, marks);
   const own = details.filter(({ id }) => ownIds.has(id));
   const rootIds = own.flatMap(({ related }) =>
     related.filter(({ relation }) => relation === "caused-by").map(({ id }) => id),
   );
   const roots = [...new Set(rootIds)].flatMap((id) => details.find((detail) => detail.id === id) ?? []);
-  if (exists === false && own.length === 0) {
-    throw new UserError(`${describeRef(ref)} does not exist, and no failure names it; check its name and -n.`);
-  }
   return {
-    version: 1,
     resource: ref,
     exists,
+    trace: trace ? withIncidents(trace, rateIncidents(records, Date.now())) : null,
     incidents: [...new Set([...roots, ...own])],
     blindSpots,
     context: scope.context,
   };
 }
 
-export async function why(argument: string, flags: WhyFlags): Promise<void> {
-  const [kind, name, extra] = argument.split("/");
+/** Reading every witness takes seconds, so waiting goes by the objects and their events alone. */
+async function waitInCluster(object: KindRef, flags: AskingFlags, waiting: Waiting): Promise<Trace> {
+  const [target, classifier] = [targetOf(flags), createClassifier(await loadTeamRules(flags.rules))];
+  const connection = connect(target);
+  try {
+    const { reader } = connection;
+    const scope = {
+      key: await connection.identify(),
+      name: target.name,
+      context: target.context,
+      type: "cluster",
+    } as const;
+    const ref = await locate(reader, object, target.namespace);
+    return await waitUntilReady(
+      () => traceObject(ref, { scope, reader, classifier, records: [], now: Date.now() }),
+      waiting,
+    );
+  } finally {
+    connection.close();
+  }
+}
+
+async function waitFor(object: KindRef, flags: AskingFlags, timeout: Millis): Promise<ObjectAnswer> {
+  const waiting = { timeout, onChange: (verdict: string) => printNotice(`Waiting: ${verdict}`) };
+  const { url } = flags;
+  const trace = url
+    ? await waitUntilReady(async () => (await remoteTrace(url, process.env.RETRACE_TOKEN, object)).trace, waiting)
+    : await waitInCluster(object, flags, waiting);
+  if (trace.ready) return { resource: trace.root.ref, exists: true, trace, incidents: [], blindSpots: [] };
+  return diagnoseObject(object, flags);
+}
+
+export async function why(words: string[], flags: WhyFlags): Promise<void> {
+  const [kind, name, extra] = words.join("/").split("/");
   if (!kind || !name || extra !== undefined)
     throw new UserError("Name the object as KIND/NAME, as in deployment/web -n shop.");
-  const diagnosis = await diagnoseObject({ kind, name, namespace: flags.namespace }, flags);
-  const { resource, incidents, blindSpots, context } = diagnosis;
-  if (flags.json) printJson(diagnosis);
-  else process.stdout.write(renderDiagnosis(resource, incidents, { ...terminalOptions(), blindSpots, context }));
+  const object = { kind, name, namespace: flags.namespace };
+  const answer =
+    flags.wait === undefined ? await diagnoseObject(object, flags) : await waitFor(object, flags, flags.wait);
+  if (flags.wait === undefined) requireKnown(answer);
+  else process.exitCode = answer.trace?.ready ? 0 : 1;
+  if (flags.json) printJson({ version: 1, ...answer });
+  else process.stdout.write(renderDiagnosis(answer, terminalOptions()));
 }

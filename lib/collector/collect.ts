@@ -38,9 +38,9 @@ export async function collect(
     clearTimeout(slow);
     options.onProblem(problem);
   };
-  const onStart: CollectOptions["onStart"] = (scope, live) => {
+  const onStart: CollectOptions["onStart"] = (...started) => {
     onProblem(undefined);
-    options.onStart(scope, live);
+    options.onStart(...started);
   };
   while (!stop.aborted) {
     const startedAt = Date.now();

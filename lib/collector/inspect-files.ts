@@ -1,23 +1,42 @@
 import { readerOf } from "@/lib/dump/reader";
+import { standInKind } from "@/lib/ecosystems/edges";
 import { pluralOf } from "@/lib/kube/kinds";
 import { UserError } from "@/lib/model/errors";
 import { FILES_SCOPE } from "@/lib/model/incident";
 import { describeRef, type Ref } from "@/lib/model/ref";
+import { existsIn } from "@/lib/model/trace-nodes";
 import type { FileFindings } from "@/lib/pipeline/read-files";
+import type { Classifier } from "@/lib/rules/classifier";
+import { traceObject } from "@/lib/trace/trace";
 import type { Inspection } from "./inspect";
 
 type Named = Ref & { kind: string };
 
 /** What `inspectCluster` gives, from files that have been read and checked. */
-export async function inspectFiles(findings: FileFindings, object?: Named): Promise<Inspection> {
-  const { records, unread } = findings;
+export async function inspectFiles(
+  findings: FileFindings,
+  asked?: { object: Named; classifier: Classifier },
+): Promise<Inspection> {
+  const { records, unread, dump } = findings;
   const inspection = { scope: FILES_SCOPE, exists: null, records, marks: [], blindSpots: unread };
-  if (!object) return inspection;
-  const ref = await locate(object, findings);
-  const lookup = await readerOf(findings.dump).get(ref);
-  return lookup.state === "unreadable"
-    ? { ...inspection, ref, blindSpots: [lookup.reason, ...unread] }
-    : { ...inspection, ref, exists: lookup.state === "found" };
+  if (!asked) return inspection;
+  const ref = await locate(asked.object, findings);
+  const witnesses = {
+    scope: FILES_SCOPE,
+    reader: readerOf(dump),
+    classifier: asked.classifier,
+    records,
+    now: dump.moment ?? Date.now(),
+  };
+  const trace = await traceObject(ref, witnesses);
+  const { state, message } = trace.root;
+  return {
+    ...inspection,
+    ref,
+    trace,
+    exists: existsIn(trace),
+    blindSpots: state === "unread" && message ? [message, ...unread] : unread,
+  };
 }
 
 /** Files have no context to take a namespace from, so a name that they have in only one needs none. */
@@ -26,6 +45,8 @@ async function locate({ kind, name, namespace }: Named, { records, dump }: FileF
   const lookup = await readerOf(dump).resolve({ kind });
   const type = lookup.state === "found" ? lookup.value : undefined;
   const spelled = type?.kind ?? named.map((ref) => ref.kind).find((one) => one && isSpelling(kind, one));
+  const standIn = spelled ? undefined : standInKind(kind);
+  if (standIn) return { ...standIn, namespace: namespace ?? "default", name };
   if (!spelled) throw new UserError(`The files hold no kind "${kind}", and no failure in them names one.`);
   const ref = { ...(type?.group && { group: type.group }), kind: spelled, name };
   if (type?.namespaced === false) return ref;

@@ -2,16 +2,21 @@ import { diagnose } from "@/lib/causes/diagnose";
 import { connect } from "@/lib/cluster/connection";
 import type { Target } from "@/lib/cluster/kubeconfig";
 import { whenAborted } from "@/lib/cluster/signals";
+import { found } from "@/lib/diagnosis/live/bounded-reader";
 import { concerns } from "@/lib/incidents/concerns";
 import { Relations } from "@/lib/incidents/relations";
+import type { KindRef } from "@/lib/kube/edges/edge";
 import type { Batch } from "@/lib/model/batch";
-import { type ClusterReader, type KubeObject, refOf } from "@/lib/model/cluster";
-import { UserError } from "@/lib/model/errors";
+import type { ClusterReader, KubeObject } from "@/lib/model/cluster";
 import type { IncidentRecord, Scope } from "@/lib/model/incident";
 import { describeRef, type Ref } from "@/lib/model/ref";
 import { SECOND } from "@/lib/model/time";
+import { existsIn } from "@/lib/model/trace-nodes";
+import type { Trace } from "@/lib/model/views";
 import { ClusterIntake } from "@/lib/pipeline/cluster-intake";
 import type { Classifier } from "@/lib/rules/classifier";
+import { locate } from "@/lib/trace/locate";
+import { traceObject } from "@/lib/trace/trace";
 import { entriesFromObject } from "@/lib/witnesses/conditions";
 import { isWatchableCustom, isWatchedBuiltIn } from "@/lib/witnesses/kinds";
 import { blindSpotsOf } from "./blind-spots";
@@ -26,6 +31,7 @@ export interface Inspection {
   ref?: Ref;
   /** Null where it may not be read. */
   exists: boolean | null;
+  trace?: Trace;
   /** Every incident that was seen; those on the object, and their roots, have been checked. */
   records: IncidentRecord[];
   marks: Batch["marks"];
@@ -44,8 +50,9 @@ export async function inspectCluster(
   try {
     const { name, context } = target;
     const scope: Scope = { key: await connection.identify(), name, context, type: "cluster" };
-    const located = options.object && (await locate(connection.reader, options.object, target));
-    const { ref, exists = null, unwatched, refusal } = located ?? {};
+    const { reader } = connection;
+    const ref = options.object && (await locate(reader, options.object, target.namespace));
+    const unwatched = ref && (await unwatchedObject(reader, ref));
     const intake = new ClusterIntake({ scope, classifier: options.classifier, now: Date.now, maxEvidence: 0 });
     const namespaces = ref?.namespace ? [ref.namespace] : [];
     await Promise.race([
@@ -69,9 +76,7 @@ export async function inspectCluster(
       const unchecked = records.filter((record) => !checked.has(record)).slice(0, MAX_DIAGNOSED);
       for (const record of unchecked) checked.add(record);
       await Promise.all(
-        unchecked.map(async (record) =>
-          ledger.applyDiagnosis(record.id, await diagnose(record, connection.reader, Date.now())),
-        ),
+        unchecked.map(async (record) => ledger.applyDiagnosis(record.id, await diagnose(record, reader, Date.now()))),
       );
     };
     // Checks find owners that the text does not name, so every incident of the namespace may turn out to be this object's.
@@ -82,13 +87,16 @@ export async function inspectCluster(
     const relations = new Relations(ledger.records());
     await check([...checked].flatMap((record) => relations.of(record).map((relation) => relation.record)));
     ledger.takeBatch();
+    const records = ledger.records();
+    const trace =
+      ref && (await traceObject(ref, { scope, reader, classifier: options.classifier, records, now: Date.now() }));
 
     const blindSpots = [
-      ...(refusal ? [refusal] : []),
+      ...refusalIn(trace),
       ...cutShort,
       ...blindSpotsOf(sources.flatMap(([, source]) => source ?? [])),
     ];
-    return { scope, ref, exists, records: ledger.records(), marks, blindSpots };
+    return { scope, ref, exists: existsIn(trace), trace, records, marks, blindSpots };
   } finally {
     clearTimeout(deadline);
     reading.abort();
@@ -96,35 +104,13 @@ export async function inspectCluster(
   }
 }
 
-interface Located {
-  ref: Ref;
-  exists: boolean | null;
-  /** The object, if no watch follows its kind: nothing else would show that a ConfigMap is stuck in deletion. */
-  unwatched?: KubeObject;
-  refusal?: string;
+function refusalIn(trace: Trace | undefined): string[] {
+  const { state, ref, message = "Retrace never reads Secrets." } = trace?.root ?? {};
+  return ref && state === "unread" ? [`${describeRef(ref)} itself could not be read: ${message}`] : [];
 }
 
-async function locate(
-  reader: ClusterReader,
-  { kind, name, namespace }: Ref & { kind: string },
-  target: Target,
-): Promise<Located> {
-  const resource = await reader.resolve({ kind });
-  if (resource.state === "absent") {
-    throw new UserError(`The cluster serves no kind "${kind}"; \`kubectl api-resources\` lists those that it does.`);
-  }
-  if (resource.state === "unreadable")
-    throw new UserError(`${describeRef({ kind, name })} cannot be looked up: ${resource.reason}`);
-  const { group, version, namespaced } = resource.value;
-  const ref = refOf({
-    apiVersion: group ? `${group}/${version}` : version,
-    kind: resource.value.kind,
-    metadata: { name, namespace: namespaced ? (namespace ?? target.namespace ?? "default") : undefined },
-  });
-  const lookup = await reader.get(ref);
-  if (lookup.state === "unreadable")
-    return { ref, exists: null, refusal: `${describeRef(ref)} itself could not be read: ${lookup.reason}` };
-  if (lookup.state === "absent") return { ref, exists: false };
-  const isWatched = isWatchedBuiltIn(resource.value) || isWatchableCustom(resource.value);
-  return { ref, exists: true, unwatched: isWatched ? undefined : lookup.value };
+/** The object, if no watch follows its kind: nothing else would show that a ConfigMap is stuck in deletion. */
+async function unwatchedObject(reader: ClusterReader, ref: KindRef): Promise<KubeObject | undefined> {
+  const type = found(await reader.resolve(ref));
+  return type && !isWatchedBuiltIn(type) && !isWatchableCustom(type) ? found(await reader.get(ref)) : undefined;
 }

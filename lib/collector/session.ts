@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Connection } from "@/lib/cluster/connection";
 import type { Scope } from "@/lib/model/incident";
 import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
+import type { Tracer } from "@/lib/model/tracing";
 import { ClusterIntake, inNamespaces } from "@/lib/pipeline/cluster-intake";
 import type { LiveView } from "@/lib/pipeline/live-view";
 import { createRecorder } from "@/lib/pipeline/recording";
@@ -16,6 +17,7 @@ import type { CommandCollector } from "./command-collector";
 import { watchHealth } from "./health";
 import { readCluster, type Selection } from "./read-cluster";
 import { storing } from "./storage-failure";
+import { createTracer } from "./tracer";
 import { Verifier } from "./verifier";
 
 const TICK = 125;
@@ -31,7 +33,7 @@ export interface SessionOptions extends Selection {
   recordTo?: string;
   /** A program on this machine, whose output is read beside the cluster's logs, or with no connection alone. */
   command?: CommandCollector;
-  onStart(scope: Scope, live: LiveView): void;
+  onStart(scope: Scope, live: LiveView, tracer?: Tracer): void;
   onCommit(): void;
   /** Why the cluster is not being collected; undefined once it is. */
   onProblem(problem: string | undefined): void;
@@ -77,7 +79,16 @@ export async function runSession(
   await storing(clearInventory(sql, scope.key));
   command?.join(intake, connection !== undefined);
   await commit();
-  options.onStart(scope, intake.live);
+  const tracer =
+    connection &&
+    createTracer({
+      scope,
+      reader: connection.reader,
+      classifier,
+      namespaces,
+      records: () => ledger.records(),
+    });
+  options.onStart(scope, intake.live, tracer);
 
   const ended = new AbortController();
   const { signal } = ended;

@@ -1,4 +1,5 @@
-import { listAt, textAt, textsAt } from "@/lib/kube/fields";
+import { type Edge, memberEdge } from "@/lib/kube/edges/edge";
+import { at, listAt, textAt, textsAt } from "@/lib/kube/fields";
 import type { KubeObject } from "@/lib/model/cluster";
 import type { Ref } from "@/lib/model/ref";
 import {
@@ -16,6 +17,7 @@ import {
 const CASCADE = "resources-finalizer.argocd.argoproj.io";
 const REFRESH = annotation("argocd.argoproj.io/refresh", "normal");
 const FAILED_SYNC = /Failed (last )?sync attempt|failed to apply|Sync operation .*failed/;
+const THIS_CLUSTER = /^(?:https:\/\/kubernetes\.default\.svc\/?|in-cluster)$/;
 const NOT_RETRIED = "Argo CD does not try a failed sync of a revision again, and a refresh starts none.";
 
 const isApplication = ({ kind = "" }: Ref): boolean => /^applications?$/i.test(kind);
@@ -54,6 +56,21 @@ const deletion: Deletion = {
   protection: [{ path: ["metadata", "finalizers"], value: null }],
 };
 
+/** A hook comes and goes with each sync, and what is to be pruned is no longer wanted. */
+function membersOf(object: KubeObject): Edge[] {
+  const isHere = [textAt(object, "spec.destination.server"), textAt(object, "spec.destination.name")].some(
+    (place) => place && THIS_CLUSTER.test(place),
+  );
+  return (isHere ? listAt(object, "status.resources") : [])
+    .filter((resource) => at(resource, "hook") !== true && at(resource, "requiresPruning") !== true)
+    .flatMap((resource) => {
+      const [group = "", kind, namespace, name] = ["group", "kind", "namespace", "name"].map((field) =>
+        textAt(resource, field),
+      );
+      return memberEdge("deploys", { group, kind, namespace, name });
+    });
+}
+
 function managerOf({
   metadata: { labels = {}, annotations = {}, managedFields = [] },
 }: KubeObject): Manager | undefined {
@@ -77,6 +94,7 @@ export const argoCd: Ecosystem = {
   deletion: (ref) => (isApplication(ref) ? deletion : undefined),
   pruning: { stop: [], exempt: annotation("argocd.argoproj.io/sync-options", "Prune=false,Delete=false") },
   managerOf,
+  edges: (object) => (object.kind === "Application" ? { members: membersOf(object) } : undefined),
   hints: {
     serverSideApply: "# Argo CD, in the Application:\nspec:\n  syncPolicy:\n    syncOptions: [ServerSideApply=true]",
   },
@@ -92,6 +110,27 @@ export const argoCd: Ecosystem = {
     "allow-list": "An AppProject has sourceRepos, destinations, sourceNamespaces and clusterResourceWhitelist.",
   },
   samples: [
+    {
+      about: "what it deploys here",
+      object: application({
+        spec: { destination: { server: "https://kubernetes.default.svc" } },
+        status: {
+          resources: [
+            { group: "apps", kind: "Deployment", namespace: "prod", name: "web" },
+            { group: "batch", kind: "Job", namespace: "prod", name: "migrate", hook: true },
+          ],
+        },
+      }),
+      edges: ["deploys Deployment prod/web"],
+    },
+    {
+      about: "what it deploys to another cluster",
+      object: application({
+        spec: { destination: { name: "edge" } },
+        status: { resources: [{ kind: "Namespace", name: "prod" }] },
+      }),
+      edges: [],
+    },
     {
       about: "a cascading delete",
       object: application({ metadata: { finalizers: [`${CASCADE}/background`, "example.com/audit"] } }),

@@ -1,5 +1,6 @@
-import { at, textAt, textsAt } from "@/lib/kube/fields";
-import type { KubeObject } from "@/lib/model/cluster";
+import { type Edge, groupIn, memberEdge } from "@/lib/kube/edges/edge";
+import { at, listAt, textAt, textsAt } from "@/lib/kube/fields";
+import { groupOf, type KubeObject } from "@/lib/model/cluster";
 import type { Ref } from "@/lib/model/ref";
 import { MINUTE, SECOND } from "@/lib/model/time";
 import {
@@ -80,6 +81,25 @@ function links(object: KubeObject): Links {
   return { provides: name ? [{ kind: "Secret", namespace, name }] : [] };
 }
 
+/** A claim names its composite, and a composite what it composes. Packages and their revisions go by ownership. */
+function edges(object: KubeObject): { members: Edge[] } | undefined {
+  if (OWN_GROUPS.test(groupOf(object.apiVersion))) return undefined;
+  const composed = [
+    at(object, "spec.resourceRef"),
+    ...listAt(object, "spec.resourceRefs"),
+    ...listAt(object, "spec.crossplane.resourceRefs"),
+  ];
+  const members = composed.flatMap((reference) =>
+    memberEdge("composes", {
+      group: groupIn(reference),
+      kind: textAt(reference, "kind"),
+      namespace: textAt(reference, "namespace") ?? object.metadata.namespace,
+      name: textAt(reference, "name"),
+    }),
+  );
+  return { members };
+}
+
 function advise({ error, objects }: Situation): Advice[] | undefined {
   if (!error.includes(CREATE_PENDING)) return undefined;
   return [
@@ -124,6 +144,7 @@ export const crossplane: Ecosystem = {
         },
   deletion,
   links,
+  edges,
   advise,
   logs: {
     speaker: /^managed\//,
@@ -151,6 +172,18 @@ export const crossplane: Ecosystem = {
     ],
   },
   samples: [
+    {
+      about: "a namespaced composite",
+      object: sample("platform.example.com/v1", "Database", {
+        metadata: { finalizers: ["composite.apiextensions.crossplane.io"] },
+        spec: {
+          crossplane: {
+            resourceRefs: [{ apiVersion: "rds.aws.m.upbound.io/v1beta1", kind: "Instance", name: "web-1" }],
+          },
+        },
+      }),
+      edges: ["composes Instance shop/web-1"],
+    },
     { about: "the defaults", object: clusterScoped({ managementPolicies: ["*"] }), effect: "destroys" },
     { about: "an orphan", object: clusterScoped({ deletionPolicy: "Orphan" }), effect: "keeps" },
     {

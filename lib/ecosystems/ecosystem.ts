@@ -1,3 +1,4 @@
+import type { Edge } from "@/lib/kube/edges/edge";
 import type { Assessment, HealthHints } from "@/lib/kube/health/assessment";
 import type { ClusterReader, KubeObject } from "@/lib/model/cluster";
 import type { Json } from "@/lib/model/json";
@@ -30,6 +31,10 @@ export interface Ecosystem {
   /** For a deploy tool: how to keep the objects that it is about to prune. */
   pruning?: { stop: Step[]; exempt: Step };
   links?(object: KubeObject): Links;
+  /** What a trace follows besides the conventions. `members` replaces the search for what the object owns. */
+  edges?(object: KubeObject): { needs?: Edge[]; members?: Edge[] } | undefined;
+  /** Something that people trace and that no API serves, with the words for it. It gets `edges` like any object. */
+  standIn?: { group: string; kind: string; names: string[] };
   /** For a deploy tool: whether it applied this object, which may be of any kind. */
   managerOf?(object: KubeObject): Manager | undefined;
   /** Replaces the general advice, where the product knows better. */
@@ -214,6 +219,8 @@ export interface Sample {
   effect?: Policy["effect"];
   retry?: Partial<Retry>;
   links?: Links;
+  /** Each as "relation Kind namespace/name", or with the kind alone for a selection. */
+  edges?: string[];
   manager?: string;
 }
 

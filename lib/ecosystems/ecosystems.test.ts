@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { clusterOf } from "@/lib/diagnosis/fixtures/catalogue";
 import { refOf } from "@/lib/model/cluster";
+import { describeRef } from "@/lib/model/ref";
 import { ECOSYSTEMS, ecosystemOfKind, ecosystemOfObject, managerOf } from ".";
 import { sample } from "./ecosystem";
 import { healthOf } from "./health";
@@ -25,7 +26,7 @@ it("takes nobody else's group, finalizer or label for a product's", () => {
 
 describe.each(ECOSYSTEMS)("$id", (ecosystem) => {
   it("has a sample of each thing that it reads from objects", () => {
-    const shown = { health: "health", deletion: "effect", links: "links", managerOf: "manager" };
+    const shown = { health: "health", deletion: "effect", links: "links", edges: "edges", managerOf: "manager" };
     const unsampled = Object.entries(shown).filter(
       ([part, key]) => ecosystem[part] && !ecosystem.samples.some((one) => key in one),
     );
@@ -40,6 +41,9 @@ describe.each(ECOSYSTEMS)("$id", (ecosystem) => {
       effect: (await ecosystem.deletion?.(ref)?.read(object, clusterOf(beside)))?.effect,
       retry: ecosystem.retry?.({ ref, object, error: "" }),
       links: ecosystem.links?.(object),
+      edges: Object.values(ecosystem.edges?.(object) ?? {})
+        .flat()
+        .map(({ relation, to }) => `${relation} ${to.name ? describeRef(to) : to.kind}`),
       manager: managerOf(object)?.description,
     }).toMatchObject(expected);
   });

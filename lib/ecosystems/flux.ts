@@ -1,7 +1,8 @@
 import { conditionOf } from "@/lib/kube/conditions";
+import { type Edge, edgeTo, groupIn, installedEdges, memberEdge } from "@/lib/kube/edges/edge";
 import { at, listAt, textAt } from "@/lib/kube/fields";
 import { NAME, NAMESPACE } from "@/lib/kube/names";
-import type { KubeObject } from "@/lib/model/cluster";
+import { groupOf, type KubeObject } from "@/lib/model/cluster";
 import { qualifiedName, type Ref } from "@/lib/model/ref";
 import { MINUTE, parseDuration } from "@/lib/model/time";
 import {
@@ -20,6 +21,9 @@ import {
 
 const REQUESTED_AT = annotation("reconcile.fluxcd.io/requestedAt");
 const RESET_AT = annotation("reconcile.fluxcd.io/resetAt");
+const SOURCES = "source.toolkit.fluxcd.io";
+/** `namespace_name_group_kind`, where a colon in the name is written as two underscores. */
+const INVENTORY_ID = /^([^_]*)_(.+)_([^_]*)_([^_]+)$/;
 const SOURCE_UNBUILT = /source artifact not found, retrying/;
 
 const isHelmRelease = ({ kind = "" }: { kind?: string }): boolean => /^helmreleases?$/i.test(kind);
@@ -91,6 +95,39 @@ function links(object: KubeObject): Links {
   };
 }
 
+function needsOf(object: KubeObject): Edge[] {
+  const named = (relation: string, reference: unknown, group: string, kind?: string): Edge[] =>
+    edgeTo(relation, "prerequisite", {
+      group: groupIn(reference) ?? group,
+      kind: textAt(reference, "kind") ?? kind ?? object.kind,
+      namespace: textAt(reference, "namespace") ?? object.metadata.namespace,
+      name: textAt(reference, "name"),
+    });
+  // A HelmRelease makes a HelmChart from its template, and that names the source.
+  const [namespace, name] = textAt(object, "status.helmChart")?.split("/") ?? [];
+  const sources = ["sourceRef", "chartRef", ...(name ? [] : ["chart.spec.sourceRef"])];
+  return [
+    ...sources.flatMap((field) => named("is built from", at(object, `spec.${field}`), SOURCES)),
+    ...named("is built from", { namespace, name }, SOURCES, "HelmChart"),
+    ...listAt(object, "spec.dependsOn").flatMap((other) => named("depends on", other, groupOf(object.apiVersion))),
+  ];
+}
+
+function membersOf(object: KubeObject): Edge[] {
+  // With a kubeconfig of its own, it applies to another cluster.
+  if (at(object, "spec.kubeConfig")) return [];
+  const entries = listAt(object, "status.inventory.entries");
+  if (entries.length === 0 && isHelmRelease(object)) {
+    const { namespace = "", name } = object.metadata;
+    const labels = { "helm.toolkit.fluxcd.io/name": name, "helm.toolkit.fluxcd.io/namespace": namespace };
+    return installedEdges({ namespace: textAt(object, "spec.targetNamespace") ?? namespace, labels });
+  }
+  return entries.flatMap((entry) => {
+    const [, namespace, name, group, kind] = INVENTORY_ID.exec(textAt(entry, "id") ?? "") ?? [];
+    return memberEdge("applies", { group, kind, namespace: namespace || undefined, name: name?.replaceAll("__", ":") });
+  });
+}
+
 function managerOf({ metadata: { labels = {} } }: KubeObject): Manager | undefined {
   for (const [domain, kind] of [
     ["helm.toolkit.fluxcd.io", "HelmRelease"],
@@ -113,6 +150,7 @@ export const flux: Ecosystem = {
   deletion,
   pruning: { stop: [spec("prune", false)], exempt: annotation("kustomize.toolkit.fluxcd.io/prune", "disabled") },
   links,
+  edges: (object) => ({ needs: needsOf(object), members: membersOf(object) }),
   managerOf,
   logs: {
     speaker: /fluxcd\.io|kustomiz/,
@@ -154,6 +192,34 @@ export const flux: Ecosystem = {
       "A Kustomization names it in spec.decryption.secretRef, and the name of an age key in that Secret must end in .agekey.",
   },
   samples: [
+    {
+      about: "a Kustomization with a source, a dependency and an inventory",
+      object: {
+        ...kustomization({
+          sourceRef: { kind: "GitRepository", name: "fleet", namespace: "ops" },
+          dependsOn: [{ name: "base" }],
+        }),
+        status: {
+          inventory: {
+            entries: [{ id: "shop_db__Service" }, { id: "_shop__read_rbac.authorization.k8s.io_ClusterRole" }],
+          },
+        },
+      },
+      edges: [
+        "is built from GitRepository ops/fleet",
+        "depends on Kustomization shop/base",
+        "applies Service shop/db",
+        "applies ClusterRole shop:read",
+      ],
+    },
+    {
+      about: "a HelmRelease for another cluster",
+      object: sample("helm.toolkit.fluxcd.io/v2", "HelmRelease", {
+        spec: { kubeConfig: {} },
+        status: { helmChart: "ops/shop-web" },
+      }),
+      edges: ["is built from HelmChart ops/shop-web"],
+    },
     {
       about: "a Kustomization that prunes",
       object: kustomization({ prune: true, interval: "1h" }),

@@ -1,13 +1,28 @@
+import { type Edge, installedEdges } from "@/lib/kube/edges/edge";
+import type { KubeObject } from "@/lib/model/cluster";
 import { qualifiedName } from "@/lib/model/ref";
 import { type Ecosystem, type Query, sample } from "./ecosystem";
 
+const RELEASE_NAME = "meta.helm.sh/release-name";
+const RELEASE_NAMESPACE = "meta.helm.sh/release-namespace";
+
 const run = (...args: string[]): Query => ({ program: "helm", contextFlag: "--kube-context", args });
+
+/** Helm keeps a release in Secrets, so all that can be read of it is the marks that it puts on what it installs. */
+function membersOf({ metadata: { namespace, name } }: KubeObject): Edge[] {
+  const where = ({ metadata: { annotations = {} } }: KubeObject): boolean =>
+    annotations[RELEASE_NAME] === name && annotations[RELEASE_NAMESPACE] === namespace;
+  return installedEdges({ namespace, labels: { "app.kubernetes.io/managed-by": "Helm" }, where });
+}
 
 export const helm: Ecosystem = {
   id: "helm",
+  groups: /^helm\.sh$/,
+  standIn: { group: "helm.sh", kind: "Release", names: ["helm", "release", "releases", "release.helm.sh"] },
+  edges: (release) => ({ members: membersOf(release) }),
   managerOf({ metadata: { annotations = {} } }) {
-    const name = annotations["meta.helm.sh/release-name"];
-    const namespace = annotations["meta.helm.sh/release-namespace"];
+    const name = annotations[RELEASE_NAME];
+    const namespace = annotations[RELEASE_NAMESPACE];
     return name ? { description: `the Helm release ${qualifiedName({ namespace, name })}` } : undefined;
   },
   advise({ lock }) {
@@ -28,6 +43,20 @@ export const helm: Ecosystem = {
   },
   hints: { largeObject: "A Helm release stores its whole chart, so keep stray files out with .helmignore." },
   samples: [
+    {
+      about: "a release",
+      object: sample("helm.sh/v1", "Release"),
+      edges: [
+        "Deployment",
+        "StatefulSet",
+        "DaemonSet",
+        "Job",
+        "CronJob",
+        "Service",
+        "PersistentVolumeClaim",
+        "Ingress",
+      ].map((kind) => `installs ${kind}`),
+    },
     {
       about: "a workload of a release",
       object: sample("apps/v1", "Deployment", {

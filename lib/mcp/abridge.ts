@@ -1,9 +1,11 @@
 /** An assistant pays for every word that it is given, so answers leave out what only a page needs. */
-import type { Failure, Incident, IncidentDetail } from "@/lib/model/views";
+import { needsAttention } from "@/lib/model/trace-nodes";
+import type { Failure, Incident, IncidentDetail, Trace, TraceNode } from "@/lib/model/views";
 import { truncate } from "@/lib/reports/plain-text";
 
 const RESOURCES_IN_A_LIST = 3;
 const RESOURCES_IN_FULL = 20;
+const SIBLINGS_IN_A_TRACE = 5;
 const LONGEST_EVIDENCE = 3000;
 
 export function briefly(incident: Incident): object {
@@ -26,4 +28,19 @@ export function inFull(incident: IncidentDetail): object {
 
 export function asEvidence({ time, witness, resource, raw, summary }: Failure): object {
   return { time, witness, resource, text: truncate(raw ?? summary, LONGEST_EVIDENCE) };
+}
+
+function foldedNode({ children, holdsUp: _holdsUp, onPath: _onPath, notes, ...node }: TraceNode): object {
+  const shown = children.filter(needsAttention).slice(0, SIBLINGS_IN_A_TRACE);
+  return {
+    ...node,
+    ...(notes.length > 0 && { notes }),
+    ...(shown.length > 0 && { children: shown.map(foldedNode) }),
+    ...(children.length > shown.length && { childrenLeftOut: children.length - shown.length }),
+  };
+}
+
+/** Without the branches that hold nothing up. */
+export function folded(trace: Trace): object {
+  return { ...trace, root: foldedNode(trace.root) };
 }

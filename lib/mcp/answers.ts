@@ -1,6 +1,7 @@
+import { UserError } from "@/lib/model/errors";
 import type { Severity, Status } from "@/lib/model/incident";
-import type { Ref } from "@/lib/model/ref";
-import type { Failure, Incident, IncidentDetail } from "@/lib/model/views";
+import { describeRef, type Ref } from "@/lib/model/ref";
+import type { Failure, Incident, IncidentDetail, Trace } from "@/lib/model/views";
 
 export interface IncidentQuestion {
   severity: Severity[];
@@ -21,7 +22,25 @@ export interface Answers {
   list(question: IncidentQuestion): Promise<{ incidents: Incident[]; more: boolean; blindSpots: string[] }>;
   /** Throws a `UserError` for an id that is unknown or hidden. */
   explain(id: string): Promise<{ incident: IncidentDetail; evidence: Failure[] }>;
-  diagnose(
-    object: Ref & { kind: string },
-  ): Promise<{ resource: Ref; incidents: IncidentDetail[]; blindSpots: string[] }>;
+  diagnose(object: Ref & { kind: string }): Promise<ObjectAnswer>;
+}
+
+export interface ObjectAnswer {
+  resource: Ref;
+  /** Null where the object could not be read. */
+  exists: boolean | null;
+  /** Null where a running Retrace has no cluster to trace it in. */
+  trace: Trace | null;
+  /** Those on the object, on what it owns and on the way to its blocker, and those that it is the culprit of, after their causes. */
+  incidents: IncidentDetail[];
+  blindSpots: string[];
+  context?: string;
+}
+
+/** An object that is not there, and never failed, is more likely misspelt than worth a report. */
+export function requireKnown(answer: ObjectAnswer): ObjectAnswer {
+  if (answer.exists !== false || answer.incidents.length > 0) return answer;
+  throw new UserError(
+    `${describeRef(answer.resource)} does not exist, and no failure names it; check its name and -n.`,
+  );
 }

@@ -1,8 +1,10 @@
-import { codeOf, messageOf, UserError } from "@/lib/model/errors";
+import { codeOf, messageOf, RequestError, UserError } from "@/lib/model/errors";
 import { describeTrouble } from "@/lib/model/inventory";
 import { isRecord } from "@/lib/model/json";
+import type { Ref } from "@/lib/model/ref";
 import { SECOND } from "@/lib/model/time";
-import type { Failure, Incident, IncidentDetail, ServerStatus, SourceView } from "@/lib/model/views";
+import { existsIn, nodesOf } from "@/lib/model/trace-nodes";
+import type { ClusterTrace, Failure, Incident, IncidentDetail, ServerStatus, SourceView } from "@/lib/model/views";
 import { type Answers, EVIDENCE_SHOWN } from "./answers";
 import { findObject } from "./find-object";
 
@@ -14,17 +16,32 @@ const HEALTHY = new Set<SourceView["state"]>(["streaming", "ended"]);
 type Query = Record<string, string | number | string[] | undefined>;
 type Page = { incidents: Incident[]; nextCursor: string | null };
 
-/** Asks a running Retrace through its API, so the token's owner gets exactly what the pages would show them. */
-export function remoteAnswers(address: string, credential: string | undefined): Answers {
+function clientOf(
+  address: string,
+  credential: string | undefined,
+): <Body>(path: string, query?: Query) => Promise<Body> {
   const token = credential?.trim();
   const base = apiBase(address);
   if (token && !/^[!-~]+$/.test(token)) throw new UserError("RETRACE_TOKEN must be the token alone, with no spaces.");
-  const get = <Body>(path: string, query: Query = {}): Promise<Body> => {
+  return (path, query = {}) => {
     const url = new URL(path, base);
     for (const [name, value] of Object.entries(query))
       if (value !== undefined) url.searchParams.set(name, String(value));
     return request(url, token);
   };
+}
+
+export function remoteTrace(
+  address: string,
+  credential: string | undefined,
+  { kind, namespace = "", name }: Ref,
+): Promise<ClusterTrace> {
+  return clientOf(address, credential)("trace", { resource: `${kind}/${namespace}/${name}` });
+}
+
+/** Asks a running Retrace through its API, so the token's owner gets exactly what the pages would show them. */
+export function remoteAnswers(address: string, credential: string | undefined): Answers {
+  const get = clientOf(address, credential);
   const blindSpots = async (): Promise<string[]> => {
     const [{ problems, clusters, viewer }, { sources }] = await Promise.all([
       get<ServerStatus>("status"),
@@ -56,16 +73,34 @@ export function remoteAnswers(address: string, credential: string | undefined): 
       const find = async (query: Query): Promise<Incident[]> =>
         (await get<Page>("incidents", { ...query, limit: MOST_SEARCHED })).incidents;
       const detail = (id: string): Promise<IncidentDetail> => get(`incidents/${id}`);
-      const { resource, incidents, caveat } = await findObject(object, find);
-      const own = await Promise.all(incidents.slice(0, MOST_DIAGNOSED).map(({ id }) => detail(id)));
+      // Its incidents may be of files, or of a cluster that it no longer follows.
+      const traced = await remoteTrace(address, credential, object).catch((error: unknown) =>
+        error instanceof RequestError ? error : Promise.reject(error),
+      );
+      const { trace = null, context } = traced instanceof Error ? {} : traced;
+      const exists = existsIn(trace);
+      const { resource, incidents, caveat } = await findObject({ ...object, ...(exists && trace?.root.ref) }, find);
+      const onPath = trace ? nodesOf(trace.root).flatMap(({ onPath, incident }) => (onPath && incident) || []) : [];
+      const ids = [...new Set([...incidents, ...onPath].map(({ id }) => id))];
+      const own = await Promise.all(ids.slice(0, MOST_DIAGNOSED).map(detail));
+      const untraced =
+        traced instanceof Error
+          ? `It could not be traced: ${traced.message}`
+          : trace?.root.state === "unread" && trace.root.message;
       const rootIds = new Set(
         own.flatMap(({ related }) => related.flatMap(({ id, relation }) => (relation === "caused-by" ? id : []))),
       );
       const roots = await Promise.all([...rootIds].map(detail));
       return {
-        resource,
+        resource: trace && (exists || incidents.length === 0) ? trace.root.ref : resource,
+        exists,
+        trace: exists === false && incidents.length > 0 ? null : trace,
+        context,
         incidents: [...roots, ...own.filter(({ id }) => !rootIds.has(id))],
-        blindSpots: [...(caveat ? [caveat] : []), ...(await blindSpots())],
+        blindSpots: [
+          ...[exists === null && caveat, untraced].filter((one) => typeof one === "string"),
+          ...(await blindSpots()),
+        ],
       };
     },
   };
@@ -86,7 +121,10 @@ async function request<Body>(url: URL, token: string | undefined): Promise<Body>
     signal: AbortSignal.timeout(TIMEOUT),
   }).catch((error: unknown) => {
     const reason = codeOf(error instanceof Error && error.cause) ?? messageOf(error);
-    throw new UserError(`No Retrace answers at ${url.origin} (${reason}); start one, or check --url.`);
+    throw new RequestError(
+      "unavailable",
+      `No Retrace answers at ${url.origin} (${reason}); start one, or check --url.`,
+    );
   });
   const body: unknown = await response.json().catch(() => undefined);
   if (response.ok && isRecord(body)) return body as Body;
@@ -94,9 +132,7 @@ async function request<Body>(url: URL, token: string | undefined): Promise<Body>
     throw new UserError(`${url.origin} ${token ? "refused the token in" : "needs a token; put one in"} RETRACE_TOKEN.`);
   }
   const message = isRecord(body) && isRecord(body.error) ? body.error.message : undefined;
-  throw new UserError(
-    typeof message === "string"
-      ? message
-      : `${url.origin} answered HTTP ${response.status}, and not as Retrace does; check --url.`,
-  );
+  if (typeof message !== "string")
+    throw new UserError(`${url.origin} answered HTTP ${response.status}, and not as Retrace does; check --url.`);
+  throw new RequestError(response.status === 503 ? "unavailable" : "bad-request", message);
 }

@@ -5,8 +5,8 @@ import { SEVERITIES, STATUSES } from "@/lib/model/incident";
 import { VERSION } from "@/lib/model/version";
 import type { Analysis } from "@/lib/model/views";
 import { plainText } from "@/lib/reports/plain-text";
-import { asEvidence, briefly, inFull } from "./abridge";
-import type { Answers } from "./answers";
+import { asEvidence, briefly, folded, inFull } from "./abridge";
+import { type Answers, requireKnown } from "./answers";
 
 const LONGEST_TEXT = 5_000_000;
 const ANALYZED_IN_FULL = 10;
@@ -73,7 +73,7 @@ export function createMcpServer(answers: Answers, analyze: (text: string) => Pro
     {
       title: "Diagnose an object",
       description:
-        "Why one object, or something that it owns, is not converging: its incidents, and those that it is the culprit of, with checks and fixes.",
+        "Why one object of any kind is not ready: a trace of what it waits for, down to the blocker and its fix, and then its incidents and those that it is the culprit of. It works when nothing is logged.",
       annotations,
       inputSchema: {
         kind: word.describe("As in its manifest, such as Deployment."),
@@ -82,8 +82,8 @@ export function createMcpServer(answers: Answers, analyze: (text: string) => Pro
       },
     },
     async (object) => {
-      const { resource, incidents, blindSpots } = await answers.diagnose(object);
-      return result({ resource, incidents: incidents.map(inFull), blindSpots });
+      const { resource, trace, incidents, blindSpots } = requireKnown(await answers.diagnose(object));
+      return result({ resource, trace: trace && folded(trace), incidents: incidents.map(inFull), blindSpots });
     },
   );
 

@@ -81,6 +81,8 @@ export interface ListOptions {
   labelSelector?: string;
   fieldSelector?: string;
   limit?: number;
+  /** Only `metadata` is wanted. */
+  metadataOnly?: boolean;
 }
 
 export interface LogAddress {

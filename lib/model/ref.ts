@@ -14,6 +14,10 @@ export function classOf({ group, kind, namespace, name }: ObjectClass & { name?:
   return { group, kind, namespace: kind === "Namespace" && !group ? (name ?? namespace) : namespace };
 }
 
+export function classKey({ group = "", kind = "", namespace = "" }: ObjectClass): string {
+  return `${group}/${kind}/${namespace}`;
+}
+
 /** `shop/web`, or `web` for an object with no known namespace. */
 export function qualifiedName({ namespace, name }: { namespace?: string; name: string }): string {
   return namespace ? `${namespace}/${name}` : name;

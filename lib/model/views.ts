@@ -15,6 +15,7 @@ export type * from "./api/resource";
 export type * from "./api/sharing";
 export type * from "./api/sources";
 export type * from "./api/status";
+export type * from "./api/trace";
 
 export const FACETS = ["cluster", "severity", "status", "cause", "namespace", "controller"] as const;
 export type Facet = (typeof FACETS)[number];

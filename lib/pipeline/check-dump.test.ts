@@ -208,13 +208,14 @@ it("finds the object that is asked about, by any spelling of its kind", async ()
     "manager.log": failed(1, NO_SETTINGS),
   });
   const web = { kind: "deploy", name: "web" };
-  expect(await inspectFiles(findings, { ...web, namespace: "ops" })).toMatchObject({
+  const inspect = (object) => inspectFiles(findings, { object, classifier: createClassifier() });
+  expect(await inspect({ ...web, namespace: "ops" })).toMatchObject({
     exists: true,
     ref: { kind: "Deployment" },
   });
-  expect(await inspectFiles(findings, { ...web, name: "db", namespace: "ops" })).toMatchObject({ exists: false });
-  await expect(inspectFiles(findings, web)).rejects.toThrow("Deployment web is in shop, ops; choose one with -n.");
-  expect(await inspectFiles(findings, { kind: "sites", name: "blog" })).toMatchObject({
+  expect(await inspect({ ...web, name: "db", namespace: "ops" })).toMatchObject({ exists: false });
+  await expect(inspect(web)).rejects.toThrow("Deployment web is in shop, ops; choose one with -n.");
+  expect(await inspect({ kind: "sites", name: "blog" })).toMatchObject({
     ref: { kind: "Site", namespace: "shop" },
     exists: null,
     blindSpots: ["The files do not hold Site shop/blog."],

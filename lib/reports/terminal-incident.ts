@@ -114,7 +114,7 @@ function printChecks(page: TerminalPage, checks: Check[]): void {
   }
 }
 
-function printFixes(page: TerminalPage, fixes: Fix[], { everyFix, context }: IncidentLayout): void {
+export function printFixes(page: TerminalPage, fixes: Fix[], { everyFix, context }: IncidentLayout): void {
   const inFull = everyFix ? fixes : fixes.slice(0, 1);
   for (const [index, fix] of inFull.entries()) {
     printFix(page, fix, inFull.length > 1 ? `Fix ${index + 1}` : "Fix", context);

@@ -23,10 +23,13 @@ export class TerminalPage {
     this.width = Math.min(WIDEST, Math.max(NARROWEST, width || 80));
   }
 
-  /** Wrapped prose. `lead` is painted already, and takes the place of the first line's indent. */
-  prose(text: string, indent: number, { paint = String, lead }: { paint?: Paint; lead?: string } = {}): void {
-    const margin = " ".repeat(indent);
-    for (const [index, line] of wrap(oneLine(text), this.width - indent).entries()) {
+  /** Wrapped prose. `lead` is painted already, and takes the place of the first line's indent, as `margin` does of the others'. */
+  prose(
+    text: string,
+    indent: number,
+    { paint = String, lead, margin = " ".repeat(indent) }: { paint?: Paint; lead?: string; margin?: string } = {},
+  ): void {
+    for (const [index, line] of wrap(oneLine(text), Math.max(NARROWEST / 2, this.width - indent)).entries()) {
       this.lines.push((index === 0 ? (lead ?? margin) : margin) + paint(line));
     }
   }

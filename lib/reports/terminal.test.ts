@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
 import { reportQuoting, sampleIncident } from "./fixtures/reports";
-import { renderAnalysis, renderDiagnosis } from "./terminal";
+import { renderAnalysis } from "./terminal";
+import { renderDiagnosis } from "./terminal-diagnosis";
 
 const PLAIN = { color: false, width: 80, all: false };
 const REF = { kind: "Ledger", namespace: "checkout", name: "invoices" };
@@ -34,7 +35,9 @@ test("folds noise unless all is asked for", () => {
 
 test("explains a little noise in full when it is all there is", () => {
   expect(renderAnalysis(analysis(noise), PLAIN)).toMatch(/lost a race.*Fix.*No incidents above noise/s);
-  expect(renderDiagnosis(REF, [noise], { ...PLAIN, blindSpots: [] })).toMatch(/^Only noise.*lost a race.*Fix/s);
+  expect(renderDiagnosis({ resource: REF, trace: null, incidents: [noise], blindSpots: [] }, PLAIN)).toMatch(
+    /^Only noise.*lost a race.*Fix/s,
+  );
 });
 
 test("names every incident of a long list", () => {
@@ -52,7 +55,10 @@ test("keeps a command on one line in a narrow window", () => {
 test("a pasted manifest reaches kubectl unchanged, in the right context", () => {
   const manifest = "a: $HOME `date`\nEOF\n---\nb: 1\n";
   const incident = sampleIncident({ fixes: [{ ...sampleIncident().fixes[0], manifest, commands: [] }] });
-  const output = renderDiagnosis(REF, [incident], { ...PLAIN, blindSpots: [], context: "it's mine" });
+  const output = renderDiagnosis(
+    { resource: REF, trace: null, incidents: [incident], blindSpots: [], context: "it's mine" },
+    PLAIN,
+  );
   const script = `kubectl() { echo "$2"; cat; }\n${output.slice(output.indexOf("kubectl --context"))}`;
   expect(execFileSync("sh", ["-c", script], { encoding: "utf8" })).toBe(`it's mine\n${manifest}`);
 });
@@ -74,13 +80,19 @@ test("prints a destructive fix's warning once, before its commands", () => {
 
 test("does not call a culprit failing", () => {
   const { type: kind, ...name } = sampleIncident().culprit;
-  const output = renderDiagnosis({ kind, ...name }, [sampleIncident()], { ...PLAIN, blindSpots: [] });
+  const output = renderDiagnosis(
+    { resource: { kind, ...name }, trace: null, incidents: [sampleIncident()], blindSpots: [] },
+    PLAIN,
+  );
   expect(output).toMatch(/^ServiceAccount \S+ is the culprit of 1 incident\./);
 });
 
 test("tells nothing wrong from not allowed to look", () => {
-  const clear = renderDiagnosis(REF, [], { ...PLAIN, blindSpots: [] });
-  const blind = renderDiagnosis(REF, [], { ...PLAIN, blindSpots: ["Logs in billing-ops are forbidden."] });
+  const clear = renderDiagnosis({ resource: REF, trace: null, incidents: [], blindSpots: [] }, PLAIN);
+  const blind = renderDiagnosis(
+    { resource: REF, trace: null, incidents: [], blindSpots: ["Logs in billing-ops are forbidden."] },
+    PLAIN,
+  );
   expect(clear).toBe("No failure of Ledger checkout/invoices was found.\n");
   expect(blind).toContain("in what could be read");
   expect(blind).toContain("Not seen: Logs in billing-ops are forbidden.");

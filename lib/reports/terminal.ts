@@ -1,4 +1,3 @@
-import { describeRef, type Ref, sameObject } from "@/lib/model/ref";
 import type { Analysis, IncidentDetail } from "@/lib/model/views";
 import { counted, describeOutcome, formatCount } from "./phrases";
 import { printIncident } from "./terminal-incident";
@@ -9,7 +8,7 @@ const DETAILED_INCIDENTS = 10;
 const UNFOLDED_NOISE = 3;
 
 /** Someone who brings one error wants it explained, even if the answer is that nothing needs doing. */
-function foldsNoise(incidents: IncidentDetail[]): boolean {
+export function foldsNoise(incidents: IncidentDetail[]): boolean {
   return incidents.length > UNFOLDED_NOISE || incidents.some(({ severity }) => severity !== "noise");
 }
 
@@ -43,46 +42,7 @@ export function renderAnalysis(analysis: Analysis, options: TerminalOptions & { 
   return page.toString();
 }
 
-/** What `why` prints. `blindSpots` are sentences about what could not be read. */
-export function renderDiagnosis(
-  ref: Ref,
-  incidents: IncidentDetail[],
-  options: TerminalOptions & { blindSpots: string[]; context?: string },
-): string {
-  const page = new TerminalPage(options);
-  const noise = incidents.filter(({ severity }) => severity === "noise");
-  const serious = incidents.filter(({ severity }) => severity !== "noise");
-
-  page.prose(verdict(ref, incidents, options.blindSpots.length > 0), 0, { paint: page.colors.bold });
-  const folded = foldsNoise(incidents);
-  for (const incident of folded ? serious : noise)
-    printIncident(page, incident, { everyFix: true, context: incident.context ?? options.context });
-  if (folded) printBriefly(page, noise);
-  printCaveats(page, "Not seen", options.blindSpots);
-  return page.toString();
-}
-
-function verdict(ref: Ref, found: IncidentDetail[], partlyBlind: boolean): string {
-  const name = describeRef(ref);
-  const incidents = found.filter(({ severity }) => severity !== "noise");
-  const where = partlyBlind ? " in what could be read" : "";
-  if (found.length === 0) return `No failure of ${name} was found${where}.`;
-  if (incidents.length === 0) return `Only noise was found for ${name}${where}.`;
-  const blamed = incidents.filter(({ culprit }) => culprit && sameObject({ ...culprit, kind: culprit.type }, ref));
-  const affected = incidents.flatMap(({ resources }) => resources.flatMap((one) => [one, one.owner ?? one]));
-  if (blamed.length > 0 && !affected.some((one) => sameObject(one, ref))) {
-    const tense = blamed.every(({ status }) => status === "recovered") ? "was" : "is";
-    return `${name} ${tense} the culprit of ${counted(blamed.length, "incident")}.`;
-  }
-  const all = counted(incidents.length, "incident");
-  const statuses = new Set(incidents.map(({ status }) => status));
-  if (statuses.has("failing")) return `${name} is failing, in ${all}.`;
-  if (statuses.has("waiting")) return `${name} is waiting for its controller to retry, after ${all}.`;
-  if (statuses.has("quiet")) return `${name} has been quiet since ${all}, with no proof of recovery.`;
-  return `${name} has recovered from ${all}.`;
-}
-
-function printBriefly(page: TerminalPage, incidents: IncidentDetail[]): void {
+export function printBriefly(page: TerminalPage, incidents: IncidentDetail[]): void {
   if (incidents.length > 0) page.rule();
   for (const { severity, title, count, known } of incidents) {
     const lead = page.colors.dim(severity.toUpperCase().padEnd(12));
@@ -100,7 +60,7 @@ function describeNoise(noise: IncidentDetail[]): string {
   return `Set aside as noise: ${parts.filter(Boolean).join(", and ")}.`;
 }
 
-function printCaveats(page: TerminalPage, label: string, sentences: string[]): void {
+export function printCaveats(page: TerminalPage, label: string, sentences: string[]): void {
   if (sentences.length > 0) page.gap();
   for (const sentence of sentences) page.prose(sentence, label.length + 2, { lead: page.colors.yellow(`${label}: `) });
 }

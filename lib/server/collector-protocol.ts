@@ -1,5 +1,6 @@
 import type { Variants } from "@/lib/ci/variants";
 import type { Output, OutputTotals } from "@/lib/model/command";
+import type { Tracers } from "@/lib/model/tracing";
 import type { ClusterLabel, LiveLines } from "@/lib/model/views";
 import type { DatabaseLocation } from "@/lib/storage/open";
 import type { ServerConfig } from "./config";
@@ -16,7 +17,7 @@ export interface OutputEnd extends OutputTotals {
 }
 
 /** What the web server can ask of the collector's thread. */
-export interface CollectorCalls {
+export interface CollectorCalls extends Tracers {
   readLogs(scope: string, namespace: string, workload: string, after: number | undefined): Promise<LiveLines>;
   readEvents(scope: string, after: number | undefined): Promise<LiveLines>;
   loadDemo(): Promise<ClusterLabel>;

@@ -11,15 +11,14 @@ import { CommandCollector } from "@/lib/collector/command-collector";
 import { keepBounded } from "@/lib/collector/housekeeping";
 import type { Selection } from "@/lib/collector/read-cluster";
 import type { LiveLines } from "@/lib/model/views";
-import type { LiveView } from "@/lib/pipeline/live-view";
 import { RECORDING_SCOPE, replay } from "@/lib/pipeline/recording";
 import { commitBatch } from "@/lib/storage/commit";
 import { removeScope } from "@/lib/storage/inventory";
 import { explained, openDatabase } from "@/lib/storage/open";
 import { withClaim } from "@/lib/storage/with-claim";
+import { type ClusterQuestions, questionsOf, shareClusters } from "./cluster-questions";
 import type { CollectorCall, CollectorCalls, CollectorMessage, CollectorSetup } from "./collector-protocol";
 import type { ClusterConfig } from "./config";
-import { type LinesWanted, shareLiveLines } from "./live-lines";
 import { PACKAGE_ROOT } from "./package-root";
 import { sendError } from "./thread-errors";
 
@@ -29,8 +28,8 @@ const stopping = new AbortController();
 setMaxListeners(0, stopping.signal);
 const classifier = createClassifier(teamRules);
 const collecting = new Set<string>();
-const liveViews = new Map<string, LiveView>();
-const readSharedLines = await shareLiveLines(location, liveViews, stopping.signal);
+const collected = new Map<string, Partial<ClusterQuestions>>();
+const askCluster = await shareClusters(location, collected, stopping.signal);
 
 function post(message: CollectorMessage): void {
   parentPort?.postMessage(message);
@@ -48,7 +47,7 @@ function optionsFor(part: string): Omit<CollectOptions, keyof Selection> {
     recordTo: process.env.RETRACE_RECORD,
     onProblem: reporting(part),
     onCommit: () => post({ type: "committed" }),
-    onEnd: ({ key }) => liveViews.delete(key),
+    onEnd: ({ key }) => collected.delete(key),
     onStart({ key, name, context }, live) {
       liveViews.set(key, live);
       if (!command || context) post({ type: "notice", text: `Collecting from ${name}.` });
@@ -76,14 +75,20 @@ async function collectAll(config: ClusterConfig): Promise<void> {
 async function replayDemo(): Promise<ReturnType<typeof replay>> {
   const recording = gunzipSync(await readFile(join(PACKAGE_ROOT, "public/demo.ndjson.gz"))).toString();
   const replayed = replay(recording, createClassifier());
-  liveViews.set(RECORDING_SCOPE.key, replayed.intake.live);
+  collected.set(RECORDING_SCOPE.key, questionsOf(replayed.intake.live));
   return replayed;
 }
 
 /** The demo's lines are played back on demand, so that they are there after a restart too. */
-async function readLines(wanted: LinesWanted): Promise<LiveLines> {
-  if (wanted.scope === RECORDING_SCOPE.key && !liveViews.has(wanted.scope)) await replayDemo();
-  return readSharedLines(wanted);
+async function readLines(
+  scope: string,
+  after: number | undefined,
+  ask: () => Promise<LiveLines | undefined>,
+): Promise<LiveLines> {
+  if (scope === RECORDING_SCOPE.key && !collected.has(scope)) await replayDemo();
+  const unavailable =
+    "Live lines are kept only in the memory of a cluster's collector, and none is answering just now.";
+  return (await ask()) ?? { lines: [], next: after ?? 0, skipped: false, unavailable };
 }
 
 const variants = new Variants();
@@ -103,8 +108,11 @@ const running = Promise.all([
 ]);
 
 const calls: CollectorCalls = {
-  readLogs: (scope, namespace, workload, after) => readLines({ scope, controller: [namespace, workload], after }),
-  readEvents: (scope, after) => readLines({ scope, after }),
+  readLogs: (scope, namespace, workload, after) =>
+    readLines(scope, after, () => askCluster(scope, "readLogs", namespace, workload, after)),
+  readEvents: (scope, after) => readLines(scope, after, () => askCluster(scope, "readEvents", after)),
+  trace: (scope, ...question) => askCluster(scope, "trace", ...question),
+  findObjects: (scope, wanted) => askCluster(scope, "findObjects", wanted),
   async loadDemo() {
     const { key, name } = RECORDING_SCOPE;
     const { batch } = await replayDemo();

@@ -128,6 +128,8 @@ async function assemble(
     loadDemo: () => importer.inTurn(() => collector.call("loadDemo")),
     readLogs: (...place) => collector.call("readLogs", ...place),
     readEvents: (...place) => collector.call("readEvents", ...place),
+    trace: (...question) => collector.call("trace", ...question),
+    findObjects: (...question) => collector.call("findObjects", ...question),
     removeScope: (key) => importer.inTurn(() => explained(database, discardScope(database, key))),
   };
   const api = createApi({

@@ -32,7 +32,7 @@ export class Relay<Question, Answer> {
   /** `answer` gives undefined for a question that is another process's to answer. */
   constructor(
     private readonly url: string,
-    private readonly answer: (question: Question) => Answer | undefined,
+    private readonly answer: (question: Question) => Answer | undefined | Promise<Answer | undefined>,
   ) {}
 
   /** Listens until the abort, through outages of the database, which others report. */
@@ -75,7 +75,7 @@ export class Relay<Question, Answer> {
   }
 
   private async reply({ replyTo, id, question }: Asked<Question>): Promise<void> {
-    const answer = this.answer(question);
+    const answer = await this.answer(question);
     if (answer === undefined) return;
     const pieces = gzipSync(JSON.stringify(answer), { level: 1 }).toString("base64").match(PIECE) ?? [];
     await this.notify(

@@ -29,14 +29,14 @@ function plainly<T>(lookup: Lookup<T>): Lookup<T> {
 }
 
 /** A reader for one round: it asks each question once, and at most `budget` of them. */
-export function boundedReader(cluster: ClusterReader, budget: number): ClusterReader {
+export function boundedReader(cluster: ClusterReader, budget: number, whenSpent: string = OUT_OF_READS): ClusterReader {
   const answers = new Map<string, Promise<Lookup<unknown>>>();
   const refuse = async (reason: string): Promise<Lookup<never>> => ({ state: "unreadable", reason });
 
   function once<T>(question: unknown[], ask: () => Promise<Lookup<T>>): Promise<Lookup<T>> {
     const key = JSON.stringify(question);
     if (!answers.has(key)) {
-      if (answers.size >= budget * (cluster.isDump ? DUMP_ROUNDS : 1)) return refuse(OUT_OF_READS);
+      if (answers.size >= budget * (cluster.isDump ? DUMP_ROUNDS : 1)) return refuse(whenSpent);
       answers.set(key, ask().then(plainly));
     }
     return answers.get(key) as Promise<Lookup<T>>;

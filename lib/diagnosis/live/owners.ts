@@ -1,4 +1,5 @@
-import { listAt, textAt } from "@/lib/kube/fields";
+import { claimsOf } from "@/lib/kube/edges/workloads";
+import { textAt } from "@/lib/kube/fields";
 import { type ClusterReader, groupOf, type KubeObject, ownerOf, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import type { Ref } from "@/lib/model/ref";
@@ -7,10 +8,6 @@ import { seenIn } from "./bounded-reader";
 const MAX_DEPTH = 6;
 const AUTOSCALER = { group: "autoscaling", kind: "HorizontalPodAutoscaler" };
 const AUTOSCALER_WORDS = /scale subresource|desired number of replicas|failed to rescale/;
-
-function claimsOf(pod: KubeObject): string[] {
-  return listAt(pod, "spec.volumes").flatMap((volume) => textAt(volume, "persistentVolumeClaim.claimName") ?? []);
-}
 
 export async function podsMounting({ namespace, name }: Ref, cluster: ClusterReader): Promise<KubeObject[]> {
   const pods = seenIn(await cluster.list({ kind: "Pod" }, { namespace }));
@@ -29,20 +26,33 @@ async function parentOf(object: KubeObject, cluster: ClusterReader): Promise<(Re
   return kind && name ? refOf({ apiVersion, kind, metadata: { namespace, name } }) : undefined;
 }
 
-/** The object that the user wrote. `whole` is false when a link could not be read, so that there may be one above. */
+/** What owns an object, nearest first. `top` is absent when the last could not be read, so that there may be one above. */
+export async function ownersAbove(
+  object: KubeObject,
+  cluster: ClusterReader,
+): Promise<{ refs: Ref[]; top?: KubeObject }> {
+  const refs: Ref[] = [];
+  let top = object;
+  for (
+    let parent = await parentOf(top, cluster);
+    parent && refs.length < MAX_DEPTH;
+    parent = await parentOf(top, cluster)
+  ) {
+    const lookup = await cluster.get(parent);
+    if (lookup.state !== "found") return { refs: [...refs, parent] };
+    top = lookup.value;
+    refs.push(refOf(top));
+  }
+  return { refs, top };
+}
+
+/** The object that the user wrote. `whole` is false when a link could not be read. */
 export async function topmostOwner(
   object: KubeObject,
   cluster: ClusterReader,
 ): Promise<{ ref?: Ref; object?: KubeObject; whole: boolean }> {
-  let top: { ref?: Ref; object?: KubeObject } = {};
-  for (let depth = 0; depth < MAX_DEPTH; depth++) {
-    const parent = await parentOf(top.object ?? object, cluster);
-    if (!parent) break;
-    const lookup = await cluster.get(parent);
-    if (lookup.state !== "found") return { ref: parent, whole: false };
-    top = { ref: refOf(lookup.value), object: lookup.value };
-  }
-  return { ...top, whole: true };
+  const { refs, top } = await ownersAbove(object, cluster);
+  return { ref: refs.at(-1), object: refs.length > 0 ? top : undefined, whole: top !== undefined };
 }
 
 export function isAutoscaler(ref: Ref | undefined): ref is Ref & { kind: string } {

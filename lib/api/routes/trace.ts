@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { readTrace, searchObjects } from "@/lib/queries/trace";
+import { resource, text } from "../parameters";
+import { defineRoute, type Route } from "../route";
+
+const group = text.optional().describe("Its API group, where several serve a kind of this name");
+
+export const traceRoutes: Route[] = [
+  defineRoute({
+    method: "GET",
+    path: "/trace",
+    summary: "What an object waits for, down to its blocker and the fix",
+    query: z.object({
+      cluster: text.optional(),
+      resource: resource
+        .refine(({ kind }) => kind, "must name a kind")
+        .describe("Kind/namespace/name; the kind may be any of kubectl's words for it"),
+      group,
+    }),
+    handle: ({ viewerStore, services, query: { cluster, resource, group } }) =>
+      readTrace(viewerStore, cluster, { kind: "", ...resource, group }, services),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/objects",
+    summary: "Find objects in the clusters by a part of their name, whether or not they have failed",
+    query: z.object({ name: text.default(""), kind: text.optional(), namespace: text.optional() }),
+    handle: async ({ viewerStore, services, query }) => ({
+      objects: await searchObjects(viewerStore, query, services),
+    }),
+  }),
+];

@@ -1,0 +1,45 @@
+import type { KubeObject } from "@/lib/model/cluster";
+import { at, textAt } from "../fields";
+import { type Edge, edgeTo, groupIn, WORKLOAD_KINDS } from "./edge";
+
+const STORAGE = "storage.k8s.io";
+
+export function classOfClaim(claim: KubeObject): { group: string; kind: string; name?: string } {
+  return { group: STORAGE, kind: "StorageClass", name: textAt(claim, "spec.storageClassName") };
+}
+
+export function claimEdges(claim: KubeObject): Edge[] {
+  const [volume, source] = [
+    textAt(claim, "spec.volumeName"),
+    at(claim, "spec.dataSourceRef") ?? at(claim, "spec.dataSource"),
+  ];
+  // A claim that names its volume takes its class for a label, which need not exist.
+  if (volume) return edgeTo("is bound to", "prerequisite", { kind: "PersistentVolume", name: volume });
+  return [
+    ...edgeTo("has class", "prerequisite", classOfClaim(claim)),
+    ...edgeTo("is filled from", "prerequisite", {
+      group: groupIn(source) ?? "",
+      kind: textAt(source, "kind") ?? claim.kind,
+      namespace: textAt(source, "namespace") ?? claim.metadata.namespace,
+      name: textAt(source, "name"),
+    }),
+  ];
+}
+
+/** No field says which workload is a driver, but it is told its name in a flag, a variable or the path of its socket. */
+export function storageClassEdges(storageClass: KubeObject): Edge[] {
+  const driver = textAt(storageClass, "provisioner");
+  if (!driver || driver.startsWith("kubernetes.io/")) return [];
+  const where = (workload: KubeObject): boolean =>
+    JSON.stringify(at(workload, "spec.template.spec") ?? "").includes(driver);
+  return [
+    {
+      relation: "has driver",
+      bearing: "context",
+      to: { group: STORAGE, kind: "CSIDriver", where: ({ metadata }) => metadata.name === driver },
+    },
+    ...WORKLOAD_KINDS.map(
+      (kind): Edge => ({ relation: "is provisioned by", bearing: "backend", inferred: true, to: { ...kind, where } }),
+    ),
+  ];
+}

@@ -1,0 +1,127 @@
+import { RequestError } from "@/lib/model/errors";
+import type { Scope } from "@/lib/model/incident";
+import { describeRef, type Ref, sameObject } from "@/lib/model/ref";
+import { toRfc3339 } from "@/lib/model/time";
+import type { Reads, Tracer, Tracers } from "@/lib/model/tracing";
+import type { ClusterTrace, FoundObject, Trace, TraceNode } from "@/lib/model/views";
+import { clusterKeys } from "./filter";
+import { isOpen, type RatedIncident, worstFirst } from "./rated-incident";
+import { filterAsync, type ViewerStore, visibleIncidents } from "./viewer-store";
+
+const MOST_NARROWINGS = 8;
+const MOST_FOUND = 20;
+
+/** Gives each object its open incident, and the time of its last failure where that is later than its last report. */
+export function withIncidents(trace: Trace, incidents: RatedIncident[]): Trace {
+  const open = worstFirst(incidents.filter(isOpen));
+  const annotated = (node: TraceNode): TraceNode => {
+    const failureIn = ({ record }: RatedIncident) => record.resources.find(({ ref }) => sameObject(ref, node.ref));
+    const isBlamed = ({ record: { culprit } }: RatedIncident): boolean =>
+      culprit !== null && sameObject({ ...culprit, kind: culprit.type }, node.ref);
+    const own = open.find(
+      (rated) => (rated.severity !== "noise" || node.state !== "ready") && (failureIn(rated) ?? isBlamed(rated)),
+    );
+    const failedAt = toRfc3339(own && failureIn(own)?.lastSeen);
+    const isLatest = failedAt !== null && (node.state !== "ready" || failedAt >= (node.lastAttempt?.at ?? ""));
+    return {
+      ...node,
+      ...(own && {
+        incident: { id: own.record.id, title: own.record.title, status: own.status, severity: own.severity },
+      }),
+      ...(isLatest && { lastAttempt: { at: failedAt, outcome: "failed" } }),
+      children: node.children.map(annotated),
+    };
+  };
+  return { ...trace, root: annotated(trace.root) };
+}
+
+async function hiddenAmong({ access, index }: ViewerStore, scope: string, read: Reads): Promise<Reads> {
+  const isWhole = async (id: string): Promise<boolean> => {
+    const record = index.records.find((one) => one.id === id);
+    return record !== undefined && (await access.narrow(record)) === record;
+  };
+  return {
+    objects: await filterAsync(read.objects, async (objects) => !(await access.canRead(scope, objects))),
+    logs: await filterAsync(read.logs, async (namespace) => !(await access.canReadLogs(scope, { namespace }))),
+    incidents: await filterAsync(read.incidents, async (id) => !(await isWhole(id))),
+  };
+}
+
+/**
+ * A trace is made with Retrace's rights, and a hidden object would show in the verdict even if its node were removed.
+ * So it is made again without what the viewer may not see, until it has read nothing of that.
+ */
+async function traceAsViewer(
+  viewerStore: ViewerStore,
+  scope: string,
+  object: Ref & { kind: string },
+  tracers: Tracers,
+): Promise<Trace | RequestError> {
+  const hidden: Reads = { objects: [], logs: [], incidents: [] };
+  for (let round = 0; round < MOST_NARROWINGS; round++) {
+    const answer = await tracers.trace(scope, object, hidden);
+    if (!answer)
+      return new RequestError("unavailable", "A trace needs the cluster's collector, and none is answering just now.");
+    if ("refusal" in answer) return new RequestError("not-found", answer.refusal);
+    const more = viewerStore.access.viewer ? await hiddenAmong(viewerStore, scope, answer.read) : undefined;
+    if (!more || Object.values(more).flat().length === 0) return answer.trace;
+    hidden.objects.push(...more.objects);
+    hidden.logs.push(...more.logs);
+    hidden.incidents.push(...more.incidents);
+  }
+  return new RequestError("forbidden", `Too much of what ${describeRef(object)} waits for is hidden from you.`);
+}
+
+function liveScopes({ index, access }: ViewerStore, cluster: string | undefined): Scope[] {
+  const keys = cluster ? clusterKeys([cluster], index.scopes.values()) : undefined;
+  return [...index.scopes.values()].filter(
+    ({ key, type }) => type === "cluster" && access.knowsOf(key) && (keys?.includes(key) ?? true),
+  );
+}
+
+/** With no cluster given, the first one that has the object. */
+export async function readTrace(
+  viewerStore: ViewerStore,
+  cluster: string | undefined,
+  object: Ref & { kind: string },
+  tracers: Tracers,
+): Promise<ClusterTrace> {
+  const answers = await Promise.all(
+    liveScopes(viewerStore, cluster).map(async (scope) => ({
+      scope,
+      trace: await traceAsViewer(viewerStore, scope.key, object, tracers),
+    })),
+  );
+  const rank = ({ trace }: (typeof answers)[number]): number =>
+    trace instanceof Error ? 3 : ["unread", "missing"].indexOf(trace.root.state) + 1;
+  const [best] = answers.sort((a, b) => rank(a) - rank(b));
+  if (!best)
+    throw new RequestError("not-found", "Only an object of a cluster that is being followed can be traced here.");
+  const { scope, trace } = best;
+  if (trace instanceof Error) throw trace;
+  const incidents = (await visibleIncidents(viewerStore)).filter(({ record }) => record.scope === scope.key);
+  return {
+    cluster: { key: scope.key, name: scope.name },
+    context: scope.context,
+    trace: withIncidents(trace, incidents),
+  };
+}
+
+export async function searchObjects(
+  viewerStore: ViewerStore,
+  wanted: Parameters<Tracer["findObjects"]>[0],
+  tracers: Tracers,
+): Promise<FoundObject[]> {
+  const found = await Promise.all(
+    liveScopes(viewerStore, undefined).map(async ({ key, name }) => {
+      const refs = await filterAsync((await tracers.findObjects(key, wanted)) ?? [], (ref) =>
+        viewerStore.access.canRead(key, ref),
+      );
+      return refs.map((ref) => ({ cluster: { key, name }, ref }));
+    }),
+  );
+  return found
+    .flat()
+    .sort((a, b) => a.ref.name.length - b.ref.name.length)
+    .slice(0, MOST_FOUND);
+}

@@ -1,0 +1,42 @@
+import type { Tracer } from "@/lib/model/tracing";
+import type { LiveView } from "@/lib/pipeline/live-view";
+import type { DatabaseLocation } from "@/lib/storage/open";
+
+/** What only a cluster's collector can answer, from its memory or over its connection. */
+export type ClusterQuestions = Pick<LiveView, "readLogs" | "readEvents"> & Tracer;
+
+/** Undefined where no collector of that cluster answers. */
+export type AskCluster = <Method extends keyof ClusterQuestions>(
+  scope: string,
+  method: Method,
+  ...args: Parameters<ClusterQuestions[Method]>
+) => Promise<Awaited<ReturnType<ClusterQuestions[Method]>> | undefined>;
+
+type Question = { scope: string; method: keyof ClusterQuestions; args: unknown[] };
+
+export function questionsOf(live: LiveView, tracer?: Tracer): Partial<ClusterQuestions> {
+  return {
+    readLogs: (...args) => live.readLogs(...args),
+    readEvents: (...args) => live.readEvents(...args),
+    ...tracer,
+  };
+}
+
+/** Puts a question to whichever process collects its cluster: this one, or another on the same database. */
+export async function shareClusters(
+  location: DatabaseLocation,
+  collected: ReadonlyMap<string, Partial<ClusterQuestions>>,
+  stop: AbortSignal,
+): Promise<AskCluster> {
+  // JSON turns an absent argument into null.
+  const answerHere = async ({ scope, method, args }: Question): Promise<unknown> =>
+    (collected.get(scope)?.[method] as ((...given: unknown[]) => unknown) | undefined)?.(
+      ...args.map((one) => one ?? undefined),
+    );
+  const relay =
+    "url" in location ? new (await import("@/lib/storage/relay")).Relay(location.url, answerHere) : undefined;
+  void relay?.run(stop);
+  const ask = (question: Question): Promise<unknown> | undefined =>
+    collected.has(question.scope) ? answerHere(question) : relay?.ask(question);
+  return (async (scope, method, ...args) => ask({ scope, method, args })) as AskCluster;
+}

@@ -1,0 +1,91 @@
+import { pluralOf } from "@/lib/kube/kinds";
+import { bears, type Link, type Vertex } from "./graph";
+
+/** The way from an object down to the deepest thing that holds it up. With no links, that is the object itself. */
+export interface Blockage {
+  links: Link[];
+  blocker: Vertex;
+  /** The blocker waits for something on this same way. */
+  waitsOn?: Vertex;
+  /** The blocker is idle on purpose, and nothing on the way has failed for it. */
+  intended: boolean;
+}
+
+const GRAVITY: Partial<Record<Vertex["readiness"]["state"], number>> = {
+  missing: 4,
+  failing: 3,
+  suspended: 2,
+  progressing: 1,
+};
+
+function gravityOf({ readiness }: Vertex): number {
+  return GRAVITY[readiness.state] ?? 0;
+}
+
+/** Whether an object's own error points at another, by its name or its kind. */
+function blames({ readiness: { message = "" } }: Vertex, { ref }: Vertex): boolean {
+  const words = message
+    .toLowerCase()
+    .split(/[^\w.-]+/)
+    .map((word) => word.replace(/\.$/, ""));
+  return [ref.name, ref.kind, pluralOf(ref.kind)].some((name) => words.includes(name.toLowerCase()));
+}
+
+/** Whether trouble below an object accounts for the object's own. */
+function explains(from: Vertex, { edge, to }: Link, below: Blockage): boolean {
+  const { intended } = below;
+  if (intended && edge.bearing === "part") return false;
+  // A claim that waits for this very pod to be placed is no reason that it has not been.
+  if (intended && below.waitsOn === from) return false;
+  if (!from.readiness.hasOwnError) return true;
+  // What it needs has to be mended in any case. What it is made of may be failing beside its own error.
+  const isBroken = below.blocker.readiness.state !== "progressing";
+  return blames(from, to) || (isBroken && edge.bearing !== "part" && edge.relation !== "owns");
+}
+
+/** Finds what holds up each object of one graph. */
+export class Blockers {
+  private readonly known = new Map<Vertex, Blockage | undefined>();
+  private readonly above = new Set<Vertex>();
+
+  /** Undefined where nothing is known to hold it up. */
+  of(vertex: Vertex): Blockage | undefined {
+    if (!this.known.has(vertex)) {
+      this.above.add(vertex);
+      const blockage = this.find(vertex);
+      this.above.delete(vertex);
+      this.known.set(vertex, blockage);
+    }
+    return this.known.get(vertex);
+  }
+
+  /** Whether the linked object is among those that keep this one from being ready. */
+  holdsUp(from: Vertex, link: Link): boolean {
+    const below = bears(link.edge, from) ? this.of(link.to) : undefined;
+    return below !== undefined && !(below.intended && link.edge.bearing === "part");
+  }
+
+  private find(vertex: Vertex): Blockage | undefined {
+    const bearing = vertex.links.filter(({ edge }) => bears(edge, vertex));
+    // A Service has no endpoint simply because its workload has no pod.
+    const suffers = gravityOf(vertex) > 0 && vertex.ref.kind !== "Service" && !vertex.readiness.intended;
+    const candidates = bearing.flatMap((link) => {
+      const below = this.above.has(link.to) ? undefined : this.of(link.to);
+      return below && explains(vertex, link, below)
+        ? { ...below, links: [link, ...below.links], intended: below.intended && !suffers }
+        : [];
+    });
+    const rank = ({ links: [first], blocker, intended }: Blockage): number =>
+      gravityOf(blocker) + (first && blames(vertex, first.to) ? 10 : 0) - (intended ? 1.5 : 0);
+    const [deepest] = candidates.sort((a, b) => rank(b) - rank(a));
+    if (deepest || gravityOf(vertex) === 0) return deepest;
+    const waitsOn = bearing.find(
+      ({ edge, to }) =>
+        this.above.has(to) &&
+        edge.bearing === "prerequisite" &&
+        !edge.inferred &&
+        (vertex.readiness.intended || blames(vertex, to)),
+    );
+    return { links: [], blocker: vertex, waitsOn: waitsOn?.to, intended: vertex.readiness.intended === true };
+  }
+}

@@ -1,0 +1,90 @@
+/** The incident that explains an object, whether or not one has been opened yet. */
+import { diagnose } from "@/lib/causes/diagnose";
+import { seenIn } from "@/lib/diagnosis/live/bounded-reader";
+import { isNoise } from "@/lib/incidents/severity";
+import { statusOf } from "@/lib/incidents/status";
+import { textAt } from "@/lib/kube/fields";
+import { type ClusterReader, type KubeObject, refOf } from "@/lib/model/cluster";
+import type { Entry } from "@/lib/model/entry";
+import type { IncidentRecord, Scope } from "@/lib/model/incident";
+import { type Ref, sameObject } from "@/lib/model/ref";
+import type { Millis } from "@/lib/model/time";
+import { Ledger } from "@/lib/pipeline/ledger";
+import type { Classifier } from "@/lib/rules/classifier";
+import { statusProblemsOf } from "@/lib/witnesses/conditions";
+import { entryFromEvent } from "@/lib/witnesses/events";
+
+const MOST_CHECKED = 3;
+
+export interface Witnesses {
+  scope: Scope;
+  reader: ClusterReader;
+  classifier: Classifier;
+  /** The incidents that are known already. Only these can tell of what a log said. */
+  records: readonly IncidentRecord[];
+  now: Millis;
+}
+
+export function isOpen(record: IncidentRecord, now: Millis): boolean {
+  return !isNoise(record) && ["failing", "waiting"].includes(statusOf(record, now));
+}
+
+export function failsIn({ resources, diagnosis }: IncidentRecord, object: Ref): boolean {
+  const isOver = (key: number): boolean =>
+    diagnosis?.resources.some((one) => one.key === key && (one.state === "converged" || one.state === "gone")) ?? false;
+  return resources.some(({ ref, key }) => sameObject(ref, object) && !isOver(key));
+}
+
+export function isCulpritOf({ culprit }: IncidentRecord, object: Ref): boolean {
+  return culprit !== null && sameObject({ ...culprit, kind: culprit.type }, object);
+}
+
+async function eventsOn(
+  { kind, metadata: { namespace, name, uid } }: KubeObject,
+  reader: ClusterReader,
+): Promise<Entry[]> {
+  const fieldSelector = `involvedObject.kind=${kind},involvedObject.name=${name}`;
+  const events = seenIn(
+    await reader.list({ group: "", kind: "Event" }, { namespace: namespace ?? "default", fieldSelector }),
+  );
+  return events
+    .filter(
+      (event) => (textAt(event, "involvedObject.uid") ?? uid) === uid && textAt(event, "involvedObject.name") === name,
+    )
+    .flatMap((event) => entryFromEvent(event) ?? []);
+}
+
+/** What the cluster proves comes first, then what the rules know, then the latest. */
+function bestFirst(records: IncidentRecord[]): IncidentRecord[] {
+  const weight = ({ cause, diagnosis }: IncidentRecord): number =>
+    2 * Number(cause !== "unknown") + Number(diagnosis?.verdict === "present");
+  return records.toSorted((a, b) => weight(b) - weight(a) || (b.lastSeen ?? 0) - (a.lastSeen ?? 0));
+}
+
+/** Checks some failures as the collector would, in books that are then thrown away. What is over is left out. */
+export async function checked(
+  entries: Entry[],
+  { scope, classifier, reader, now }: Witnesses,
+): Promise<IncidentRecord[]> {
+  const ledger = new Ledger({ scope, classifier, now: () => now, maxEvidence: 0 });
+  for (const entry of entries) ledger.add(entry);
+  ledger.settle();
+  const records = bestFirst(ledger.records().filter(({ disposition }) => disposition !== "harmless")).slice(
+    0,
+    MOST_CHECKED,
+  );
+  await Promise.all(
+    records.map(async (record) => ledger.applyDiagnosis(record.id, await diagnose(record, reader, now))),
+  );
+  return bestFirst(records.filter(({ diagnosis }) => diagnosis?.verdict !== "recovered"));
+}
+
+/** The failures of an object, best first. Someone is asking, so a problem need not outlast its grace period. */
+export async function failuresOf(object: KubeObject, witnesses: Witnesses): Promise<IncidentRecord[]> {
+  const { records, reader, now } = witnesses;
+  const known = records.filter((record) => failsIn(record, refOf(object)) && isOpen(record, now));
+  if (known.some(({ cause }) => cause !== "unknown")) return bestFirst(known);
+  const problems = statusProblemsOf(object).map(({ entry, since }) => ({ ...entry, time: since ?? now }));
+  const fresh = await checked([...(await eventsOn(object, reader)), ...problems], witnesses);
+  return bestFirst([...known, ...fresh]);
+}
