@@ -48,8 +48,8 @@ function optionsFor(part: string): Omit<CollectOptions, keyof Selection> {
     onProblem: reporting(part),
     onCommit: () => post({ type: "committed" }),
     onEnd: ({ key }) => collected.delete(key),
-    onStart({ key, name, context }, live) {
-      liveViews.set(key, live);
+    onStart({ key, name, context }, live, tracer) {
+      collected.set(key, questionsOf(live, tracer));
       if (!command || context) post({ type: "notice", text: `Collecting from ${name}.` });
     },
   };
