@@ -57,6 +57,9 @@ test("every route answers as the OpenAPI document says", async () => {
   await call("GET /incidents/{id}", { id: "unknown", status: 404 });
   await call("GET /incidents", { query: { limit: "0" }, status: 400 });
   await call("POST /incidents/{id}/notes", { id, body: {}, status: 400 });
+  const other = await call("POST /imports", { query: { name: "other.txt" }, body: `Error: ${DENIED}\n`.repeat(2) });
+  await call("GET /imports");
+  await call("DELETE /imports/{id}", { id: other.id });
   await call("DELETE /clusters/{id}", { id: cluster.key });
   await call("DELETE /clusters/{id}", { id: "files" });
   expect([...uncalled]).toEqual([]);

@@ -122,6 +122,8 @@ function attempts(own: Team, other: Team, snapshots: Record<string, string>, not
     "GET /logs": [[403, `/logs?${CONTROLLER}`]],
     "GET /events": open("/events"),
     "POST /imports": [[403, "/imports", "a line"]],
+    "GET /imports": open("/imports"),
+    "DELETE /imports/{id}": [[403, "/imports/any"]],
     "POST /demo": [[403, "/demo"]],
     "DELETE /clusters/{id}": [[403, "/clusters/files"]],
   };

@@ -3,7 +3,7 @@ import { cause } from "@/lib/model/api/causes";
 import { clusterLabel } from "@/lib/model/api/common";
 import { controllerDetail, controllerSummary } from "@/lib/model/api/controllers";
 import { failure, timeline } from "@/lib/model/api/evidence";
-import { importResult } from "@/lib/model/api/imports";
+import { importResult, importSummary } from "@/lib/model/api/imports";
 import { incident, incidentDetail, resource } from "@/lib/model/api/incident";
 import { incidentGroup, overview } from "@/lib/model/api/lists";
 import { liveLines } from "@/lib/model/api/live";
@@ -60,6 +60,8 @@ export const RESPONSES: Record<string, Content> = {
   "GET /run": json(z.object({ run: runProgress.nullable() })),
   "GET /incidents/:id/source": json(listOf("frames", sourceFrame)),
   "POST /imports": json(importResult),
+  "GET /imports": json(listOf("imports", importSummary)),
+  "DELETE /imports/:id": {},
   "POST /demo": json(z.object({ cluster: clusterLabel })),
   "DELETE /clusters/:id": {},
 };

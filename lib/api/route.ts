@@ -18,7 +18,13 @@ export interface Services extends Tracers {
   };
   problems(): string[];
   importProgress(): ImportProgress | null;
-  importUpload(name: string, body: ReadableStream<Uint8Array>, declaredBytes: number): Promise<ImportResult>;
+  importUpload(
+    name: string,
+    body: ReadableStream<Uint8Array>,
+    declaredBytes: number,
+    by?: string,
+  ): Promise<ImportResult>;
+  removeImport(id: string): Promise<void>;
   /** Resolves to the recording's cluster. */
   loadDemo(): Promise<{ key: string; name: string }>;
   readLogs(scope: string, namespace: string, workload: string, after: number | undefined): Promise<LiveLines>;
@@ -37,7 +43,7 @@ interface Call<Query, Body> {
 }
 
 export interface Route<Query = unknown, Body = unknown> {
-  method: "GET" | "POST" | "PUT" | "DELETE";
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   /** Below /api/v1. */
   path: string;
   summary: string;

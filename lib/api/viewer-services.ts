@@ -29,6 +29,7 @@ export function servicesFor(access: Access, services: Services): Services {
     problems: () => (services.problems().length > 0 ? [SOME_PROBLEM] : []),
     importProgress: () => null,
     importUpload: refuse,
+    removeImport: refuse,
     loadDemo: refuse,
     removeScope: refuse,
   };

@@ -18,8 +18,9 @@ export async function openFiles(files: string[], flags: DashboardFlags & EditorF
   await runDashboard(config, flags.open, async (database) => {
     const progress = createProgress();
     const reading = storeFiles(database, inputsFrom(files, pipe?.stream), config.teamRules, progress.update);
-    const { lines, failures, incidentIds, warnings } = await reading.finally(progress.end);
+    const { outcome, lines, failures, incidentIds, warnings } = await reading.finally(progress.end);
     for (const warning of warnings) printNotice(warning);
+    if (outcome === "already-imported") printNotice("This was already imported, so nothing was counted again.");
     printNotice(`Lines read: ${lines}. New failures: ${failures}. Incidents: ${incidentIds.length}.`);
   });
 }

@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import type { Millis } from "@/lib/model/time";
 import { type Bytes, unclosable, untilFailure } from "./bytes";
 import { spool } from "./spool";
+import { Unreadable } from "./unreadable";
 
 /** A file inside an archive. Its name is only ever a label: nothing is written under it. */
 export interface Member {
@@ -15,6 +16,8 @@ export interface Member {
 }
 
 const TAR_BLOCK = 512;
+const ENCRYPTED = "it is encrypted. Unpack it with its password, and give the files.";
+const UNKNOWN_METHOD = "it is packed by another method than Deflate. Unpack it, and give the files.";
 
 /** An archive that was cut off between two files looks whole, but for the block of zeros that ends it. */
 async function* withTarEnding(bytes: Bytes): Bytes {
@@ -53,13 +56,20 @@ export async function* tarMembers(bytes: Bytes): AsyncIterable<Member> {
 }
 
 /** A zip's directory is at its end, so the archive is spooled first. */
-export async function* zipMembers(bytes: Bytes): AsyncIterable<Member> {
+export async function* zipMembers(name: string, bytes: Bytes): AsyncIterable<Member> {
   const { default: yauzl } = await import("yauzl");
   const file = await spool(bytes);
   try {
     const zip = await yauzl.fromFdPromise(file.fd);
+    const closed: { member: string; reason: string }[] = [];
+    let opened = 0;
     for await (const entry of zip.eachEntry()) {
       if (entry.fileName.endsWith("/")) continue;
+      if (!entry.canDecodeFileData()) {
+        closed.push({ member: entry.fileName, reason: entry.isEncrypted() ? ENCRYPTED : UNKNOWN_METHOD });
+        continue;
+      }
+      opened += 1;
       const stream = await zip.openReadStreamPromise(entry);
       try {
         yield {
@@ -71,6 +81,11 @@ export async function* zipMembers(bytes: Bytes): AsyncIterable<Member> {
       } finally {
         stream.destroy();
       }
+    }
+    if (opened === 0 && closed[0]) throw new Unreadable(`Cannot read ${name}: ${closed[0].reason}`);
+    for (const { member, reason } of closed) {
+      const refuse = (): Promise<never> => Promise.reject(new Unreadable(`Cannot read ${name}/${member}: ${reason}`));
+      yield { name: member, bytes: { [Symbol.asyncIterator]: () => ({ next: refuse }) } };
     }
   } finally {
     await file.close();

@@ -2,13 +2,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Origin } from "@/lib/model/entry";
 import { workloadOf } from "@/lib/model/ref";
-
-const TOOL_STATE = /(?:^|\/)(?:\.git|node_modules|__MACOSX|\.DS_Store|\._[^/]*)(?:\/|$)/;
-
-/** What other programs keep for themselves in a folder or archive. */
-export function isToolState(path: string): boolean {
-  return TOOL_STATE.test(path.replaceAll("\\", "/"));
-}
+import { isToolState } from "@/lib/model/tool-state";
 
 const POD_LOGS = [
   // must-gather

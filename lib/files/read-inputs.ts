@@ -6,7 +6,8 @@ import type { Entry } from "@/lib/model/entry";
 import { LimitError } from "@/lib/model/errors";
 import { decodeText } from "@/lib/model/text";
 import type { Millis } from "@/lib/model/time";
-import type { ImportProgress } from "@/lib/model/views";
+import { isToolState } from "@/lib/model/tool-state";
+import type { ImportProgress, Skipped } from "@/lib/model/views";
 import { type Member, tarMembers, zipMembers } from "./archives";
 import { type Bytes, counted, HEAD_BYTES, openFile, peek } from "./bytes";
 import { Copies } from "./copies";
@@ -19,11 +20,12 @@ import {
   MAX_COMPRESSION_RATIO,
   MAX_FILES,
   MAX_UNPACKED_BYTES,
+  MAX_WARNINGS,
   RATIO_FLOOR_BYTES,
 } from "./limits";
 import { LineSplitter } from "./lines";
 import { isAsset, standInOf } from "./not-logs";
-import { filesUnder, isNodeLog, isPreviousLog, isToolState, originFromPath, withoutLinks } from "./paths";
+import { filesUnder, isNodeLog, isPreviousLog, originFromPath, withoutLinks } from "./paths";
 import { containerOf } from "./sniff";
 import { Statuses } from "./statuses";
 import { isBinary, textOf } from "./text";
@@ -45,6 +47,8 @@ export interface FileStart {
 export interface ReadOptions extends Consumer {
   /** Comes before the file's entries. */
   onFile?(file: FileStart): void;
+  /** The file's text, piece by piece. */
+  onText?(text: string): void;
   onProgress?(progress: ImportProgress): void;
   /** Awaited between chunks, so that reading keeps pace with whatever stores the entries. */
   drain?(): Promise<void>;
@@ -52,6 +56,10 @@ export interface ReadOptions extends Consumer {
 
 export interface ReadResult {
   lines: number;
+  /** How many held a log, events or objects. */
+  files: number;
+  /** The pages, images, scripts and keys that lay beside them. */
+  skipped: Skipped;
   latestTime: Millis | null;
   dump: Dump;
   warnings: string[];
@@ -70,6 +78,7 @@ class Import {
   private readonly statuses = new Statuses();
   private readonly warnings = new Warnings();
   private filesWithContent = 0;
+  private readonly skipped: Skipped = { count: 0, names: [] };
   private files = 0;
   private bytes = 0;
   private unpacked = 0;
@@ -92,7 +101,8 @@ class Import {
         `The objects take more than the limit of ${formatSize(MAX_DUMP_BYTES)}. Each was judged, but checks could not read the later ones.`,
       );
     }
-    return { lines: this.lines, latestTime: this.latestTime, dump: this.dump, ...this.warnings.lists() };
+    const { lines, filesWithContent: files, skipped, latestTime, dump } = this;
+    return { lines, files, skipped, latestTime, dump, ...this.warnings.lists() };
   }
 
   async read(input: Input): Promise<void> {
@@ -186,7 +196,10 @@ class Import {
     const container = containerOf(head);
     const start = container ? "" : decodeText(head);
     const isMember = name !== this.progress.name;
-    if (isMember && isAsset(name, start)) return void (await close());
+    if (isMember && isAsset(name, start)) {
+      if (++this.skipped.count <= MAX_WARNINGS) this.skipped.names.push(name);
+      return void (await close());
+    }
     if (!container && !isBinary(start)) {
       const standIn = standInOf(start);
       if (standIn) this.warnings.unread(`${name} is ${standIn}, and not a log. Save or download the log again.`);
@@ -208,7 +221,7 @@ class Import {
       const unpacked = DECOMPRESSORS[container.compression](bytes, this.chargeUnpacked);
       return this.readFile({ ...file, bytes: unpacked }, depth + 1);
     }
-    for await (const member of guarded(name, container.type === "tar" ? tarMembers(bytes) : zipMembers(bytes))) {
+    for await (const member of guarded(name, container.type === "tar" ? tarMembers(bytes) : zipMembers(name, bytes))) {
       this.checkFileCount(++this.files);
       if (isToolState(member.name)) continue;
       const contents = container.type === "zip" ? counted(member.bytes, this.chargeUnpacked) : member.bytes;
@@ -257,6 +270,7 @@ class Import {
 
   private async *paced(text: AsyncIterable<string>, file: TextFile): AsyncIterable<string> {
     for await (const piece of text) {
+      this.options.onText?.(piece);
       yield piece;
       if (this.bytes + this.unpacked >= this.progress.reportedAt + PROGRESS_STEP_BYTES) this.report(file.lines);
       await this.options.drain?.();

@@ -30,7 +30,7 @@ test("what is spooled has no name at any time, and comes back whole", async () =
 
 test("a zip has no name in the temporary folder while it is read", async () => {
   const contents = [];
-  for await (const { bytes } of zipMembers(watched(zipOf({ "a.log": "one", "b.log": "two" })))) {
+  for await (const { bytes } of zipMembers("a.zip", watched(zipOf({ "a.log": "one", "b.log": "two" })))) {
     expect(readdirSync(folder)).toEqual([]);
     contents.push(await text(bytes));
   }

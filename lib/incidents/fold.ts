@@ -1,8 +1,9 @@
+import { groupBy } from "@/lib/model/group-by";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { isNoise } from "./severity";
 import { abandonedLeases } from "./symptoms/abandoned-lease";
 import { dependencies } from "./symptoms/dependency";
-import { groupBy, type Link, type LinkFinder, outlives } from "./symptoms/link";
+import { type Link, type LinkFinder, outlives } from "./symptoms/link";
 import { lostLeaders, outages } from "./symptoms/outage";
 import { bareOutcomes } from "./symptoms/outcome";
 import { sameAttempts } from "./symptoms/same-attempt";

@@ -1,9 +1,9 @@
+import { groupBy } from "@/lib/model/group-by";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { describeRef, qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
 import type { RelatedIncident } from "@/lib/model/views";
 import { type Folding, fold } from "./fold";
 import { isNoise } from "./severity";
-import { groupBy } from "./symptoms/link";
 
 export interface Relation extends Pick<RelatedIncident, "relation" | "reason"> {
   record: IncidentRecord;

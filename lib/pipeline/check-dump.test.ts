@@ -192,8 +192,9 @@ it("stores the checks with an import", async () => {
   await importFiles(await inputsOf({ ...nodes, "site.yaml": needy, ...settings("settings") }), {
     classifier,
     checkpoint: { incidents: [], aliases: [], cursors: [], objects: [] },
-    async commit(batch) {
-      stored = batch;
+    earlier: [],
+    async commit(_, { batches }) {
+      [stored] = batches;
     },
   });
   expect(stored.incidents).toMatchObject([

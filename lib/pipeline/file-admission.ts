@@ -27,12 +27,36 @@ interface Latest extends Pick<Entry, "time" | "origin" | "attemptId"> {
   line: number;
 }
 
+/** What one input showed of an incident, apart from its failures. */
+export interface Judgement {
+  /** Until when its subject could be heard. */
+  end: Millis | null;
+  /** Absent where the input only gave it an owner. */
+  circumstances?: Omit<Circumstances, "now" | "hasSucceeded"> & { hasSucceeded: boolean; isLastSaid: boolean };
+}
+
+function extendTo(record: IncidentRecord, end: Millis | null): void {
+  record.asOf = end === null ? (record.asOf ?? null) : Math.max(end, record.asOf ?? end);
+}
+
+export function applyJudgement(record: IncidentRecord, { end, circumstances }: Judgement): void {
+  extendTo(record, end);
+  if (!circumstances) return;
+  const { isLastSaid, hasSucceeded, ...others } = circumstances;
+  record.endsLog = (isLastSaid && !isRoutine(record)) || undefined;
+  record.setAside = reasonToSetAside(record, { ...others, now: record.asOf ?? null, hasSucceeded: () => hasSucceeded });
+}
+
 /** Decides, once all the input is read, which of its failures are incidents. */
 export class FileAdmission {
   private readonly latest = new Map<IncidentRecord, Latest>();
   private readonly logs = new Set<LogExtent>();
+  /** An input that only repeats what an incident has does not decide on it again. */
+  private readonly withNewFailures = new Set<IncidentRecord>();
+  private readonly judgements = new Map<IncidentRecord, Judgement>();
 
-  note(record: IncidentRecord, { time, origin, attemptId, position }: Entry): void {
+  note(record: IncidentRecord, { time, origin, attemptId, position }: Entry, isNew = true): void {
+    if (isNew) this.withNewFailures.add(record);
     const before = this.latest.get(record);
     if (position) this.logs.add(position.log);
     if (before?.time != null && (time === null || time < before.time)) return;
@@ -46,10 +70,15 @@ export class FileAdmission {
     const presentOf = presentIn(read);
     for (const record of records) {
       const end = endFor(this.latest.get(record), presentOf(record));
-      record.asOf = end === null ? (record.asOf ?? null) : Math.max(end, record.asOf ?? end);
+      extendTo(record, end);
+      this.judgements.set(record, { end });
     }
     await checkAgainstDump(ledger, records, read);
     await this.admit(read, countsEnded);
+  }
+
+  judgementOf(record: IncidentRecord): Judgement | undefined {
+    return this.judgements.get(record);
   }
 
   private async admit({ lines, dump }: ReadResult, countsEnded: boolean): Promise<void> {
@@ -62,19 +91,20 @@ export class FileAdmission {
     for (const [record, latest] of this.latest) {
       const { log, line, firstLine } = latest;
       const linesAfter = log ? log.lines - line : 0;
-      record.endsLog = (log && linesAfter <= LINES_AFTER_LAST_WORDS && !isRoutine(record)) || undefined;
-      const circumstances: Circumstances = {
-        now: record.asOf ?? null,
+      const circumstances = {
+        isLastSaid: log !== undefined && linesAfter <= LINES_AFTER_LAST_WORDS,
         startedAt: log?.startedAt ?? undefined,
         isExcerpt,
-        hasSucceeded: () => hasSucceeded(record, latest),
+        hasSucceeded: hasSucceeded(record, latest),
         countsEnded: countsEnded || isSelection,
         isLeftBehind: linesAfter > Math.max(LINES_THAT_LEAVE_BEHIND, 2 * (line - firstLine)),
         isSpeakerReady:
           (record.lastSeen === null || record.level === "fatal" || record.cause === "panic") &&
           (await isReady(latest.origin, reader)),
       };
-      record.setAside = reasonToSetAside(record, circumstances);
+      const judgement = { end: this.judgements.get(record)?.end ?? null, circumstances };
+      this.judgements.set(record, judgement);
+      if (this.withNewFailures.has(record)) applyJudgement(record, judgement);
     }
   }
 }

@@ -38,7 +38,9 @@ export interface LedgerOptions {
   /** Is told of each failure that is accepted, once it is redacted. */
   onFailure?(entry: Entry, finding: Finding): void;
   /** Called for each entry that is counted. */
-  onCounted?(record: IncidentRecord, entry: Entry): void;
+  onCounted?(record: IncidentRecord, entry: Entry, finding: Finding): void;
+  /** Called for each failure that was counted before. Without this, those are dropped before they are classified. */
+  onRepeat?(record: IncidentRecord | undefined, entry: Entry, finding: Finding): void;
   /** The most evidence that one batch keeps for one incident. */
   maxEvidence?: number;
 }
@@ -101,10 +103,13 @@ export class Ledger {
 
   /** Returns the incident that the entry was counted in, if it reports a new failure. */
   add(unredacted: Entry): IncidentRecord | undefined {
-    if (this.series.repeatsIn(unredacted) <= 0) return undefined;
+    if (!this.options.onRepeat && this.series.repeatsIn(unredacted) <= 0) return undefined;
     const failure = redactedFinding(this.options.classifier, unredacted);
-    if (!failure) return undefined;
-    const { entry, finding } = failure;
+    return failure && this.addClassified(failure.entry, failure.finding);
+  }
+
+  /** Takes an entry that is redacted already. */
+  addClassified(entry: Entry, finding: Finding): IncidentRecord | undefined {
     if (this.options.accepts?.(entry, finding) === false) return undefined;
     this.options.onFailure?.(entry, finding);
     // A file may run newest first, so that the line which names the Lease is still to come.
@@ -222,14 +227,14 @@ export class Ledger {
   }
 
   /** A cluster soon forgets an event or a pod, but a file can come again for as long as its incident lasts. */
-  private keepCount(key: string, count: Json, incidentId: string): void {
+  keepCount(key: string, count: Json, incidentId: string): void {
     this.pending.counts.set(key, [key, count, this.options.scope.type === "files" ? incidentId : undefined]);
   }
 
   private count(entry: Entry, finding: Finding): IncidentRecord | undefined {
     const { pending, options } = this;
     const repeats = this.series.repeatsIn(entry);
-    if (repeats <= 0) return undefined;
+    if (repeats <= 0) return void options.onRepeat?.(this.correlator.lookUp(entry, finding), entry, finding);
     const { incident, resource, isFirst } = this.correlator.add(entry, finding, repeats);
     const { record } = incident;
     if (entry.series) this.keepCount(...this.series.advance(entry.series), record.id);
@@ -239,7 +244,7 @@ export class Ledger {
     }
     if (this.isLive && record.storedAt === undefined) this.admit(record);
     record.storedAt = options.now();
-    options.onCounted?.(record, entry);
+    options.onCounted?.(record, entry, finding);
     pending.touch(record, resource ? [resource] : []);
 
     if (pending.evidenceCount(record.id) >= (options.maxEvidence ?? Number.POSITIVE_INFINITY)) return record;

@@ -4,7 +4,7 @@ import type { Batch, Checkpoint } from "@/lib/model/batch";
 import type { Entry } from "@/lib/model/entry";
 import type { Json } from "@/lib/model/json";
 import { occurrenceOf } from "@/lib/parsing/occurrence";
-import { SERIES_PREFIX } from "./series-counts";
+import { keyOf, SERIES_PREFIX } from "./series-counts";
 
 const FILE_PREFIX = "undated-file/";
 
@@ -60,6 +60,11 @@ export class Occurrences {
     this.counts.set(id, count);
     entry.series = { id, count };
     return entry;
+  }
+
+  /** Whether an earlier import held this entry. */
+  wasImported({ series }: Entry): boolean {
+    return series !== undefined && Number(this.stored.get(SERIES_PREFIX + keyOf(series.id))) >= series.count;
   }
 
   /** Has the current file recognised under any name, for as long as an incident that it reports is kept. */

@@ -1,4 +1,5 @@
 import type { Batch, Bulk } from "@/lib/model/batch";
+import type { Entry } from "@/lib/model/entry";
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
 import type { ControllerInfo, ObjectInfo, Source } from "@/lib/model/inventory";
 import type { Json } from "@/lib/model/json";
@@ -9,7 +10,7 @@ import { redactSurroundings } from "@/lib/parsing/redact";
 const MAX_RAW_LENGTH = 32_768;
 const MAX_NEARBY_LENGTH = 2048;
 /** Of an incident's failures in one batch. In a storm, the lines around the others are just more of it. */
-const SURROUNDED_AT_EACH_END = 3;
+export const SURROUNDED_AT_EACH_END = 3;
 /** Of one batch, besides exemplars. A storm over many incidents would otherwise store each line ten times. */
 const SURROUNDED_IN_ALL = 500;
 
@@ -92,7 +93,7 @@ export function shorten(text: string, maxLength: number): string {
   return `${text.slice(0, half)} … ${text.length - maxLength} characters left out … ${text.slice(-half)}`;
 }
 
-function bounded(failure: Batch["failures"][number]): Batch["failures"][number] {
+export function bounded<Evidence extends Pick<Entry, "raw" | "surroundings">>(failure: Evidence): Evidence {
   const raw = shorten(failure.raw, MAX_RAW_LENGTH);
   const nearby = failure.surroundings && redactSurroundings(failure.surroundings, raw);
   const cut = (lines: string[]): string[] => lines.map((line) => shorten(line, MAX_NEARBY_LENGTH));

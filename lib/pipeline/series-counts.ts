@@ -32,6 +32,6 @@ export class SeriesCounts {
 }
 
 /** An id can hold any text, even a message with a credential in it, and a key must fit an index. */
-function keyOf(id: string): string {
+export function keyOf(id: string): string {
   return /^[\w./:-]{1,120}$/.test(id) ? id : incidentId("series", id);
 }

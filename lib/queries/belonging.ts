@@ -2,9 +2,9 @@
 import { concerns } from "@/lib/incidents/concerns";
 import { controllerKey } from "@/lib/incidents/fingerprint";
 import type { Share } from "@/lib/incidents/shares";
-import { groupBy } from "@/lib/incidents/symptoms/link";
 import { reportedWorkloads } from "@/lib/incidents/symptoms/stopped-process";
 import { affects } from "@/lib/incidents/victims";
+import { groupBy } from "@/lib/model/group-by";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { qualifiedName, type Ref } from "@/lib/model/ref";
 import { allShares } from "./count";

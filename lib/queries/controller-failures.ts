@@ -1,5 +1,5 @@
 import { presentFor } from "@/lib/incidents/status";
-import { groupBy } from "@/lib/incidents/symptoms/link";
+import { groupBy } from "@/lib/model/group-by";
 import { qualifiedName } from "@/lib/model/ref";
 import { HOUR, type Millis } from "@/lib/model/time";
 import type { ControllerSummary } from "@/lib/model/views";

@@ -10,6 +10,7 @@ import { readFailures } from "@/lib/storage/failures";
 import { readMarks } from "@/lib/storage/marks";
 import { detailView } from "./detail-view";
 import type { Range } from "./filter";
+import { importsOf } from "./imports";
 import { failureView, resourceView } from "./incident-view";
 import { listedResources, resourceRank } from "./listed-resources";
 import { decodeCursor, encodeCursor, type PageRequest, pageOf } from "./page";
@@ -60,7 +61,8 @@ export async function readDetail(viewerStore: ViewerStore, record: IncidentRecor
   ];
   const context = { now: viewerStore.now, scopes: viewerStore.index.scopes };
   const relations = await relationsIn(viewerStore);
-  return detailView(rateForViewer(viewerStore, record, relations.folding), context, relations, marks);
+  const detail = detailView(rateForViewer(viewerStore, record, relations.folding), context, relations, marks);
+  return { ...detail, imports: await importsOf(viewerStore, record) };
 }
 
 export async function listResources(

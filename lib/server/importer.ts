@@ -14,14 +14,13 @@ import { receiveError, type SentError } from "./thread-errors";
 export interface ImportSetup {
   location: DatabaseLocation;
   teamRules: TeamRule[];
-  /** The thread takes it over, and closes it. */
-  file: FileHandle;
-  name: string;
+  /** The thread takes the file over, and closes it. */
+  task: { file: FileHandle; name: string; by?: string } | { remove: string };
 }
 
-export type ImportMessage = { progress: ImportProgress } | { result: ImportResult } | { error: SentError };
+export type ImportMessage = { progress: ImportProgress } | { result?: ImportResult } | { error: SentError };
 
-/** Imports uploads one after another, each in a thread. */
+/** Imports uploads, and removes imports, one after another and each in a thread. */
 export class Importer {
   progress: ImportProgress | null = null;
   /** Runs a task once the earlier ones have ended, since each holds the imported incidents in memory. */
@@ -31,11 +30,20 @@ export class Importer {
 
   constructor(private readonly setup: Pick<ImportSetup, "location" | "teamRules">) {}
 
-  async upload(name: string, body: ReadableStream<Uint8Array>, declaredBytes: number): Promise<ImportResult> {
+  async upload(
+    name: string,
+    body: ReadableStream<Uint8Array>,
+    declaredBytes: number,
+    by?: string,
+  ): Promise<ImportResult> {
     refuseAbove(declaredBytes, name);
     // Saved first, so that a slow sender does not hold up other imports.
     const file = await spool(limited(body, name)).catch(explainCutOff);
-    return this.inTurn(() => this.run({ ...this.setup, file, name }));
+    return this.inTurn(() => this.run<ImportResult>({ file, name, by }));
+  }
+
+  remove(id: string): Promise<void> {
+    return this.inTurn(() => this.run({ remove: id }));
   }
 
   /** Ends the import that is under way, of which nothing is then stored. */
@@ -44,16 +52,19 @@ export class Importer {
     await this.worker?.terminate();
   }
 
-  private run(setup: ImportSetup): Promise<ImportResult> {
-    return new Promise<ImportResult>((resolve, reject) => {
-      const interrupted = new RequestError("unavailable", "Retrace is stopping; import the file when it is back.");
+  private run<Result>(task: ImportSetup["task"]): Promise<Result> {
+    return new Promise<Result>((resolve, reject) => {
+      const interrupted = new RequestError("unavailable", "Retrace is stopping; try again when it is back.");
       if (this.stopped) throw interrupted;
       const script = join(PACKAGE_ROOT, "dist/import-thread.js");
-      this.worker = new Worker(script, { workerData: setup, transferList: [setup.file] })
+      this.worker = new Worker(script, {
+        workerData: { ...this.setup, task },
+        transferList: "file" in task ? [task.file] : [],
+      })
         .on("message", (message: ImportMessage) => {
           if ("progress" in message) this.progress = message.progress;
-          else if ("result" in message) resolve(message.result);
-          else reject(receiveError(message.error));
+          else if ("error" in message) reject(receiveError(message.error));
+          else resolve(message.result as Result);
         })
         .on("error", reject)
         .on("exit", () => reject(interrupted));

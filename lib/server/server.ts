@@ -125,6 +125,7 @@ async function assemble(
     problems: () => [...problems.list(), ...(notifier?.problems() ?? []), ...(gate?.problems() ?? [])],
     importProgress: () => importer.progress,
     importUpload: (...upload) => importer.upload(...upload),
+    removeImport: (id) => importer.remove(id),
     loadDemo: () => importer.inTurn(() => collector.call("loadDemo")),
     readLogs: (...place) => collector.call("readLogs", ...place),
     readEvents: (...place) => collector.call("readEvents", ...place),

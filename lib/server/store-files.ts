@@ -4,7 +4,7 @@ import { FILES_SCOPE } from "@/lib/model/incident";
 import type { ImportProgress, ImportResult } from "@/lib/model/views";
 import { importFiles } from "@/lib/pipeline/import-files";
 import type { TeamRule } from "@/lib/rules/classifier";
-import { commitBatch } from "@/lib/storage/commit";
+import { commitImport, readImports } from "@/lib/storage/imports";
 import { readCheckpoint } from "@/lib/storage/incidents";
 import { explained } from "@/lib/storage/open";
 import type { Database } from "@/lib/storage/schema";
@@ -15,16 +15,19 @@ export function storeFiles(
   inputs: Input[],
   teamRules: TeamRule[],
   onProgress: (progress: ImportProgress) => void,
+  by?: string,
 ): Promise<ImportResult> {
   return withClaim(database, FILES_SCOPE.key, async (sql) =>
     importFiles(inputs, {
       classifier: createClassifier(teamRules),
       checkpoint: await explained(database, readCheckpoint(sql, FILES_SCOPE.key)),
+      earlier: await explained(database, readImports(sql)),
+      by,
       onProgress,
-      commit: (batch, earlier) =>
+      commit: (record, imported) =>
         explained(
           database,
-          database.bulkWrite(() => commitBatch(sql, FILES_SCOPE, batch, Date.now(), earlier)),
+          database.bulkWrite(() => commitImport(sql, record, imported, Date.now())),
         ),
     }),
   );

@@ -8,17 +8,21 @@ import { markRow } from "./marks";
 import { inChunks, putRows } from "./rows";
 import type { Sql } from "./schema";
 
+/** Stores a batch in one transaction, cursors with the failures that they cover. */
+export async function commitBatch(sql: Sql, owner: Scope, batch: Batch, now: Millis): Promise<void> {
+  await sql.transaction().execute(batchWriter(owner, batch, now));
+}
+
 /**
- * Stores a batch in one transaction, cursors with the failures that they cover. `earlier` is the part of its bulk that
- * did not fit in memory. Every row is built before the first `await`, because the records in a batch keep changing.
+ * Builds the rows now, because the records in a batch keep changing, and returns the function that writes them.
+ * `earlier` is the part of its bulk that did not fit in memory.
  */
-export async function commitBatch(
-  sql: Sql,
+export function batchWriter(
   owner: Scope,
   batch: Batch,
   now: Millis,
   earlier: AsyncIterable<Bulk> | Bulk[] = [],
-): Promise<void> {
+): (transaction: Sql) => Promise<void> {
   const scope = owner.key;
   const incidents = batch.incidents.map(({ record: { resources: _, ...record } }) => ({
     id: record.id,
@@ -42,7 +46,7 @@ export async function commitBatch(
     ({ length }) => length > 0,
   );
 
-  await sql.transaction().execute(async (db) => {
+  return async (db) => {
     // First, because an incident that has just expired may be in the batch again, with new evidence.
     if (batch.removedIncidents.length > 0) await removeIncidents(db, batch.removedIncidents, await nextChange(db), now);
     await putRows(db, "scopes", [{ ...owner, context: owner.context ?? null, seen_at: now }], { key: ["key"] });
@@ -63,7 +67,7 @@ export async function commitBatch(
     await putRows(db, "incidents", sequenced(incidents), { key: ["id"] });
     await putRows(db, "incident_resources", sequenced(resources), { key: ["incident_id", "key"] });
     await putRows(db, "marks", sequenced(marks), { key: ["scope", "id"], keepStored: true });
-  });
+  };
 }
 
 /** Builds the rows now, and returns the function that writes them. */

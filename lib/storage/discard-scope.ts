@@ -10,16 +10,19 @@ const SLICE = 500;
  * takes room in SQLite's log, so the evidence goes in slices that reuse the room which the log already has.
  */
 export function discardScope(database: Database, scope: string): Promise<void> {
-  return withClaim(database, scope, async (sql) => {
-    do {
-      await database.checkpoint("passive");
-      await breathe();
-    } while (await deleteEvidence(sql, scope));
-    await removeScope(sql, scope, Date.now());
+  return withClaim(database, scope, (sql) => discardClaimed(database, sql, scope));
+}
+
+/** For a caller who holds the scope's claim. */
+export async function discardClaimed(database: Database, sql: Sql, scope: string): Promise<void> {
+  do {
     await database.checkpoint("passive");
-    // The removal stands even so, and retention shrinks the file later.
-    await database.shrink().catch(() => {});
-  });
+    await breathe();
+  } while (await deleteEvidence(sql, scope));
+  await removeScope(sql, scope, Date.now());
+  await database.checkpoint("passive");
+  // The removal stands even so, and retention shrinks the file later.
+  await database.shrink().catch(() => {});
 }
 
 /** Returns whether there may be more. */

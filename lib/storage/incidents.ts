@@ -1,4 +1,5 @@
 import type { Checkpoint } from "@/lib/model/batch";
+import type { Removal } from "@/lib/model/import";
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
 import type { Millis } from "@/lib/model/time";
 import { bodiesOf, inChunks, putRows } from "./rows";
@@ -35,8 +36,15 @@ export async function readIncidentChanges(sql: Sql, seq: number): Promise<Incide
   return { removed: removed.map(({ id }) => id), heads: bodiesOf(heads), resources: byIncident(resources) };
 }
 
-export async function readCheckpoint(sql: Sql, scope: string): Promise<Checkpoint> {
-  const heads = await sql.selectFrom("incidents").select("body").where("scope", "=", scope).execute();
+/** With a removal, as it will be once that has deleted its rows. */
+export async function readCheckpoint(sql: Sql, scope: string, removal?: Removal): Promise<Checkpoint> {
+  const removed = new Set<string | null>(removal?.incidentIds);
+  const stays = ({ incident_id }: { incident_id: string | null }): boolean => !removed.has(incident_id);
+  const heads = await sql
+    .selectFrom("incidents")
+    .select(["id as incident_id", "body"])
+    .where("scope", "=", scope)
+    .execute();
   const resources = byIncident(
     await sql.selectFrom("incident_resources").select(["incident_id", "body"]).where("scope", "=", scope).execute(),
   );
@@ -47,15 +55,16 @@ export async function readCheckpoint(sql: Sql, scope: string): Promise<Checkpoin
     .select("body")
     .where("scope", "=", scope)
     .where("owner_name", "is not", null)
+    .where("stored_at", "<=", removal?.keepUntil ?? Number.MAX_SAFE_INTEGER)
     .orderBy("stored_at")
     .execute();
   return {
-    incidents: bodiesOf<IncidentHead>(heads).map((head) => ({
+    incidents: bodiesOf<IncidentHead>(heads.filter(stays)).map((head) => ({
       ...head,
       resources: (resources.get(head.id) ?? []).sort((a, b) => a.key - b.key),
     })),
-    aliases: aliases.map(({ alias, incident_id }) => [alias, incident_id]),
-    cursors: cursors.map(({ key, body }) => [key, JSON.parse(body)]),
+    aliases: aliases.filter(stays).map(({ alias, incident_id }) => [alias, incident_id]),
+    cursors: cursors.filter(stays).map(({ key, body }) => [key, JSON.parse(body)]),
     objects: bodiesOf(owned),
   };
 }
@@ -77,14 +86,35 @@ export async function resolveAlias(sql: Sql, alias: string): Promise<string | un
   return row?.incident_id;
 }
 
-/** What people wrote (notes, mutes and snapshots) stays. */
-export async function removeIncidents(transaction: Sql, ids: string[], seq: number, now: Millis): Promise<void> {
+/** What people wrote (notes, mutes and snapshots) stays, and so does the evidence that was stored until `keepUntil`. */
+export async function removeIncidents(
+  transaction: Sql,
+  ids: string[],
+  seq: number,
+  now: Millis,
+  keepUntil = -1,
+): Promise<void> {
   for (const chunk of inChunks(ids)) {
     await transaction.deleteFrom("incidents").where("id", "in", chunk).execute();
-    for (const table of ["incident_resources", "incident_aliases", "failures"] as const) {
+    for (const table of ["incident_resources", "incident_aliases", "import_journals"] as const) {
       await transaction.deleteFrom(table).where("incident_id", "in", chunk).execute();
     }
+    await transaction
+      .deleteFrom("failures")
+      .where("incident_id", "in", chunk)
+      .where("stored_at", ">", keepUntil)
+      .execute();
   }
   const removals = ids.map((id) => ({ id, seq, stored_at: now }));
   await putRows(transaction, "incident_removals", removals, { key: ["id"] });
+}
+
+/** Those that were to last as long as an incident that is gone. */
+export async function removeStrayCursors(transaction: Sql, scope: string): Promise<void> {
+  await transaction
+    .deleteFrom("cursors")
+    .where("scope", "=", scope)
+    .where("incident_id", "is not", null)
+    .where("incident_id", "not in", transaction.selectFrom("incidents").select("id"))
+    .execute();
 }

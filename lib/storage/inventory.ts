@@ -71,8 +71,9 @@ export async function removeScope(sql: Sql, scope: string, now: Millis): Promise
     const ids = incidents.map(({ id }) => id);
     await removeIncidents(db, ids, await nextChange(db), now);
     await clearInventory(db, scope);
-    await db.deleteFrom("cursors").where("scope", "=", scope).execute();
-    await db.deleteFrom("objects").where("scope", "=", scope).execute();
+    for (const table of ["cursors", "objects", "imports", "import_journals"] as const) {
+      await db.deleteFrom(table).where("scope", "=", scope).execute();
+    }
     await db
       .deleteFrom("marks")
       .where("scope", "=", scope)

@@ -4,6 +4,7 @@ import { initial } from "./migrations/0001-initial";
 import { notifications } from "./migrations/0002-notifications";
 import { sessions } from "./migrations/0003-sessions";
 import { redaction } from "./migrations/0004-redaction";
+import { imports } from "./migrations/0005-imports";
 import type { Database } from "./schema";
 
 /** A released migration is never edited: stored data must open whole in every later release. */
@@ -13,6 +14,7 @@ function migrationsFor(engine: Database["engine"]): Record<string, Migration> {
     "0002-notifications": notifications,
     "0003-sessions": sessions,
     "0004-redaction": redaction(engine),
+    "0005-imports": imports,
   };
 }
 

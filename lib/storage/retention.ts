@@ -1,7 +1,9 @@
 import { setImmediate as breathe } from "node:timers/promises";
+import { FILES_SCOPE } from "@/lib/model/incident";
 import { DAY, type Millis } from "@/lib/model/time";
 import { nextChange } from "./changes";
-import { removeIncidents } from "./incidents";
+import { expireImports } from "./imports";
+import { removeIncidents, removeStrayCursors } from "./incidents";
 import { readScopes, removeScope, type StoredScope } from "./inventory";
 import type { Database, Sql } from "./schema";
 import { removeEndedMutes, triagedAmong } from "./triage";
@@ -64,16 +66,13 @@ async function expireScope(sql: Sql, { key, seenAt }: StoredScope, cutoff: Milli
   const triaged = await triagedAmong(sql, old, now);
   if (isAbandoned && triaged.size === 0) return removeScope(sql, key, now);
   const expired = old.filter((id) => !triaged.has(id));
-  if (expired.length === 0) return;
-  await sql.transaction().execute(async (db) => {
-    await removeIncidents(db, expired, await nextChange(db), now);
-    await db
-      .deleteFrom("cursors")
-      .where("scope", "=", key)
-      .where("incident_id", "is not", null)
-      .where("incident_id", "not in", db.selectFrom("incidents").select("id"))
-      .execute();
-  });
+  if (expired.length > 0) {
+    await sql.transaction().execute(async (db) => {
+      await removeIncidents(db, expired, await nextChange(db), now);
+      await removeStrayCursors(db, key);
+    });
+  }
+  if (key === FILES_SCOPE.key) await expireImports(sql, cutoff);
 }
 
 /** An exemplar stays for as long as its incident does. Returns whether there may be more. */

@@ -44,6 +44,8 @@ export interface Tables {
   controllers: Scoped & { key: string };
   /** With an incident, a cursor lasts as long as that does, whatever its age. */
   cursors: Scoped & { key: string; incident_id: string | null; stored_at: number };
+  imports: Scoped & { id: string; stored_at: number };
+  import_journals: Scoped & { import_id: string; number: number; incident_id: string };
   mutes: { incident_id: string; body: string };
   snapshots: {
     id: string;

@@ -14,6 +14,7 @@ import { Ledger } from "@/lib/pipeline/ledger";
 import { IncidentIndex } from "@/lib/queries/incident-index";
 import { commitBatch } from "./commit";
 import { readFailures } from "./failures";
+import { commitImport, readImports } from "./imports";
 import { readCheckpoint } from "./incidents";
 import { readChildren, readObject, readSources, removeScope } from "./inventory";
 import { readMarks } from "./marks";
@@ -222,7 +223,8 @@ describe.for(["sqlite", "postgres"])("%s", (engine) => {
       const { failures } = await importFiles([{ name: "a.log", stream }], {
         classifier: createClassifier(),
         checkpoint: await readCheckpoint(database.sql, FILES_SCOPE.key),
-        commit: (batch) => commitBatch(database.sql, FILES_SCOPE, batch, Date.now()),
+        earlier: await readImports(database.sql),
+        commit: (record, imported) => commitImport(database.sql, record, imported, Date.now()),
       });
       return failures;
     };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { RequestError } from "@/lib/model/errors";
+import { listImports } from "@/lib/queries/imports";
 import { text } from "../parameters";
 import { defineRoute, type Route } from "../route";
 
@@ -12,9 +13,25 @@ export const importRoutes: Route[] = [
     async handle({ viewerStore, services, query, http }) {
       const { body } = http.req.raw;
       if (!body) throw new RequestError("bad-request", "Send the file as the body of the request.");
-      const result = await services.importUpload(query.name, body, Number(http.req.header("content-length") ?? 0));
+      const size = Number(http.req.header("content-length") ?? 0);
+      const result = await services.importUpload(query.name, body, size, viewerStore.access.viewer?.name);
       await viewerStore.index.refresh();
       return result;
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/imports",
+    summary: "List the imports, latest first",
+    handle: async ({ viewerStore }) => ({ imports: await listImports(viewerStore) }),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/imports/:id",
+    summary: "Remove one import, and count its incidents anew from the others",
+    async handle({ viewerStore, services, id }) {
+      await services.removeImport(id);
+      await viewerStore.index.refresh();
     },
   }),
   defineRoute({

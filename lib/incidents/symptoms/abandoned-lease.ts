@@ -1,6 +1,7 @@
+import { groupBy } from "@/lib/model/group-by";
 import { type IncidentRecord, isCrashLoop, isLogged } from "@/lib/model/incident";
 import { isUndecided } from "../severity";
-import { endsWith, groupBy, type Link, speakersOf } from "./link";
+import { endsWith, type Link, speakersOf } from "./link";
 import { RESTART_BACKOFF, reportedWorkloads } from "./stopped-process";
 
 export function isAbandonedLease({ facts }: IncidentRecord): boolean {

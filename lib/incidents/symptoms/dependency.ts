@@ -1,6 +1,7 @@
+import { groupBy } from "@/lib/model/group-by";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
-import { endsWith, groupBy, type Link } from "./link";
+import { endsWith, type Link } from "./link";
 
 function awaitedBy({ culprit, cause, diagnosis }: IncidentRecord): Ref[] {
   const named = culprit && cause === "dependency-missing" ? [culprit] : [];

@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/model/group-by";
 import { currentVerdict, type IncidentRecord, isLogged } from "@/lib/model/incident";
 import type { Ref } from "@/lib/model/ref";
 import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
@@ -98,18 +99,6 @@ export function speakersOf(record: IncidentRecord): string[] {
   const { origins } = record;
   if (origins.length === 0) return isLogged(record) ? [""] : [];
   return origins.map(({ namespace = "", workload, pod }) => `${namespace}/${workload ?? pod}`);
-}
-
-export function groupBy<T>(items: Iterable<T>, keysOf: (item: T) => string[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    for (const key of new Set(keysOf(item))) {
-      const group = groups.get(key);
-      if (group) group.push(item);
-      else groups.set(key, [item]);
-    }
-  }
-  return groups;
 }
 
 /** The pairs that share a key, each with the better explanation first. */

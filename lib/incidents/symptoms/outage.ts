@@ -1,9 +1,10 @@
+import { groupBy } from "@/lib/model/group-by";
 import { currentVerdict, type IncidentRecord } from "@/lib/model/incident";
 import { MINUTE, type Millis } from "@/lib/model/time";
 import { latestRun } from "../rhythm";
 import { isNoise } from "../severity";
 import { isAbandonedLease } from "./abandoned-lease";
-import { fallsWithin, groupBy, isCoveredBy, type Link } from "./link";
+import { fallsWithin, isCoveredBy, type Link } from "./link";
 import { OWN_API_SERVER, RESOLVER, servicesBehind } from "./shared-service";
 
 /** Leases run out, and streams notice, some time after the server has stopped answering. */

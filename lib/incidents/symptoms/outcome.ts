@@ -1,5 +1,6 @@
+import { groupBy } from "@/lib/model/group-by";
 import type { IncidentRecord } from "@/lib/model/incident";
-import { accompanies, groupBy, isCoveredBy, type Link, objectNamesOf, speakersOf } from "./link";
+import { accompanies, isCoveredBy, type Link, objectNamesOf, speakersOf } from "./link";
 
 const EXITED = /\bexit(?:ed)? (?:with )?(?:status|code):? \d+\W*$/;
 const GAVE_UP =

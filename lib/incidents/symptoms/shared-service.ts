@@ -1,7 +1,7 @@
 /** Tells from a failed call which service that everything depends on did not answer. */
 
+import { groupBy } from "@/lib/model/group-by";
 import type { IncidentRecord } from "@/lib/model/incident";
-import { groupBy } from "./link";
 
 export const OWN_API_SERVER = "own";
 export const RESOLVER = "resolver";

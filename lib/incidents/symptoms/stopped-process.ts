@@ -1,8 +1,9 @@
+import { groupBy } from "@/lib/model/group-by";
 import { type IncidentRecord, isCrashLoop, isLoud } from "@/lib/model/incident";
 import { MINUTE, SECOND } from "@/lib/model/time";
 import { overlaps } from "../activity";
 import { isUndecided } from "../severity";
-import { blameDifferently, endsWith, fallsWithin, groupBy, type Link, speakersOf } from "./link";
+import { blameDifferently, endsWith, fallsWithin, type Link, speakersOf } from "./link";
 
 /** The kubelet waits up to five minutes between two starts. */
 export const RESTART_BACKOFF = 6 * MINUTE;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { check, fix } from "./advice";
 import { facts } from "./causes";
 import { clusterLabel, count, ref, severity, status, text, time, workload } from "./common";
+import { importLabel } from "./imports";
 import { mark } from "./marks";
 import { mute } from "./triage";
 
@@ -71,6 +72,7 @@ export const incidentDetail = incident
     recording: z.boolean().describe("It comes from the demo's recording."),
     known: z.boolean().optional().describe("Set only by `analyze --baseline`: whether the baseline lists it."),
     context: text.optional().describe("The kubeconfig context that its commands use."),
+    imports: z.array(importLabel).optional().describe("For files: the imports that it comes from, oldest first."),
     history: z.array(mark).optional().describe("Its notes, mutes and changes of state, latest first."),
   })
   .meta({ id: "IncidentDetail" });
