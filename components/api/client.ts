@@ -1,7 +1,10 @@
+import { SECOND } from "@/lib/model/time";
 import type { ErrorBody } from "@/lib/model/views";
 import { signInAgain } from "./session";
 
 export const API_ROOT = "/api/v1";
+/** A server that has said nothing for this long is taken to hang. Its stream speaks every 3 s. */
+export const PATIENCE = 10 * SECOND;
 
 export class ApiError extends Error {
   constructor(

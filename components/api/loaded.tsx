@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
+import { ApiError } from "./client";
 import type { PagedList } from "./hooks";
 
 export function ErrorNotice({ error, onRetry }: { error: Error | null; onRetry?(): unknown }): ReactNode {
@@ -24,9 +25,10 @@ interface LoadedProps<T> {
   children(data: T): ReactNode;
 }
 
-/** A query's loading and error states. Data that has loaded stays when a refresh fails; the top bar says so. */
+/** A query's loading and error states. Data stays when a refresh fails, as the top bar says so, unless it is gone. */
 export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
-  if (query.data !== undefined) return children(query.data);
+  const isGone = query.error instanceof ApiError && query.error.status === 404;
+  if (query.data !== undefined && !isGone) return children(query.data);
   if (!query.error) return <Skeleton />;
   return (
     <div className="p-3">

@@ -1,8 +1,9 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { API_ROOT } from "./client";
+import type { ServerStatus } from "@/lib/model/views";
+import { API_ROOT, PATIENCE } from "./client";
 import { pace } from "./pace";
-import { LIVE } from "./query-keys";
+import { answerKey, LIVE } from "./query-keys";
 
 const RECONNECT_DELAY = 2000;
 
@@ -15,7 +16,7 @@ export function useLiveUpdates(): StreamState {
 
   useEffect(() => {
     let stream: EventSource | undefined;
-    let reconnect: ReturnType<typeof setTimeout> | undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
 
     const refresh = pace(async () => {
       // A request in flight may predate the change, but cancelling it could lose a page that the user asked for.
@@ -23,26 +24,43 @@ export function useLiveUpdates(): StreamState {
       await client.invalidateQueries({ queryKey: [LIVE] }, { cancelRefetch: false });
     });
 
+    // A collector that has stopped changes nothing in the store, so that only the status tells of it.
+    const checkStatus = pace(async () => {
+      const status = { queryKey: answerKey("/status") };
+      const sights = (): string =>
+        String(client.getQueryData<ServerStatus>(status.queryKey)?.clusters.map(({ sight, state }) => sight + state));
+      const before = sights();
+      await client.invalidateQueries(status, { cancelRefetch: false });
+      if (sights() !== before) refresh();
+    });
+
     function close(): void {
-      clearTimeout(reconnect);
+      clearTimeout(timer);
       stream?.close();
+    }
+
+    // EventSource gives up for good on a proxy's 502, and never on a server that hangs, so reconnecting is done here.
+    function lose(): void {
+      close();
+      setState("lost");
+      timer = setTimeout(open, RECONNECT_DELAY);
+    }
+
+    function expectMore(): void {
+      clearTimeout(timer);
+      timer = setTimeout(lose, PATIENCE);
     }
 
     function open(): void {
       close();
       if (document.hidden) return;
       stream = new EventSource(`${API_ROOT}/stream`);
-      stream.addEventListener("change", refresh);
-      stream.onopen = () => {
-        setState("open");
-        refresh();
-      };
-      // EventSource gives up for good on a proxy's 502, so reconnecting is done here.
-      stream.onerror = () => {
-        close();
-        setState("lost");
-        reconnect = setTimeout(open, RECONNECT_DELAY);
-      };
+      expectMore();
+      for (const event of ["open", "change", "heartbeat"]) stream.addEventListener(event, expectMore);
+      for (const event of ["open", "change"]) stream.addEventListener(event, refresh);
+      stream.addEventListener("heartbeat", checkStatus);
+      stream.addEventListener("open", () => setState("open"));
+      stream.addEventListener("error", lose);
     }
 
     open();

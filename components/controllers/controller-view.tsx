@@ -7,6 +7,7 @@ import { useApi } from "@/components/api/hooks";
 import { Loaded } from "@/components/api/loaded";
 import { IncidentsPanel } from "@/components/incidents/incidents-panel";
 import { CopyLinkButton } from "@/components/share/copy-link-button";
+import { BlindSpots } from "@/components/sources/blind-spots";
 import { SourceTable } from "@/components/sources/source-table";
 import { MarkList } from "@/components/timeline/mark-list";
 import { Badge, type Signal } from "@/components/ui/badge";
@@ -23,9 +24,19 @@ const READY: Signal = { label: "Ready", icon: CircleCheck, tone: "good" };
 const NOT_READY: Signal = { label: "Not ready", icon: CircleX, tone: "danger" };
 const LEADER: Signal = { label: "Leader", icon: Crown, tone: "accent" };
 
-function Replicas({ replicas }: Pick<ControllerDetail, "replicas">): ReactNode {
+function Replicas({ replicas, ready, desired }: ControllerDetail): ReactNode {
   return (
-    <Panel title="Replicas" note={String(replicas.length)}>
+    <Panel
+      title="Replicas"
+      actions={
+        <Badge
+          bare
+          {...(ready < desired ? NOT_READY : READY)}
+          tone={ready < desired ? "danger" : "neutral"}
+          label={`${ready} of ${desired} ready`}
+        />
+      }
+    >
       {replicas.length === 0 && <PanelMessage>No pod is running.</PanelMessage>}
       <ul className="divide-y">
         {replicas.map(({ pod, ready, leader, restarts, image }) => (
@@ -58,13 +69,21 @@ function Controller({ controller }: { controller: ControllerDetail }): ReactNode
   );
   const aside = (
     <>
-      <Replicas replicas={controller.replicas} />
+      <Replicas {...controller} />
       <Panel title="Details">
         <Properties
           rows={[
             ["Open incidents", controller.openIncidents],
             ["Error rate", `${counted(controller.failuresLastHour, "failure")} in the last hour`],
             ["Kind", controller.kind],
+            [
+              "Images",
+              controller.images.map((image) => (
+                <p key={image} className="font-mono text-xs/5">
+                  {image}
+                </p>
+              )),
+            ],
             ["Service account", controller.serviceAccount],
             ["Lease", lease && qualifiedName(lease)],
             ["Found by", controller.foundBy.join("; ")],
@@ -83,6 +102,7 @@ function Controller({ controller }: { controller: ControllerDetail }): ReactNode
   return (
     <div className="grid grid-cols-1 gap-4">
       <PageHeader title={qualifiedName(controller)} above={`Controller in ${cluster.name}`} actions={actions} />
+      <BlindSpots />
       <Columns aside={aside}>
         <IncidentsPanel incidents={incidents} histogram={controller.histogram} filters={filters} />
         {sources.length > 0 && (

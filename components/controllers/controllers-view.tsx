@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { controllerAddress, logsAddress } from "@/components/api/addresses";
 import { useApi } from "@/components/api/hooks";
 import { Loaded } from "@/components/api/loaded";
+import { BlindSpots } from "@/components/sources/blind-spots";
 import { Link } from "@/components/ui/link";
 import { formatCount, sum } from "@/components/ui/numbers";
 import { PageHeader } from "@/components/ui/page-header";
@@ -20,8 +21,7 @@ function Count({ value, alarming }: { value: number; alarming?: boolean }): Reac
 }
 
 function Row({ controller }: { controller: ControllerSummary }): ReactNode {
-  const { name, namespace, cluster, replicas, kind } = controller;
-  const ready = replicas.filter((replica) => replica.ready).length;
+  const { name, namespace, cluster, replicas, kind, ready, desired, images } = controller;
   return (
     <tr className="hover:bg-inset *:align-middle!">
       <td className="min-w-56 wrap-anywhere">
@@ -33,10 +33,16 @@ function Row({ controller }: { controller: ControllerSummary }): ReactNode {
       <Count value={controller.openIncidents} alarming />
       <Count value={controller.failuresLastHour} />
       <Count value={sum(replicas.map(({ restarts }) => restarts))} />
-      <td className={`whitespace-nowrap tabular-nums ${ready < replicas.length ? "font-semibold text-danger" : ""}`}>
-        {ready} of {replicas.length}
+      <td className={`whitespace-nowrap tabular-nums ${ready < desired ? "font-semibold text-danger" : ""}`}>
+        {ready} of {desired}
       </td>
-      <td className="min-w-56 font-mono text-xs text-soft wrap-anywhere">{replicas[0]?.image}</td>
+      <td className="min-w-56 font-mono text-xs text-soft wrap-anywhere">
+        {images.map((image, index) => (
+          <p key={image} className={index > 0 ? "text-muted" : undefined}>
+            {image}
+          </p>
+        ))}
+      </td>
       <td className="text-soft">{cluster.name}</td>
       <td className="text-right">
         <Link href={logsAddress(cluster, controller)} aria-label={`Logs of ${name}`} className="link">
@@ -60,7 +66,7 @@ function ControllerTable({ controllers }: { controllers: ControllerSummary[] }):
             <th className="text-right">Failures, last hour</th>
             <th className="text-right">Restarts</th>
             <th>Ready</th>
-            <th>Image</th>
+            <th>Images</th>
             <th>Cluster</th>
             <td />
           </tr>
@@ -80,6 +86,7 @@ export function ControllersView(): ReactNode {
   return (
     <div className="grid grid-cols-1 gap-4">
       <PageHeader title="Controllers">The workloads whose logs Retrace follows.</PageHeader>
+      <BlindSpots />
       <SteadyArea>
         <Loaded query={query}>{({ controllers }) => <ControllerTable controllers={controllers} />}</Loaded>
       </SteadyArea>

@@ -4,22 +4,23 @@ import { Zap } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { withQuery } from "@/components/api/addresses";
-import { useApi, useServerStatus } from "@/components/api/hooks";
+import { useServerStatus } from "@/components/api/hooks";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { Select } from "@/components/ui/select";
 import { updateUrl } from "@/components/ui/url-state";
+import { VIEWER } from "@/lib/model/sight";
 import type { SourceView } from "@/lib/model/views";
 import { LineViewer } from "./line-viewer";
+
+function isOfEvents({ id, type, name }: SourceView): boolean {
+  return id === VIEWER || (type === "watch" && name === "events");
+}
 
 export function EventsView(): ReactNode {
   const clusters = useServerStatus()?.clusters.filter(({ type }) => type !== "files") ?? [];
   const wanted = useSearchParams().get("cluster");
   const cluster = clusters.find(({ key }) => !wanted || key === wanted);
-  const sources = (useApi<{ sources: SourceView[] }>("/sources").data?.sources ?? []).filter(
-    ({ cluster: from, type, name }) =>
-      from?.key === cluster?.key && (type === "cluster" || (type === "watch" && /^events\b/i.test(name))),
-  );
   const picker = cluster && (
     <Select
       label="Cluster"
@@ -35,9 +36,9 @@ export function EventsView(): ReactNode {
         <LineViewer
           key={cluster.key}
           path={withQuery("/events", { cluster: cluster.key })}
-          cluster={cluster}
+          clusterKey={cluster.key}
           fileName="events.log"
-          sources={sources}
+          feeds={isOfEvents}
         />
       ) : (
         <div className="card">

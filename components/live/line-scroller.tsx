@@ -4,8 +4,9 @@ import { ArrowDown } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
+import { BreakRow } from "./break-row";
+import type { Row } from "./feed";
 import { Line, type LineLook } from "./line";
-import type { Row } from "./line-buffer";
 
 const ROW_HEIGHT = 24;
 
@@ -88,9 +89,7 @@ export function LineScroller({ rows, look, currentKey }: LineScrollerProps): Rea
                 {row && "line" in row ? (
                   <Line line={row.line} opened={index === openedIndex} {...look} />
                 ) : (
-                  <span className="hatched flex-1 text-center font-sans text-muted">
-                    <span className="bg-surface px-2">{row?.notice}</span>
-                  </span>
+                  row && <BreakRow row={row} />
                 )}
               </div>
             );

@@ -7,10 +7,13 @@ import { counted, formatCount } from "@/components/ui/numbers";
 import { SearchField } from "@/components/ui/search-field";
 import { Segmented } from "@/components/ui/segmented";
 import { updateUrl, useUrlChoice } from "@/components/ui/url-state";
-import type { ClusterLabel, SourceView } from "@/lib/model/views";
-import { contains, LEVEL_FILTERS, passes, type Row } from "./line-buffer";
+import type { SourceView } from "@/lib/model/views";
+import { asText } from "./download";
+import type { Row } from "./feed";
+import type { LineLook } from "./line";
+import { contains, LEVEL_FILTERS, passes } from "./line-buffer";
 import { LineScroller } from "./line-scroller";
-import { StreamState } from "./stream-state";
+import { NoLines, StreamBadge, useStreamState } from "./stream-state";
 import { useLiveLines } from "./use-live-lines";
 
 const FORMATS = { parsed: "Parsed", raw: "Raw" };
@@ -22,16 +25,26 @@ function useUrlFlag(name: string): [boolean, () => void] {
 
 interface LineViewerProps {
   path: string;
-  cluster: ClusterLabel;
+  clusterKey: string;
   fileName: string;
-  sources: SourceView[];
-  /** More than one adds a column that tells them apart. */
-  pods?: string[];
+  /** Picks the sources that these lines come from. */
+  feeds(source: SourceView): boolean;
 }
 
-export function LineViewer({ path, cluster, fileName, sources, pods = [] }: LineViewerProps): ReactNode {
+/** More than one pod, or container, adds a column that tells them apart. */
+function columnsFor(rows: Row[]): Pick<LineLook, "showPod" | "containerWidth"> {
+  const origins = rows.flatMap((row) => ("line" in row && row.line.origin) || []);
+  const containers = [...new Set(origins.map(({ container = "" }) => container))];
+  return {
+    showPod: new Set(origins.map(({ pod }) => pod)).size > 1,
+    containerWidth: containers.length > 1 ? Math.max(...containers.map(({ length }) => length)) : 0,
+  };
+}
+
+export function LineViewer({ path, clusterKey, fileName, feeds }: LineViewerProps): ReactNode {
   const params = useSearchParams();
   const feed = useLiveLines(path);
+  const state = useStreamState(feed, clusterKey, feeds);
   const [paused, setPaused] = useState<Row[]>();
   const [currentKey, setCurrentKey] = useState<number>();
   const [level, setLevel] = useUrlChoice("level", LEVEL_FILTERS);
@@ -44,15 +57,16 @@ export function LineViewer({ path, cluster, fileName, sources, pods = [] }: Line
 
   const all = paused ?? feed.rows;
   const rows = useMemo(
-    () => all.filter((row) => "notice" in row || passes(row.line, { level, pod, text: onlyMatches ? search : "" })),
+    () => all.filter((row) => !("line" in row) || passes(row.line, { level, pod, text: onlyMatches ? search : "" })),
     [all, level, pod, onlyMatches, search],
   );
+  const columns = useMemo(() => columnsFor(all), [all]);
   const lines = useMemo(() => rows.filter((row) => "line" in row), [rows]);
   const matches = useMemo(() => (search ? lines.filter(({ line }) => contains(line, search)) : []), [lines, search]);
   const position = matches.findIndex(({ key }) => key === currentKey);
   const step = (by: 1 | -1): void =>
     setCurrentKey(matches.at(position < 0 ? -1 : (position + by) % matches.length)?.key);
-  const download = (): void => downloadText(fileName, lines.map(({ line }) => `${line.raw}\n`).join(""));
+  const download = (): void => downloadText(fileName, asText(rows));
 
   return (
     <div className="card flex h-[calc(100dvh-8.75rem)] min-h-120 flex-col">
@@ -87,28 +101,19 @@ export function LineViewer({ path, cluster, fileName, sources, pods = [] }: Line
         </Button>
         <IconButton icon={Download} label="Download these lines" disabled={lines.length === 0} onClick={download} />
       </div>
-      {lines.length > 0 ? (
+      {lines.length > 0 || rows.some((row) => "gap" in row) ? (
         <LineScroller
           rows={rows}
-          look={{ raw: format === "raw", wrap, showPod: pods.length > 1, search }}
+          look={{ raw: format === "raw", wrap, search, ...columns }}
           currentKey={position < 0 ? undefined : currentKey}
         />
       ) : (
-        <p className="grid flex-1 place-items-center p-4 text-center text-muted">
-          {all.length > 0
-            ? "No line passes these filters."
-            : feed.state === "unavailable"
-              ? "There are no live lines here."
-              : "Waiting for the first line…"}
+        <p className="mx-auto grid max-w-xl flex-1 place-items-center p-4 text-center text-muted wrap-anywhere">
+          {all.length > 0 ? "No line passes these filters." : <NoLines state={state} keptSince={feed.keptSince} />}
         </p>
       )}
       <div className="flex items-start justify-between gap-4 px-4 py-1.5 text-xs/5 text-muted max-md:order-first max-md:border-b md:border-t">
-        <StreamState
-          feed={feed}
-          cluster={cluster}
-          sources={sources}
-          waiting={paused && (feed.rows.at(-1)?.key ?? 0) - (paused.at(-1)?.key ?? 0)}
-        />
+        <StreamBadge {...state} waiting={paused && (feed.rows.at(-1)?.key ?? 0) - (paused.at(-1)?.key ?? 0)} />
         <span className="shrink-0 tabular-nums">{counted(lines.length, "line")}</span>
       </div>
     </div>

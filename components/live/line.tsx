@@ -5,6 +5,7 @@ import { incidentAddress } from "@/components/api/addresses";
 import { Time } from "@/components/time/time";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Link } from "@/components/ui/link";
+import { formatCount } from "@/components/ui/numbers";
 import { updateUrl } from "@/components/ui/url-state";
 import type { Level } from "@/lib/model/entry";
 import { describeRef } from "@/lib/model/ref";
@@ -37,6 +38,8 @@ export interface LineLook {
   raw: boolean;
   wrap: boolean;
   showPod: boolean;
+  /** In characters; 0 leaves the column out. */
+  containerWidth: number;
   search: string;
 }
 
@@ -62,7 +65,7 @@ interface LineProps extends LineLook {
   opened: boolean;
 }
 
-function LineContent({ line, opened, raw, wrap, showPod, search }: LineProps): ReactNode {
+function LineContent({ line, opened, raw, wrap, showPod, containerWidth, search }: LineProps): ReactNode {
   const [level, levelStyle] = line.level ? LEVELS[line.level] : [];
   return (
     <>
@@ -86,6 +89,15 @@ function LineContent({ line, opened, raw, wrap, showPod, search }: LineProps): R
           {line.origin?.pod?.slice(-5)}
         </span>
       )}
+      {containerWidth > 0 && (
+        <span
+          title={line.origin?.container}
+          style={{ width: `${containerWidth}ch` }}
+          className="max-w-[20ch] shrink-0 truncate text-muted"
+        >
+          {line.origin?.container}
+        </span>
+      )}
       <div
         className={clsx(
           "min-w-0 flex-1 wrap-anywhere max-sm:order-last max-sm:basis-full",
@@ -99,6 +111,7 @@ function LineContent({ line, opened, raw, wrap, showPod, search }: LineProps): R
           </div>
         )}
       </div>
+      {line.count && <span className="shrink-0 text-muted">×{formatCount(line.count)}</span>}
       {line.incidentId && (
         <Link
           href={incidentAddress(line.incidentId)}

@@ -2,17 +2,18 @@
 
 import { Unlink } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { logsAddress } from "@/components/api/addresses";
 import { useApi } from "@/components/api/hooks";
 import { Loaded } from "@/components/api/loaded";
 import { NoControllers } from "@/components/controllers/no-controllers";
+import { BlindSpots } from "@/components/sources/blind-spots";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Select } from "@/components/ui/select";
 import { updateUrl } from "@/components/ui/url-state";
 import { qualifiedName } from "@/lib/model/ref";
-import type { ControllerSummary, SourceView } from "@/lib/model/views";
+import type { ControllerSummary } from "@/lib/model/views";
 import { LineViewer } from "./line-viewer";
 
 const addressOf = (controller: ControllerSummary): string => logsAddress(controller.cluster, controller);
@@ -24,21 +25,13 @@ function choose(controller: ControllerSummary | undefined, replace: boolean): vo
 }
 
 function ControllerLogs({ controller }: { controller: ControllerSummary }): ReactNode {
-  const { cluster, namespace, name, replicas } = controller;
-  const sources = (useApi<{ sources: SourceView[] }>("/sources").data?.sources ?? []).filter(
-    (source) =>
-      source.cluster?.key === cluster.key &&
-      (source.type === "cluster"
-        ? source.state !== "streaming"
-        : source.namespace === namespace && source.workload === name),
-  );
+  const { cluster, namespace, name } = controller;
   return (
     <LineViewer
       path={addressOf(controller)}
-      cluster={cluster}
+      clusterKey={cluster.key}
       fileName={`${name}.log`}
-      sources={sources}
-      pods={replicas.map(({ pod }) => pod)}
+      feeds={(source) => source.namespace === namespace && source.workload === name}
     />
   );
 }
@@ -77,7 +70,11 @@ function Pickers({ controllers, chosen }: { controllers: ControllerSummary[]; ch
 export function LogsView(): ReactNode {
   const params = useSearchParams();
   const query = useApi<{ controllers: ControllerSummary[] }>("/controllers");
-  const controllers = query.data?.controllers ?? [];
+  const listed = query.data?.controllers ?? [];
+  // What is on the page stays when its controller leaves the list, as each does for a moment when Retrace restarts.
+  const [shown, setShown] = useState<ControllerSummary>();
+  const isListed = !shown || listed.some((controller) => addressOf(controller) === addressOf(shown));
+  const controllers = isListed ? listed : [...listed, shown];
   const named = params.get("name");
   const chosen = controllers.find(
     ({ cluster, namespace, name }) =>
@@ -86,6 +83,7 @@ export function LogsView(): ReactNode {
         namespace === params.get("namespace") &&
         cluster.key === (params.get("cluster") ?? cluster.key)),
   );
+  if (chosen && chosen !== shown) setShown(chosen);
   // The default goes into the URL, so that it neither changes with the list's order nor differs for a colleague.
   useEffect(() => {
     if (!named) choose(chosen, true);
@@ -97,6 +95,7 @@ export function LogsView(): ReactNode {
         title="Logs"
         actions={controllers.length > 0 && <Pickers controllers={controllers} chosen={chosen} />}
       />
+      {!chosen && <BlindSpots />}
       <Loaded query={query}>
         {() => {
           if (chosen) return <ControllerLogs key={addressOf(chosen)} controller={chosen} />;

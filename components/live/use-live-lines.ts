@@ -1,39 +1,38 @@
 import { useEffect, useState } from "react";
-import { getJson } from "@/components/api/client";
+import { ApiError, getJson, PATIENCE } from "@/components/api/client";
 import { messageOf } from "@/lib/model/errors";
 import { SECOND } from "@/lib/model/time";
 import type { LiveLines } from "@/lib/model/views";
-import { appendLines, type Row } from "./line-buffer";
+import { EMPTY_FEED, type Feed, withAnswer } from "./feed";
 
-export interface LineFeed {
-  rows: Row[];
-  state: "connecting" | "live" | "reconnecting" | "unavailable";
-  /** Why it is reconnecting or unavailable. */
-  reason?: string;
-}
+const POLL_EVERY = { usual: SECOND, forbidden: 30 * SECOND };
 
 /** Polls for the lines after the last that it has. `path` has a query string, and never changes for one component. */
-export function useLiveLines(path: string): LineFeed {
-  const [feed, setFeed] = useState<LineFeed>({ rows: [], state: "connecting" });
+export function useLiveLines(path: string): Feed {
+  const [feed, setFeed] = useState(EMPTY_FEED);
 
   useEffect(() => {
     const unmounted = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
     let after = 0;
+    const fail = (state: Feed["state"], reason: string): void => setFeed((feed) => ({ ...feed, state, reason }));
 
     async function poll(): Promise<void> {
+      let rest = POLL_EVERY.usual;
+      // The request is left to finish, so that a server that is only slow still gets its lines through.
+      timer = setTimeout(() => fail("reconnecting", "Retrace is not answering."), PATIENCE);
       try {
         const answer = await getJson<LiveLines>(`${path}&after=${after}`, unmounted.signal);
         after = answer.next;
-        setFeed((previous) => {
-          const rows = appendLines(previous.rows, answer, previous.state === "reconnecting");
-          return { rows, state: answer.unavailable ? "unavailable" : "live", reason: answer.unavailable };
-        });
+        setFeed((feed) => withAnswer(feed, answer));
       } catch (error) {
         if (unmounted.signal.aborted) return;
-        setFeed(({ rows }) => ({ rows, state: "reconnecting", reason: messageOf(error) }));
+        const isForbidden = error instanceof ApiError && error.status === 403;
+        if (isForbidden) rest = POLL_EVERY.forbidden;
+        fail(isForbidden ? "forbidden" : "reconnecting", messageOf(error));
       }
-      if (!unmounted.signal.aborted) timer = setTimeout(poll, SECOND);
+      clearTimeout(timer);
+      if (!unmounted.signal.aborted) timer = setTimeout(poll, rest);
     }
 
     void poll();

@@ -1,13 +1,12 @@
-import { CircleCheck, EyeOff, LoaderCircle, SearchX } from "lucide-react";
+import { CircleCheck, EyeOff, LoaderCircle, SearchX, TriangleAlert } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { useApi, useServerStatus } from "@/components/api/hooks";
-import { isBlind } from "@/components/sources/signals";
+import { useServerStatus } from "@/components/api/hooks";
 import { Button, buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { counted } from "@/components/ui/numbers";
-import type { SourceView } from "@/lib/model/views";
+import { blindSpotsIn, followedClusters } from "@/lib/model/sight";
 import { clearFilters } from "./active-filters";
 import { FILTER_NAMES } from "./filters";
 
@@ -15,8 +14,8 @@ import { FILTER_NAMES } from "./filters";
 export function NoIncidents(): ReactNode {
   const params = useSearchParams();
   const status = useServerStatus();
-  const sources = useApi<{ sources: SourceView[] }>("/sources").data?.sources;
-  const blind = sources?.filter(isBlind).length ?? 0;
+  const followed = followedClusters(status?.clusters ?? []);
+  const blindSpots = blindSpotsIn(followed.length > 0 ? followed : (status?.clusters ?? []));
   const seeSources = (
     <Link href="/sources" className={buttonStyle()}>
       See what is being read
@@ -34,28 +33,35 @@ export function NoIncidents(): ReactNode {
       </EmptyState>
     );
   }
-  if (!sources || status?.importing || status?.clusters.some(({ state }) => state === "connecting")) {
+  if (followed.length > 0 && followed.every(({ sight }) => sight === "not-reading")) {
+    return (
+      <EmptyState icon={TriangleAlert} title="Retrace is not reading" actions={seeSources}>
+        {blindSpots[0]} Anything may be failing unseen.
+      </EmptyState>
+    );
+  }
+  if (!status || status.importing || followed.some(({ state }) => state === "connecting")) {
     return (
       <EmptyState icon={LoaderCircle} title="Still reading">
         Incidents appear here as they are found.
       </EmptyState>
     );
   }
-  if (status?.viewer) {
+  if (status.viewer) {
     return (
       <EmptyState icon={EyeOff} title="No incidents that you may see" actions={seeSources}>
         Retrace shows you only what your own rights in the cluster let you read.
       </EmptyState>
     );
   }
-  if (blind > 0) {
+  if (blindSpots.length > 0) {
     return (
       <EmptyState icon={EyeOff} title="No incidents in what Retrace can read" actions={seeSources}>
-        {counted(blind, "source")} could not be read, so something may be failing unseen.
+        {blindSpots[0]} {blindSpots.length > 1 && `Sources lists ${counted(blindSpots.length - 1, "more blind spot")}.`}
       </EmptyState>
     );
   }
-  if (!status?.clusters.some(({ state }) => state === "streaming")) {
+  if (followed.length === 0) {
     return (
       <EmptyState icon={CircleCheck} title="No incidents in what was read" actions={seeSources}>
         No cluster is being followed now.

@@ -1,28 +1,33 @@
-import { CircleCheck, CircleX, Disc3, Gauge, LoaderCircle, Lock, Radio, RotateCw } from "lucide-react";
+import { CircleCheck, Disc3, EyeOff, Hourglass, LoaderCircle, Radio, TriangleAlert } from "lucide-react";
 import { useServerStatus } from "@/components/api/hooks";
 import type { Signal } from "@/components/ui/badge";
+import type { Sight } from "@/lib/model/inventory";
 import type { SourceView } from "@/lib/model/views";
 
-export const SOURCE_SIGNALS: Record<SourceView["state"], Signal> = {
-  connecting: { label: "Connecting", icon: LoaderCircle, tone: "neutral" },
-  streaming: { label: "Streaming", icon: Radio, tone: "good" },
-  retrying: { label: "Retrying", icon: RotateCw, tone: "caution" },
-  ended: { label: "Ended", icon: CircleCheck, tone: "neutral" },
-  forbidden: { label: "Not allowed", icon: Lock, tone: "caution" },
-  failed: { label: "Failed", icon: CircleX, tone: "danger" },
-  capped: { label: "At its limit", icon: Gauge, tone: "caution" },
+const SIGHT_SIGNALS: Record<Sight, Signal> = {
+  reading: { label: "Live", icon: Radio, tone: "good" },
+  "partly-hidden": { label: "Partly hidden", icon: EyeOff, tone: "caution" },
+  behind: { label: "Behind", icon: Hourglass, tone: "caution" },
+  "not-reading": { label: "Not reading", icon: TriangleAlert, tone: "danger" },
 };
 
+export const CONNECTING: Signal = { label: "Connecting", icon: LoaderCircle, tone: "neutral" };
+const ENDED: Signal = { label: "Ended", icon: CircleCheck, tone: "neutral" };
+const IDLE: Signal = { label: "Waiting", icon: Hourglass, tone: "neutral" };
 const RECORDED: Signal = { label: "Recorded", icon: Disc3, tone: "accent" };
+
+/** A sight, with plainer words for what has yet to begin, and for what is fully read but has nothing to say. */
+export function signalOf({ sight, state }: { sight: Sight; state?: SourceView["state"] }): Signal {
+  if (state === "connecting") return CONNECTING;
+  if (sight === "reading" && state === "ended") return ENDED;
+  return sight === "reading" && state === "retrying" ? IDLE : SIGHT_SIGNALS[sight];
+}
 
 /** A recording keeps the states that its sources had then, but nothing streams from it now. */
 export function useSourceSignal(): (source: SourceView) => Signal {
   const recordings = useServerStatus()?.clusters.filter(({ type }) => type === "recording") ?? [];
-  return ({ state, cluster }) =>
-    state === "streaming" && recordings.some(({ key }) => key === cluster?.key) ? RECORDED : SOURCE_SIGNALS[state];
-}
-
-/** Something could be failing here without Retrace seeing it. */
-export function isBlind({ state }: Pick<SourceView, "state">): boolean {
-  return state !== "connecting" && state !== "streaming" && state !== "ended";
+  return (source) =>
+    source.state === "streaming" && recordings.some(({ key }) => key === source.cluster?.key)
+      ? RECORDED
+      : signalOf(source);
 }

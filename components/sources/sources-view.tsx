@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { send } from "@/components/api/client";
 import { useAction, useApi, useServerStatus } from "@/components/api/hooks";
 import { ErrorNotice, Loaded } from "@/components/api/loaded";
-import { SignalIcon } from "@/components/ui/badge";
+import { Badge, SignalIcon } from "@/components/ui/badge";
 import { Button, buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
@@ -13,9 +13,9 @@ import { counted } from "@/components/ui/numbers";
 import { PageHeader } from "@/components/ui/page-header";
 import { Panel, PanelMessage } from "@/components/ui/panel";
 import { Popover } from "@/components/ui/popover";
-import { SOURCE_TYPES } from "@/lib/model/inventory";
+import { SIGHTS, SOURCE_TYPES } from "@/lib/model/inventory";
 import type { ServerStatus, SourceView } from "@/lib/model/views";
-import { isBlind, useSourceSignal } from "./signals";
+import { signalOf, useSourceSignal } from "./signals";
 import { SourceTable } from "./source-table";
 
 type Cluster = ServerStatus["clusters"][number];
@@ -42,16 +42,19 @@ function RemoveButton({ cluster }: { cluster: Cluster }): ReactNode {
 }
 
 function troubleFirst(a: SourceView, b: SourceView): number {
-  return Number(isBlind(b)) - Number(isBlind(a)) || SOURCE_TYPES.indexOf(a.type) - SOURCE_TYPES.indexOf(b.type);
+  return (
+    SIGHTS.indexOf(b.sight) - SIGHTS.indexOf(a.sight) || SOURCE_TYPES.indexOf(a.type) - SOURCE_TYPES.indexOf(b.type)
+  );
 }
 
-function isRoutineWatch({ type, state, gaps }: SourceView): boolean {
-  return type === "watch" && (state === "streaming" || state === "ended") && gaps.length === 0;
+/** The cluster's own sentences stand for all the watches that are narrowed alike, or cut off with it. */
+function isRoutineWatch({ type, sight, detail, readIn, gaps }: SourceView): boolean {
+  return type === "watch" && gaps.length === 0 && (sight === "reading" || readIn !== undefined || !detail);
 }
 
-/** A cluster has dozens, and there is nothing to say of one that works. */
+/** A cluster has dozens, and there is nothing to say of each. */
 function RoutineWatches({ watches }: { watches: SourceView[] }): ReactNode {
-  const signalOf = useSourceSignal();
+  const signalOfSource = useSourceSignal();
   if (watches.length === 0) return null;
   return (
     <div className="px-4 py-3 not-nth-2:border-t">
@@ -59,9 +62,8 @@ function RoutineWatches({ watches }: { watches: SourceView[] }): ReactNode {
       <ul className="gap-x-6 text-xs text-soft sm:columns-2 lg:columns-3">
         {watches.map((watch) => (
           <li key={watch.id} className="flex break-inside-avoid gap-2 py-1">
-            <SignalIcon {...signalOf(watch)} className="mt-px" />
+            <SignalIcon {...signalOfSource(watch)} className="mt-px" />
             {watch.name}
-            {watch.namespace && !watch.name.includes(watch.namespace) && ` in ${watch.namespace}`}
           </li>
         ))}
       </ul>
@@ -69,8 +71,29 @@ function RoutineWatches({ watches }: { watches: SourceView[] }): ReactNode {
   );
 }
 
+function ClusterSight({ cluster: { name, sight, state, blindSpots } }: { cluster: Cluster }): ReactNode {
+  if (!sight) return null;
+  return (
+    <div
+      role="status"
+      aria-label={`State of ${name}`}
+      className="flex gap-x-3 gap-y-1 border-b px-4 py-3 max-sm:flex-col"
+    >
+      <span className="flex shrink-0 items-start sm:w-29">
+        <Badge {...signalOf({ sight, state })} />
+      </span>
+      <ul className="grid min-w-0 gap-1 text-soft">
+        {blindSpots.map((sentence) => (
+          <li key={sentence}>{sentence}</li>
+        ))}
+        {blindSpots.length === 0 && <li>Everything that Retrace follows here is being read.</li>}
+      </ul>
+    </div>
+  );
+}
+
 function ClusterSources({ cluster, sources }: { cluster: Cluster; sources: SourceView[] }): ReactNode {
-  const blind = sources.filter(isBlind).length;
+  const blind = sources.filter(({ sight }) => sight !== "reading").length;
   const notable = sources.filter((source) => !isRoutineWatch(source));
   const notes = [counted(sources.length, "source"), blind > 0 && `${blind} not fully read`];
   return (
@@ -80,11 +103,12 @@ function ClusterSources({ cluster, sources }: { cluster: Cluster; sources: Sourc
       actions={cluster.type !== "cluster" && <RemoveButton cluster={cluster} />}
       className="wrap-anywhere"
     >
+      <ClusterSight cluster={cluster} />
       {notable.length > 0 && (
         <SourceTable label={`Sources in ${cluster.name}`} sources={notable.toSorted(troubleFirst)} />
       )}
       <RoutineWatches watches={sources.filter(isRoutineWatch)} />
-      {sources.length === 0 && <PanelMessage>{cluster.detail ?? "Nothing is being read from it."}</PanelMessage>}
+      {sources.length === 0 && <PanelMessage>Nothing is being read from it.</PanelMessage>}
     </Panel>
   );
 }

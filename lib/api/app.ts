@@ -4,6 +4,7 @@ import type { z } from "zod";
 import type { Access } from "@/lib/model/access";
 import { LimitError, RequestError } from "@/lib/model/errors";
 import type { IncidentIndex } from "@/lib/queries/incident-index";
+import type { ViewerStore } from "@/lib/queries/viewer-store";
 import type { Sql } from "@/lib/storage/schema";
 import { errorResponse } from "./errors";
 import { METRICS_TYPE, renderMetrics } from "./metrics";
@@ -40,10 +41,17 @@ export function createApi({ sql, index, services, accessFor, storageProblems }: 
     maxSize: MAX_JSON_BYTES,
     onError: () => errorResponse(new LimitError(`A JSON body may be at most ${MAX_JSON_BYTES / 1024} KiB.`)),
   });
+  const storeFor = (access: Access): ViewerStore => ({
+    sql,
+    index,
+    access,
+    now: Date.now(),
+    collection: servicesFor(access, services).collection(),
+  });
 
   app.get("/api/v1/openapi.json", (http) => http.json(describeApi(ROUTES)));
   app.get("/metrics", async (http) => {
-    const viewerStore = { sql, index, access: await accessFor(http), now: Date.now() };
+    const viewerStore = storeFor(await accessFor(http));
     const problems = servicesFor(viewerStore.access, services).problems();
     return http.body(await renderMetrics(viewerStore, problems), 200, { "content-type": METRICS_TYPE });
   });
@@ -53,7 +61,7 @@ export function createApi({ sql, index, services, accessFor, storageProblems }: 
     app.on(route.method, path, async (http) => {
       const access = await accessFor(http);
       const call = { ...(await inputOf(http, route)), services: servicesFor(access, services), http };
-      const result = await route.handle({ ...call, viewerStore: { sql, index, access, now: Date.now() } });
+      const result = await route.handle({ ...call, viewerStore: storeFor(access) });
       if (result instanceof Response) return result;
       return result === undefined ? http.body(null, 204) : http.json(result);
     });

@@ -1,9 +1,9 @@
 import { STATUSES } from "@/lib/model/incident";
-import { SOURCE_STATES } from "@/lib/model/inventory";
+import { SIGHTS, SOURCE_STATES } from "@/lib/model/inventory";
 import { SECOND } from "@/lib/model/time";
 import { VERSION } from "@/lib/model/version";
 import type { SourceView } from "@/lib/model/views";
-import { listClusters, listSources } from "@/lib/queries/sources";
+import { readSight } from "@/lib/queries/sources";
 import { type ViewerStore, visibleIncidents } from "@/lib/queries/viewer-store";
 import { Gauge } from "./gauge";
 
@@ -46,16 +46,17 @@ async function incidentGauges(viewerStore: ViewerStore): Promise<Gauge[]> {
 
 async function sourceGauges(viewerStore: ViewerStore): Promise<Gauge[]> {
   const up = new Gauge("retrace_cluster_up", "Whether the cluster is being read.");
+  const sights = new Gauge("retrace_cluster_sight", "1 for the state of sight that the cluster is in.");
   const states = new Gauge("retrace_sources", "Log streams and watches, by state.");
   const lag = new Gauge("retrace_stream_lag_seconds", "How far behind the slowest log stream is.");
   const gaps = new Gauge("retrace_stream_gaps", "Recent gaps in log streams and watches.");
   const gapTime = new Gauge("retrace_stream_gap_seconds", "The total length of those gaps.");
-  const sources = await listSources(viewerStore);
-  for (const { key, name: cluster, type, state } of await listClusters(viewerStore)) {
+  for (const { cluster: status, sources: own } of await readSight(viewerStore)) {
+    const { name: cluster, type, state, sight } = status;
     if (type !== "cluster") continue;
-    const own = sources.filter((source) => source.cluster?.key === key);
     const ownGaps = own.flatMap((source) => source.gaps);
     up.add({ cluster }, state === "streaming" ? 1 : 0);
+    for (const each of SIGHTS) sights.add({ cluster, sight: each }, each === sight ? 1 : 0);
     for (const each of SOURCE_STATES)
       states.add({ cluster, state: each }, own.filter((source) => source.state === each).length);
     lag.add({ cluster }, Math.max(0, ...own.map((source) => lagOf(source, viewerStore.now))));
@@ -65,11 +66,11 @@ async function sourceGauges(viewerStore: ViewerStore): Promise<Gauge[]> {
       ownGaps.reduce((sum, { from, to }) => sum + Date.parse(to) - Date.parse(from), 0) / SECOND,
     );
   }
-  return [up, states, lag, gaps, gapTime];
+  return [up, sights, states, lag, gaps, gapTime];
 }
 
 /** A silent controller is not behind, but one whose stream has broken may be, by all the time since its last line. */
-function lagOf({ state, lagSeconds = 0, lastLineAt }: SourceView, now: number): number {
-  if (state === "retrying" && lastLineAt) return (now - Date.parse(lastLineAt)) / SECOND;
+function lagOf({ state, sight, lagSeconds = 0, lastLineAt }: SourceView, now: number): number {
+  if (state === "retrying" && sight !== "reading" && lastLineAt) return (now - Date.parse(lastLineAt)) / SECOND;
   return state === "streaming" ? lagSeconds : 0;
 }

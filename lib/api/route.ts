@@ -2,6 +2,7 @@ import type { Context } from "hono";
 import type { z } from "zod";
 import type { RunProgress, SourceFrame } from "@/lib/model/api/run";
 import type { IncidentRecord } from "@/lib/model/incident";
+import type { Collection } from "@/lib/model/inventory";
 import type { Tracers } from "@/lib/model/tracing";
 import type { ImportProgress, ImportResult, LiveLines } from "@/lib/model/views";
 import type { ViewerStore } from "@/lib/queries/viewer-store";
@@ -17,6 +18,7 @@ export interface Services extends Tracers {
     sourceOf(record: IncidentRecord): Promise<SourceFrame[]>;
   };
   problems(): string[];
+  collection(): Collection;
   importProgress(): ImportProgress | null;
   importUpload(
     name: string,

@@ -27,6 +27,11 @@ export function servicesFor(access: Access, services: Services): Services {
     ...services,
     readEvents,
     problems: () => (services.problems().length > 0 ? [SOME_PROBLEM] : []),
+    collection: () => {
+      const { unreached, sharesStore } = services.collection();
+      const worded = unreached.map((context) => ({ ...context, problem: context.problem && SOME_PROBLEM }));
+      return { unreached: worded, sharesStore };
+    },
     importProgress: () => null,
     importUpload: refuse,
     removeImport: refuse,

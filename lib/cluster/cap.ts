@@ -1,14 +1,7 @@
 import type { Intake } from "@/lib/model/intake";
+import { someOf } from "@/lib/model/some-of";
 
 export type SourceIntake = Pick<Intake, "reportSource" | "removeSource">;
-
-const NAMES_SHOWN = 5;
-
-/** `a, b and 3 more`. */
-export function someOf(names: string[]): string {
-  const rest = names.length - NAMES_SHOWN;
-  return names.slice(0, NAMES_SHOWN).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
-}
 
 /** Admits up to a number of things at once, in order of arrival. While any wait, a `limit` source names them. */
 export class Cap {

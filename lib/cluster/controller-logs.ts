@@ -5,10 +5,12 @@ import type { Intake } from "@/lib/model/intake";
 import type { Millis } from "@/lib/model/time";
 import { Cap } from "./cap";
 import type { Connection } from "./connection";
+import { ControlPlaneNotice } from "./controllers/control-plane";
 import { type Controller, ControllerDiscovery } from "./controllers/discovery";
 import type { Container } from "./controllers/pod";
 import { ControllerReporter } from "./controllers/reporter";
 import { isProxyContainer } from "./controllers/well-known";
+import { WORKLOAD_KINDS, Workloads } from "./controllers/workloads";
 import { Followers, type WantedLog } from "./logs/followers";
 import { RequestLimiter } from "./logs/request-limiter";
 import { Roster } from "./logs/roster";
@@ -37,6 +39,8 @@ export async function followControllers(connection: Connection, intake: Intake, 
   const { signal } = lifetime;
   const self = target.context ? undefined : `${target.namespace}/${hostname()}`;
   const discovery = new ControllerDiscovery({ namespaces, selector, self });
+  const workloads = new Workloads(discovery);
+  const controlPlane = new ControlPlaneNotice(connection.reader, intake);
   const reporter = new ControllerReporter(intake, since);
   const advice = "name fewer namespaces with -n, or put those that matter first with -l";
   const cap = new Cap(intake, { id: "limit/streams", noun: "log streams", size: maxStreams, advice });
@@ -54,22 +58,23 @@ export async function followControllers(connection: Connection, intake: Intake, 
 
   let listed = false;
   let timer: NodeJS.Timeout | undefined;
-  const reconcile = (): void => {
+  const reconcile = (): Promise<void> => {
     timer = undefined;
-    const controllers = discovery.controllers(Date.now());
+    const controllers = discovery.controllers(Date.now()).map((controller) => workloads.declare(controller));
     reporter.report(controllers, Date.now());
     followers.reconcile(
       controllers.flatMap((controller) => logsOf(controller, since)),
       (uid) => discovery.hasPod(uid),
     );
+    return controlPlane.update(controllers);
   };
   const changed = (): void => {
     if (listed && follow) timer ??= setTimeout(reconcile, SETTLE);
   };
 
-  await Promise.race([watchCandidates(discovery, options, changed, signal), whenAborted(signal)]);
+  await Promise.race([watchCandidates(discovery, workloads, options, changed, signal), whenAborted(signal)]);
   listed = true;
-  if (!signal.aborted) reconcile();
+  if (!signal.aborted) await reconcile();
   if (follow) await whenAborted(signal);
   clearTimeout(timer);
   await followers.settled();
@@ -79,7 +84,8 @@ export async function followControllers(connection: Connection, intake: Intake, 
 /** Starts the watches, and resolves when each has been listed or refused. */
 async function watchCandidates(
   discovery: ControllerDiscovery,
-  { watch, selector }: FollowOptions,
+  workloads: Workloads,
+  { watch, selector, follow }: FollowOptions,
   changed: () => void,
   signal: AbortSignal,
 ): Promise<void> {
@@ -119,10 +125,21 @@ async function watchCandidates(
         (object) => rights.remove(object),
       ),
     ),
+    // One pass wants only logs, and a controller with no pod has none.
+    ...(follow ? WORKLOAD_KINDS : []).map((kind) =>
+      track(
+        builtInResource(kind),
+        (workload) => workloads.upsert(workload),
+        (workload) => workloads.remove(workload),
+      ),
+    ),
     selector &&
       track(
         builtInResource("Pod"),
-        (pod) => discovery.select(pod, true),
+        (pod) => {
+          workloads.selectOwnerOf(pod);
+          return discovery.select(pod, true);
+        },
         (pod) => discovery.select(pod, false),
         {
           labelSelector: selector,

@@ -9,6 +9,9 @@ export type Collection = Pick<ApiResource, "group" | "version" | "plural" | "nam
 
 export const NEVER_SECRETS = "Retrace never requests a Secret.";
 
+/** Anyone may read it, and priority and fairness never queues it. */
+export const LIVENESS_PATH = "/livez" as ApiPath;
+
 /** Where a resource's plural stands, the API server reads these as verbs, and the next segment as the resource. */
 const PATH_VERBS = new Set(["watch", "proxy"]);
 const MAX_SEGMENT_LENGTH = 512;

@@ -52,6 +52,10 @@ function statusMessage(body: string): string {
   return message.replace(/\s+/g, " ").trim().slice(0, 400).replace(/\.$/, "");
 }
 
+export function timedOut(): Error {
+  return Object.assign(new Error("timed out"), { code: "ETIMEDOUT" });
+}
+
 const CHECK_NETWORK = "check that the cluster is running and that your network or VPN reaches it";
 const CHECK_ADDRESS = "check the server's address in the kubeconfig";
 

@@ -12,10 +12,11 @@ import { type Credential, Credentials } from "./credentials";
 import type { Target } from "./kubeconfig";
 import { pace } from "./pace";
 import type { ApiPath } from "./paths";
-import { ClusterRequestError, networkFailure, refusal, unauthenticated } from "./request-error";
+import { ClusterRequestError, networkFailure, refusal, timedOut, unauthenticated } from "./request-error";
 import { createRoute, type Route } from "./route";
 
-const ANSWER_TIMEOUT = 10 * SECOND;
+/** Priority and fairness lets a busy API server queue a request for 15 s. */
+const ANSWER_TIMEOUT = 20 * SECOND;
 const THROTTLED_RETRIES = 3;
 const MAX_BODY_BYTES = 256 * 1024 * 1024;
 
@@ -43,12 +44,17 @@ interface Call extends ReadOptions {
 }
 
 interface Life {
-  heardAt: Millis;
-  watch?: IncomingMessage;
+  startedAt: Millis;
+  /** Absent until the answer begins. */
+  heardAt?: Millis;
+  isWatch?: boolean;
+  timeOut(): void;
 }
 
 /** Read-only HTTP/1.1 to one API server. HTTP/2 would queue streams past 100 silently, and hide a cut as a clean end. */
 export class Transport {
+  /** When the server last sent anything. */
+  heardAt: Millis = 0;
   private readonly credentials: Credentials;
   private readonly server: URL;
   private readonly closing = new AbortController();
@@ -88,7 +94,16 @@ export class Transport {
   cutSilentSince(time: Millis): void {
     if (Date.now() - this.lastCutAt < MINUTE) return;
     this.lastCutAt = Date.now();
-    for (const { heardAt, watch } of this.open.values()) if (heardAt <= time) watch?.destroy(timedOut());
+    for (const { heardAt = Infinity, isWatch, timeOut } of this.open.values())
+      if (isWatch && heardAt <= time) timeOut();
+  }
+
+  /** If nothing that was open then has been heard since, the route has lost its sockets, and all must start again. */
+  cutIfAllSilentSince(time: Millis): void {
+    const lives = [...this.open.values()];
+    if (lives.some(({ startedAt, heardAt = 0 }) => startedAt <= time && heardAt > time)) return;
+    for (const { heardAt = 0, timeOut } of lives) if (heardAt <= time) timeOut();
+    this.route?.ready.then(emptyPool).catch(() => undefined);
   }
 
   close(): void {
@@ -133,7 +148,7 @@ export class Transport {
     try {
       const first = await this.attempt(call, credential, route);
       if (typeof first !== "string") return first;
-      for (const socket of Object.values(route.agent.freeSockets).flat()) socket?.destroy();
+      emptyPool(route);
       const second = await this.attempt(call, credential, route);
       if (typeof second === "string") throw second === "silent" ? timedOut() : connectionReset();
       if (first === "silent") this.cutSilentSince(startedAt);
@@ -160,15 +175,22 @@ export class Transport {
         "user-agent": `retrace/${VERSION}`,
       },
     });
-    const life: Life = { heardAt: Date.now() };
     const abort = (): void => void outgoing.destroy(new Error("aborted"));
     return new Promise((resolve, reject) => {
-      let timer = setTimeout(() => {
-        // Settled here, because a request that still waits for a proxy's socket emits no error.
-        if (outgoing.reusedSocket) resolve("silent");
-        else reject(timedOut());
-        outgoing.destroy();
-      }, call.answerTimeout ?? ANSWER_TIMEOUT);
+      const life: Life = {
+        startedAt: Date.now(),
+        isWatch: call.isWatch,
+        timeOut() {
+          // Settled here, because a request that still waits for a proxy's socket emits no error.
+          if (outgoing.reusedSocket) resolve("silent");
+          else reject(timedOut());
+          outgoing.destroy();
+        },
+      };
+      const hear = (): void => {
+        life.heardAt = this.heardAt = Date.now();
+      };
+      let timer = setTimeout(life.timeOut, call.answerTimeout ?? ANSWER_TIMEOUT);
       this.open.set(outgoing, life);
       call.signal?.addEventListener("abort", abort);
       outgoing.on("close", () => {
@@ -181,10 +203,11 @@ export class Transport {
         const isRefusal = (response.statusCode ?? 0) >= 300;
         const idleTimeout = isRefusal ? ANSWER_TIMEOUT : call.idleTimeout;
         clearTimeout(timer);
-        if (idleTimeout) timer = setTimeout(() => response.destroy(timedOut()), idleTimeout);
-        Object.assign(life, { heardAt: Date.now(), watch: call.isWatch ? response : undefined });
+        life.timeOut = () => void response.destroy(timedOut());
+        if (idleTimeout) timer = setTimeout(life.timeOut, idleTimeout);
+        hear();
         response.pause().on("data", () => {
-          life.heardAt = Date.now();
+          hear();
           if (idleTimeout) timer.refresh();
         });
         resolve(response);
@@ -235,8 +258,8 @@ export class Transport {
   }
 }
 
-function timedOut(): Error {
-  return Object.assign(new Error("timed out"), { code: "ETIMEDOUT" });
+function emptyPool({ agent }: Route): void {
+  for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
 }
 
 function connectionReset(): Error {

@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Connection } from "@/lib/cluster/connection";
+import { takePulse } from "@/lib/cluster/pulse";
 import type { Scope } from "@/lib/model/incident";
 import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
 import type { Tracer } from "@/lib/model/tracing";
@@ -96,6 +97,7 @@ export async function runSession(
     const health = { name: scope.name, reader: connection.reader, namespaces, outage: () => intake.outage() };
     Promise.all([
       readCluster(connection, recorder?.intake ?? intake, { ...options, follow: true, signal }),
+      takePulse(connection, intake, signal),
       watchHealth(health, options.onProblem, signal),
     ]).catch((error) => ended.abort(error));
   }

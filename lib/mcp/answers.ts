@@ -1,6 +1,7 @@
 import { UserError } from "@/lib/model/errors";
 import type { Severity, Status } from "@/lib/model/incident";
 import { describeRef, type Ref } from "@/lib/model/ref";
+import type { Seen } from "@/lib/model/sight";
 import type { Failure, Incident, IncidentDetail, Trace } from "@/lib/model/views";
 
 export interface IncidentQuestion {
@@ -17,15 +18,15 @@ export interface IncidentQuestion {
 
 export const EVIDENCE_SHOWN = 3;
 
-/** Where an assistant's answers come from. `blindSpots` are sentences about what could not be read. */
+/** Where an assistant's answers come from. */
 export interface Answers {
-  list(question: IncidentQuestion): Promise<{ incidents: Incident[]; more: boolean; blindSpots: string[] }>;
+  list(question: IncidentQuestion): Promise<{ incidents: Incident[]; more: boolean } & Seen>;
   /** Throws a `UserError` for an id that is unknown or hidden. */
   explain(id: string): Promise<{ incident: IncidentDetail; evidence: Failure[] }>;
   diagnose(object: Ref & { kind: string }): Promise<ObjectAnswer>;
 }
 
-export interface ObjectAnswer {
+export interface ObjectAnswer extends Seen {
   resource: Ref;
   /** Null where the object could not be read. */
   exists: boolean | null;
@@ -33,7 +34,6 @@ export interface ObjectAnswer {
   trace: Trace | null;
   /** Those on the object, on what it owns and on the way to its blocker, and those that it is the culprit of, after their causes. */
   incidents: IncidentDetail[];
-  blindSpots: string[];
   context?: string;
 }
 

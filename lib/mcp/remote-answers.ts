@@ -1,17 +1,16 @@
 import { codeOf, messageOf, RequestError, UserError } from "@/lib/model/errors";
-import { describeTrouble } from "@/lib/model/inventory";
 import { isRecord } from "@/lib/model/json";
 import type { Ref } from "@/lib/model/ref";
+import { blindSpotsIn, followedClusters, type SightReport, worstSight } from "@/lib/model/sight";
 import { SECOND } from "@/lib/model/time";
 import { existsIn, nodesOf } from "@/lib/model/trace-nodes";
-import type { ClusterTrace, Failure, Incident, IncidentDetail, ServerStatus, SourceView } from "@/lib/model/views";
+import type { ClusterTrace, Failure, Incident, IncidentDetail, ServerStatus } from "@/lib/model/views";
 import { type Answers, EVIDENCE_SHOWN } from "./answers";
 import { findObject } from "./find-object";
 
 const TIMEOUT = 30 * SECOND;
 const MOST_DIAGNOSED = 10;
 const MOST_SEARCHED = 100;
-const HEALTHY = new Set<SourceView["state"]>(["streaming", "ended"]);
 
 type Query = Record<string, string | number | string[] | undefined>;
 type Page = { incidents: Incident[]; nextCursor: string | null };
@@ -42,27 +41,20 @@ export function remoteTrace(
 /** Asks a running Retrace through its API, so the token's owner gets exactly what the pages would show them. */
 export function remoteAnswers(address: string, credential: string | undefined): Answers {
   const get = clientOf(address, credential);
-  const blindSpots = async (): Promise<string[]> => {
-    const [{ problems, clusters, viewer }, { sources }] = await Promise.all([
-      get<ServerStatus>("status"),
-      get<{ sources: SourceView[] }>("sources"),
-    ]);
-    const unread = sources.filter(({ state }) => !HEALTHY.has(state));
-    return [
-      ...new Set([
-        ...problems,
-        // A cluster that nothing collects any more has only sources that have ended.
-        ...clusters.flatMap(({ detail }) => detail ?? []),
-        ...unread.map((source) => describeTrouble(source) ?? `${source.name} is ${source.state}.`),
-        ...(viewer ? [`Whatever ${viewer.name} may not read in the cluster is left out.`] : []),
-      ]),
-    ];
+  const sight = async (...caveats: string[]): Promise<SightReport> => {
+    const { problems, clusters, viewer } = await get<ServerStatus>("status");
+    const sights = followedClusters(clusters).map((cluster) => cluster.sight);
+    const narrowed = viewer ? [`Whatever ${viewer.name} may not read in the cluster is left out.`] : [];
+    return {
+      sight: sights.length > 0 ? worstSight(sights) : "not-reading",
+      blindSpots: [...new Set([...caveats, ...problems, ...blindSpotsIn(clusters), ...narrowed])],
+    };
   };
 
   return {
     async list(question) {
       const { incidents, nextCursor } = await get<Page>("incidents", { ...question });
-      return { incidents, more: Boolean(nextCursor), blindSpots: await blindSpots() };
+      return { incidents, more: Boolean(nextCursor), ...(await sight()) };
     },
     async explain(id) {
       const incident = await get<IncidentDetail>(`incidents/${id}`);
@@ -97,10 +89,7 @@ export function remoteAnswers(address: string, credential: string | undefined): 
         trace: exists === false && incidents.length > 0 ? null : trace,
         context,
         incidents: [...roots, ...own.filter(({ id }) => !rootIds.has(id))],
-        blindSpots: [
-          ...[exists === null && caveat, untraced].filter((one) => typeof one === "string"),
-          ...(await blindSpots()),
-        ],
+        ...(await sight(...[exists === null && caveat, untraced].filter((one) => typeof one === "string"))),
       };
     },
   };

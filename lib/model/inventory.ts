@@ -9,6 +9,9 @@ export interface Gap {
 
 export const SOURCE_TYPES = ["cluster", "log", "watch", "file", "limit"] as const;
 export const SOURCE_STATES = ["connecting", "streaming", "retrying", "ended", "forbidden", "failed", "capped"] as const;
+/** From best to worst. */
+export const SIGHTS = ["reading", "partly-hidden", "behind", "not-reading"] as const;
+export type Sight = (typeof SIGHTS)[number];
 
 /** The health of one thing that Retrace reads, or of a cap that it has reached. */
 export interface Source {
@@ -20,6 +23,10 @@ export interface Source {
   /** For a log, the controller that it belongs to. */
   workload?: string;
   state: (typeof SOURCE_STATES)[number];
+  /** Only where the state would mislead: a stream can be open and late, or closed with nothing to miss. */
+  sight?: Sight;
+  /** For a watch that is refused elsewhere, the namespaces that it reads. */
+  readIn?: string[];
   /** One sentence: why it is in this state, what is hidden, and the next step. */
   detail?: string;
   lastLineAt?: Millis;
@@ -27,6 +34,21 @@ export interface Source {
   lagSeconds?: number;
   lines?: number;
   gaps: Gap[];
+}
+
+/** A context that this process was asked to collect, and is not collecting. */
+export interface UnreachedContext {
+  name: string;
+  since: Millis;
+  /** Absent until the first attempt has failed. */
+  problem?: string;
+}
+
+/** What only the running process knows of its clusters, since the store holds only those that were reached. */
+export interface Collection {
+  unreached: UnreachedContext[];
+  /** Other processes may collect into the same store. */
+  sharesStore: boolean;
 }
 
 export interface Replica {
@@ -47,6 +69,11 @@ export interface ControllerInfo {
   /** Why it is taken for a controller, as short phrases. */
   foundBy: string[];
   lease?: Ref;
+  /** As the workload counts them. Absent for a bare pod, and where the workload may not be read. */
+  ready?: number;
+  desired?: number;
+  /** Those of its template and its pods: the controller's own first, and the newest first. */
+  images?: string[];
   replicas: Replica[];
 }
 
@@ -66,9 +93,4 @@ export interface ObjectInfo {
   owner?: Ref;
   conditions: (Condition & { failing: boolean })[];
   deletedAt?: Millis;
-}
-
-/** Why a source is not being read, as a sentence that stands alone. */
-export function describeTrouble({ type, name, detail }: Pick<Source, "type" | "name" | "detail">): string | undefined {
-  return detail && type === "log" && !detail.includes(name) ? `The log of ${name}: ${detail}` : detail;
 }

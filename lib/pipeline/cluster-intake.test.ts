@@ -158,3 +158,29 @@ test("a few huge failures saturate the queue until they are stored", () => {
   intake.ledger.takeBatch();
   expect(intake.saturated).toBe(false);
 });
+
+test("the live view keeps a gap in its place, through a flood that pushes out the lines around it", () => {
+  const { intake, feed } = start();
+  const read = () => intake.live.readLogs("ops", "widget", undefined);
+  const gap = {
+    id: "gap/1",
+    type: "gap",
+    time: 1000,
+    title: "Missing",
+    workload: { namespace: "ops", name: "widget" },
+  };
+  feed.push(timed("before"), () => 1);
+  intake.mark({ ...gap, until: 2000 });
+  feed.push(timed("after"), () => 2);
+  const { seq } = read().lines[1];
+  feed.push(timed(...Array(3000).fill("flood")), () => 3);
+  intake.mark({ ...gap, until: 3000 });
+  expect(read().gaps).toMatchObject([{ before: seq, to: "1970-01-01T00:00:03.000Z" }]);
+});
+
+test("the live view shows an event that is listed again only once, and a repeat with its count", () => {
+  const { intake } = start();
+  const event = { witness: "event", format: "event", time: 0, level: "info", message: "Pulled", raw: "", fields: {} };
+  for (const count of [1, 1, 4, 4]) intake.observe({ ...event, series: { id: "pulled", count } });
+  expect(intake.live.readEvents(undefined).lines.map(({ count }) => count)).toEqual([undefined, 4]);
+});

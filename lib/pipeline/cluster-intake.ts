@@ -8,6 +8,7 @@ import type { ControllerInfo, ObjectInfo, Source } from "@/lib/model/inventory";
 import type { Json } from "@/lib/model/json";
 import type { Mark } from "@/lib/model/mark";
 import { qualifiedName } from "@/lib/model/ref";
+import { outageAmong, sightOfSource } from "@/lib/model/sight";
 import { type Millis, SECOND } from "@/lib/model/time";
 import type { ObjectWrite } from "@/lib/model/write";
 import { createLogReader, type LogReader } from "@/lib/parsing/log-reader";
@@ -130,6 +131,7 @@ export class ClusterIntake implements Intake {
   }
 
   mark(mark: Mark): void {
+    if (mark.type === "gap") this.live.addGap(mark);
     this.ledger.addMark(mark);
   }
 
@@ -140,7 +142,9 @@ export class ClusterIntake implements Intake {
   reportSource(reported: Source): void {
     // It can quote a server's answer, or a credential plugin's output.
     const source = reported.detail ? { ...reported, detail: redact(reported.detail) } : reported;
-    this.ledger.setSource(source.id, source, this.sources.get(source.id)?.state !== source.state);
+    const before = this.sources.get(source.id);
+    const isNews = before?.state !== source.state || sightOfSource(before) !== sightOfSource(source);
+    this.ledger.setSource(source.id, source, isNews);
     this.sources.set(source.id, source);
   }
 
@@ -178,13 +182,9 @@ export class ClusterIntake implements Intake {
     this.ledger.completeOwners();
   }
 
-  /** Why the cluster cannot be seen, when half of its watches or more are failing. */
+  /** Why the cluster cannot be reached. */
   outage(): string | undefined {
-    const watches = [...this.sources.values()].filter(({ type }) => type === "watch");
-    const failing = watches.filter(({ state }) => state === "retrying");
-    return failing.length < watches.filter(({ state }) => state === "streaming").length
-      ? undefined
-      : failing[0]?.detail;
+    return outageAmong([...this.sources.values()]);
   }
 
   private isWatching(): boolean {

@@ -1,6 +1,8 @@
+import { BoundedMap } from "@/lib/model/bounded-map";
 import type { Entry, Origin, TimedLine } from "@/lib/model/entry";
+import type { Mark } from "@/lib/model/mark";
 import { type Millis, toRfc3339 } from "@/lib/model/time";
-import type { LiveLine, LiveLines } from "@/lib/model/views";
+import type { LiveGap, LiveLine, LiveLines } from "@/lib/model/views";
 import { parseLine } from "@/lib/parsing/parse-line";
 import { redactEntry, redactLines } from "@/lib/parsing/redact";
 import type { Ledger } from "./ledger";
@@ -14,11 +16,16 @@ const LOG_BUDGET_BYTES = 16 * 1024 * 1024;
 const EVENT_BUDGET_BYTES = 1024 * 1024;
 const BYTES_PER_LINE = 150;
 const PEM_LINES = 100;
+const MAX_GAPS = 20;
+const REMEMBERED_EVENTS = 50_000;
 
 /** The latest log lines and events, in memory only. They are parsed and redacted when someone looks. */
 export class LiveView {
   private readonly logs = new Map<string, Recent<[TimedLine, Origin]>>();
+  /** Apart from the lines, since the flood that follows an outage would push its gap out first. */
+  private readonly gaps = new Map<string, LiveGap[]>();
   private readonly events: Recent<Entry>;
+  private readonly eventCounts = new BoundedMap<string, number>(REMEMBERED_EVENTS);
 
   constructor(
     private readonly ledger: Ledger,
@@ -35,18 +42,34 @@ export class LiveView {
     recent.trim(LOG_BUDGET_BYTES / this.logs.size);
   }
 
+  /** A gap that is found again keeps its place, and moves its end. */
+  addGap({ id, workload, time, until = time, title, detail = "" }: Mark): void {
+    const key = `${workload?.namespace}/${workload?.name}`;
+    const gaps = this.gaps.get(key) ?? [];
+    const before = gaps.find((gap) => gap.id === id)?.before ?? (this.logs.get(key) ?? this.openLog(key)).upcoming;
+    const gap = { id, before, from: toRfc3339(time), to: toRfc3339(until), title, reason: detail };
+    this.gaps.set(key, [...gaps.filter((other) => other.id !== id), gap].slice(-MAX_GAPS));
+  }
+
   addEvent(entry: Entry): void {
+    // A watch that lists again brings every event again.
+    if (entry.series) {
+      if (this.eventCounts.get(entry.series.id) === entry.series.count) return;
+      this.eventCounts.set(entry.series.id, entry.series.count);
+    }
     this.events.add(entry, entry.raw.length + BYTES_PER_LINE);
     this.events.trim(EVENT_BUDGET_BYTES);
   }
 
   forget(namespace: string, workload: string): void {
     this.logs.delete(`${namespace}/${workload}`);
+    this.gaps.delete(`${namespace}/${workload}`);
   }
 
   readLogs(namespace: string, workload: string, after: number | undefined): LiveLines {
     const recent = this.logs.get(`${namespace}/${workload}`);
-    if (!recent) return { lines: [], next: after ?? 0, skipped: false };
+    const keptSince = toRfc3339(this.startedAt);
+    if (!recent) return { lines: [], next: after ?? 0, skipped: false, keptSince };
     const { items, ...place } = recent.after(after);
     // The short last line of a PEM block is known only by the lines above it, which an earlier answer may have had.
     const context = after === undefined || items.length === 0 ? items : recent.after(after - PEM_LINES).items;
@@ -54,12 +77,13 @@ export class LiveView {
     const lines = items.map(([seq, [{ time }, origin]], index) =>
       this.present(seq, { ...parseLine(texts[index] ?? "", time), origin }),
     );
-    return { lines, ...place };
+    return { lines, ...place, gaps: this.gaps.get(`${namespace}/${workload}`), keptSince };
   }
 
   readEvents(after: number | undefined): LiveLines {
     const { items, ...place } = this.events.after(after);
-    return { lines: items.map(([seq, entry]) => this.present(seq, entry)), ...place };
+    const lines = items.map(([seq, entry]) => this.present(seq, entry));
+    return { lines, ...place, keptSince: toRfc3339(this.startedAt) };
   }
 
   /** The others give up their part of its share now, since a quiet one would never be trimmed again. */
@@ -72,7 +96,7 @@ export class LiveView {
 
   private present(seq: number, unredacted: Entry): LiveLine {
     const entry = redactEntry(unredacted);
-    const { level, object, origin, reason, witness } = entry;
+    const { level, object, origin, reason, witness, series } = entry;
     const message = witness === "event" && reason ? `${reason}: ${entry.message}` : entry.message;
     return {
       seq,
@@ -83,6 +107,7 @@ export class LiveView {
       message: shorten(message, MAX_LINE_LENGTH),
       error: entry.error && shorten(entry.error, MAX_LINE_LENGTH),
       object,
+      ...(series && series.count > 1 && { count: series.count }),
       incidentId: this.ledger.incidentOf(unredacted)?.id,
     };
   }

@@ -20,6 +20,11 @@ export class Recent<Item> {
     this.nextSeq += 1;
   }
 
+  /** The number that the next item will get. */
+  get upcoming(): number {
+    return this.nextSeq;
+  }
+
   /** Counts items that would be dropped before anyone could read them. */
   skip(count: number): void {
     this.items = [];

@@ -24,8 +24,12 @@ async function withIncidents(viewerStore: ViewerStore): Promise<[ControllerSumma
   const matchesFor = matchesByController(await visibleIncidents(viewerStore));
   const summarize = (scope: string, controller: ControllerInfo): [ControllerSummary, Match[]] => {
     const incidents = matchesFor(scope, controller);
+    const { replicas } = controller;
     const summary = {
       ...controller,
+      ready: controller.ready ?? replicas.filter(({ ready }) => ready).length,
+      desired: controller.desired ?? replicas.length,
+      images: controller.images ?? [...new Set(replicas.map(({ image }) => image))],
       cluster: { key: scope, name: index.scopes.get(scope)?.name ?? scope },
       ...controllerCounts(incidents, now),
     };

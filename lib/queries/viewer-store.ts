@@ -4,6 +4,7 @@ import { createMute, isInForce } from "@/lib/incidents/mute";
 import type { Access } from "@/lib/model/access";
 import { RequestError } from "@/lib/model/errors";
 import type { IncidentRecord } from "@/lib/model/incident";
+import type { Collection } from "@/lib/model/inventory";
 import type { Mark } from "@/lib/model/mark";
 import { classOf, type ObjectClass } from "@/lib/model/ref";
 import type { Millis } from "@/lib/model/time";
@@ -18,6 +19,7 @@ export interface ViewerStore {
   index: IncidentIndex;
   access: Access;
   now: Millis;
+  collection?: Collection;
 }
 
 export async function visibleRecords({ index, access }: ViewerStore): Promise<readonly IncidentRecord[]> {

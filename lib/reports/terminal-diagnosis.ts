@@ -1,5 +1,7 @@
 import type { Fix } from "@/lib/model/diagnosis";
+import type { Sight } from "@/lib/model/inventory";
 import { describeRef, type Ref, sameObject } from "@/lib/model/ref";
+import { type Seen, withSight } from "@/lib/model/sight";
 import type { IncidentDetail, Trace } from "@/lib/model/views";
 import { counted } from "./phrases";
 import { foldsNoise, printBriefly, printCaveats } from "./terminal";
@@ -7,21 +9,27 @@ import { printFixes, printIncident } from "./terminal-incident";
 import { type TerminalOptions, TerminalPage } from "./terminal-page";
 import { printTree } from "./terminal-trace";
 
-interface Diagnosed {
+const SIGHT_WORDS: Record<Sight, string[]> = {
+  reading: [],
+  "partly-hidden": ["partly hidden, so there may be more to it."],
+  behind: ["behind, so this may be out of date."],
+  "not-reading": ["not reading, so this is only what was seen before."],
+};
+
+interface Diagnosed extends Seen {
   resource: Ref;
   trace: Trace | null;
   incidents: IncidentDetail[];
-  /** Sentences about what could not be read. */
-  blindSpots: string[];
   context?: string;
 }
 
 /** What `why` prints: the verdict, the way to the blocker and its fix, and then the incidents on that way. */
 export function renderDiagnosis(
-  { resource, trace, incidents, blindSpots, context }: Diagnosed,
+  { resource, trace, incidents, context, ...seen }: Diagnosed,
   options: TerminalOptions,
 ): string {
   const page = new TerminalPage(options);
+  const { sight, blindSpots } = withSight(seen);
   const { bold } = page.colors;
   const noise = incidents.filter(({ severity }) => severity === "noise");
   const serious = incidents.filter(({ severity }) => severity !== "noise");
@@ -43,6 +51,7 @@ export function renderDiagnosis(
     printIncident(page, { ...incident, fixes: incident.fixes.filter((fix) => !isRepeat(fix)) }, layout);
   }
   if (folded) printBriefly(page, noise);
+  printCaveats(page, "Sight", SIGHT_WORDS[sight]);
   printCaveats(page, "Not seen", blindSpots);
   return page.toString();
 }

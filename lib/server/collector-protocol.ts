@@ -1,5 +1,6 @@
 import type { Variants } from "@/lib/ci/variants";
 import type { Output, OutputTotals } from "@/lib/model/command";
+import type { UnreachedContext } from "@/lib/model/inventory";
 import type { Tracers } from "@/lib/model/tracing";
 import type { ClusterLabel, LiveLines } from "@/lib/model/views";
 import type { DatabaseLocation } from "@/lib/storage/open";
@@ -38,4 +39,5 @@ export type CollectorMessage =
   | { type: "reply"; id: number; result?: unknown; error?: SentError }
   | { type: "committed" }
   | { type: "notice"; text: string }
+  | { type: "unreached"; part: string; context: UnreachedContext | undefined }
   | { type: "problem"; part: string; problem: string | undefined };

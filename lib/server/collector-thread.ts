@@ -46,6 +46,7 @@ function optionsFor(part: string): Omit<CollectOptions, keyof Selection> {
     maxAge: retention.maxAge,
     recordTo: process.env.RETRACE_RECORD,
     onProblem: reporting(part),
+    onUnreached: (context) => post({ type: "unreached", part, context }),
     onCommit: () => post({ type: "committed" }),
     onEnd: ({ key }) => collected.delete(key),
     onStart({ key, name, context }, live, tracer) {

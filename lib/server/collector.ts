@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { Backoff } from "@/lib/model/backoff";
 import { messageOf, RequestError } from "@/lib/model/errors";
+import type { Collection, UnreachedContext } from "@/lib/model/inventory";
 import { SECOND } from "@/lib/model/time";
 import { redact } from "@/lib/parsing/redact";
 import type { CollectorCall, CollectorCalls, CollectorMessage, CollectorSetup } from "./collector-protocol";
@@ -26,6 +27,7 @@ interface Hooks {
 export class Collector {
   private worker: Worker | undefined;
   private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  private readonly unreached = new Map<string, UnreachedContext | undefined>();
   private lastId = 0;
   private stopped = false;
   private readonly restarts = new Backoff(SECOND, 30 * SECOND);
@@ -36,6 +38,11 @@ export class Collector {
     private readonly script: string = join(PACKAGE_ROOT, "dist/collector-thread.js"),
   ) {
     this.start();
+  }
+
+  get collection(): Collection {
+    const unreached = [...this.unreached.values()].filter((context) => context !== undefined);
+    return { unreached, sharesStore: "url" in this.setup.location };
   }
 
   call<Method extends keyof CollectorCalls>(
@@ -88,6 +95,7 @@ export class Collector {
   private receive(message: CollectorMessage): void {
     if (message.type === "committed") this.hooks.onCommit();
     else if (message.type === "notice") this.hooks.onNotice(redact(message.text));
+    else if (message.type === "unreached") this.unreached.set(message.part, message.context);
     else if (message.type === "problem") this.hooks.problems.set(message.part, message.problem);
     else {
       const caller = this.waiting.get(message.id);

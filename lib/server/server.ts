@@ -123,6 +123,7 @@ async function assemble(
     closing: closing.signal,
     command,
     problems: () => [...problems.list(), ...(notifier?.problems() ?? []), ...(gate?.problems() ?? [])],
+    collection: () => collector.collection,
     importProgress: () => importer.progress,
     importUpload: (...upload) => importer.upload(...upload),
     removeImport: (id) => importer.remove(id),

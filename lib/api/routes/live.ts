@@ -10,8 +10,8 @@ import { text } from "../parameters";
 import { defineRoute, type Route } from "../route";
 
 const MAX_IDS = 100;
-/** Proxies drop a connection that stays silent. */
-const HEARTBEAT = 20 * SECOND;
+/** Pages tell a hung server by its silence, and proxies drop a silent connection. */
+const HEARTBEAT = 3 * SECOND;
 
 const place = {
   cluster: text.optional(),
@@ -36,7 +36,10 @@ export const liveRoutes: Route[] = [
     async handle({ viewerStore, services, query: { cluster, namespace, name, after } }) {
       const scope = scopeFor(viewerStore, cluster);
       if (!(await viewerStore.access.canReadLogs(scope, { namespace, workload: name }))) {
-        throw new RequestError("forbidden", `ViewerStore these logs takes the right to get pods/log in ${namespace}.`);
+        throw new RequestError(
+          "forbidden",
+          `You may not see these logs; that takes the right to get pods/log in ${namespace}.`,
+        );
       }
       return services.readLogs(scope, namespace, name, after);
     },
@@ -58,7 +61,7 @@ export const liveRoutes: Route[] = [
   defineRoute({
     method: "GET",
     path: "/stream",
-    summary: "Server-sent events: `change`, with the ids of changed incidents",
+    summary: "Server-sent events: `change`, with the ids of changed incidents, and else a `heartbeat`",
     handle: async ({ viewerStore: { index, access }, services, http }) =>
       streamSSE(http, async (stream) => {
         // A slow browser holds only the latest state, so it can never build up a backlog.
@@ -78,7 +81,7 @@ export const liveRoutes: Route[] = [
           while (!stream.aborted) {
             if (sentSeq === index.seq) await new Promise<void>((resolve) => (wake = resolve));
             if (sentSeq === index.seq) {
-              await stream.write(": still here\n\n");
+              await stream.writeSSE({ event: "heartbeat", data: "{}" });
               continue;
             }
             sentSeq = index.seq;

@@ -15,6 +15,8 @@ export interface Container {
   name: string;
   image: string;
   init: boolean;
+  /** An init container that keeps running beside the others. */
+  sidecar?: boolean;
   restarts: number;
   state: "waiting" | "running" | "terminated";
   backingOff: boolean;
@@ -41,6 +43,8 @@ export interface Pod {
   ready: boolean;
   reputation: Reputation;
   containers: Container[];
+  /** The one that `kubectl logs` reads, where the pod names it. */
+  defaultContainer?: string;
 }
 
 export function summarisePod(object: KubeObject): Pod {
@@ -57,6 +61,7 @@ export function summarisePod(object: KubeObject): Pod {
         name: container.name,
         image: container.image ?? "",
         init,
+        sidecar: init && policy === "Always",
         restarts: found?.restartCount ?? 0,
         state: exit ? "terminated" : found?.state?.running ? "running" : "waiting",
         backingOff: found?.state?.waiting?.reason === "CrashLoopBackOff",
@@ -77,6 +82,7 @@ export function summarisePod(object: KubeObject): Pod {
     host: spec?.hostNetwork ? spec.nodeName : undefined,
     ready: status?.conditions?.some(({ type, status }) => type === "Ready" && status === "True") ?? false,
     reputation: reputationOf(workload, labels, spec?.serviceAccountName),
+    defaultContainer: annotations?.["kubectl.kubernetes.io/default-container"],
     containers: [
       ...summarise(false, spec?.containers, status?.containerStatuses),
       ...summarise(true, spec?.initContainers, status?.initContainerStatuses),

@@ -3,9 +3,9 @@ import type { Intake } from "@/lib/model/intake";
 import type { ControllerInfo } from "@/lib/model/inventory";
 import { qualifiedName } from "@/lib/model/ref";
 import { MINUTE, type Millis } from "@/lib/model/time";
-import type { Controller } from "./discovery";
+import { describeController } from "./describe";
 import type { Container, Exit, Pod } from "./pod";
-import { isProxyContainer } from "./well-known";
+import type { DeclaredController } from "./workloads";
 
 /** Fewer restarts than this is a controller that lost an election, or two. */
 const LOOP_RESTARTS = 2;
@@ -22,12 +22,12 @@ export class ControllerReporter {
     private readonly since: Millis,
   ) {}
 
-  report(controllers: Controller[], now: Millis): void {
+  report(controllers: DeclaredController[], now: Millis): void {
     const earlier = this.reported;
     this.reported = new Map();
     for (const controller of controllers) {
       const key = qualifiedName(controller.workload);
-      const info = describe(controller);
+      const info = describeController(controller);
       const state = JSON.stringify([info, controller.pods]);
       this.reported.set(key, { info, state });
       if (earlier.get(key)?.state === state) continue;
@@ -79,31 +79,6 @@ export class ControllerReporter {
       workload: { namespace: pod.namespace, name: pod.workload.name },
     });
   }
-}
-
-function describe({ workload, pods, foundBy, holding }: Controller): ControllerInfo {
-  const lease = holding?.lease;
-  return {
-    namespace: workload.namespace,
-    name: workload.name,
-    kind: workload.kind,
-    serviceAccount: pods.at(-1)?.serviceAccount,
-    foundBy,
-    ...(lease && {
-      lease: { group: "coordination.k8s.io", kind: "Lease", namespace: lease.namespace, name: lease.name },
-    }),
-    replicas: pods.map((pod) => {
-      const containers = pod.containers.filter(({ init }) => !init);
-      return {
-        pod: pod.name,
-        containers: containers.map(({ name }) => name),
-        image: (containers.find(({ name }) => !isProxyContainer(name)) ?? containers[0])?.image ?? "",
-        ready: pod.ready,
-        restarts: pod.containers.reduce((sum, { restarts }) => sum + restarts, 0),
-        leader: pod === holding?.leader,
-      };
-    }),
-  };
 }
 
 function crashLoopOf(pod: Pod, container: Container, now: Millis): Entry | undefined {

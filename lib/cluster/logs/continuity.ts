@@ -4,6 +4,8 @@ import { type Millis, SECOND } from "@/lib/model/time";
 const SAFE_ABSENCE = 8 * SECOND;
 /** A file that begins this soon after its container did is the container's first. Start times are whole seconds. */
 const START_UP = 3 * SECOND;
+/** The runtime notes a container's start once it runs, by when it may have printed its first line. */
+const HEAD_START = SECOND;
 
 export const GAP_REASONS = {
   disjoint: "The log was rotated, or its container restarted, while Retrace could not read it.",
@@ -51,7 +53,7 @@ export class Continuity {
   /** For a file that begins at `first`, or is still empty then. `starts` are times at which its run may have begun. */
   isSeamless(first: Millis, starts: (Millis | undefined)[]): boolean {
     const isYoung = (start: Millis): boolean => first - start < START_UP || Math.abs(this.begunAt - start) < START_UP;
-    const atStart = starts.some((start) => start !== undefined && first >= start && isYoung(start));
+    const atStart = starts.some((start) => start !== undefined && first >= start - HEAD_START && isYoung(start));
     return this.unbroken || (this.followsLastRun && atStart);
   }
 }

@@ -50,7 +50,7 @@ export class Follower {
   async run(): Promise<void> {
     const { cap } = this.context;
     const { namespace, pod, container } = this.log;
-    if (cap.full) this.source.setState("capped", "The limit on log streams is reached.");
+    if (cap.full) this.source.setState("capped", "The limit on log streams is reached.", "not-reading");
     else this.source.report();
     await cap.run(`${namespace}/${pod}/${container}`, this.stopping.signal, () => this.read());
     clearTimeout(this.deletion);
@@ -131,7 +131,7 @@ export class Follower {
         if (this.context.intake.saturated) feed.interrupt?.();
         // The second read confirms last words that have no newline.
         if (ending !== "interrupted" && finished && ++finalReads === 2) return ending;
-        if (ending !== "interrupted") this.source.setState("retrying", "The container is not running.");
+        if (ending !== "interrupted") this.source.setState("retrying", "The container is not running.", "reading");
       } catch (error) {
         if (this.stopping.signal.aborted) break;
         failure = error;
@@ -150,18 +150,15 @@ export class Follower {
 
   private reportFailure(error: unknown, state: "failed" | "retrying"): void {
     if (statusOf(error) !== 403) this.source.setState(state, messageOf(error));
-    else
-      this.source.setState(
-        "forbidden",
-        `Not allowed to read this log; grant get on pods/log in ${this.log.namespace}.`,
-      );
+    else this.source.setState("forbidden", `Not allowed to read; grant get on pods/log in ${this.log.namespace}.`);
   }
 
   /** False when stopped. */
   private async whenUnsaturated(): Promise<boolean> {
     const { signal } = this.stopping;
     while (this.context.intake.saturated && !signal.aborted) {
-      this.source.setState("retrying", "Storage is behind, so reading is paused; it resumes from the same line.");
+      const detail = "Storage is behind, so reading is paused; it resumes from the same line.";
+      this.source.setState("retrying", detail, "behind");
       await pause(SECOND / 4, signal);
     }
     return !signal.aborted;

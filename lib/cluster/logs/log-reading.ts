@@ -144,9 +144,9 @@ export class LogReading {
       if (!isPrevious && (pass.overlapped || lines.length > 0)) this.continuity.joined();
       if (!cursor || lines.length === 0) return;
       this.cursor = cursor;
+      lag.measure(lines, Date.now());
       this.feed.push(lines, () => cursor);
       this.source.countLines(lines.length, toMillis(cursor.newest));
-      lag.measure(lines, Date.now());
     };
     for (let lines = await response.next(); lines.length > 0; lines = await response.next()) {
       if (this.options.signal.aborted) break;

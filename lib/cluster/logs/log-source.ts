@@ -1,10 +1,11 @@
 import type { Intake } from "@/lib/model/intake";
-import type { Gap, Source } from "@/lib/model/inventory";
-import { type Millis, SECOND } from "@/lib/model/time";
+import type { Gap, Sight, Source } from "@/lib/model/inventory";
+import { formatDuration, type Millis, SECOND } from "@/lib/model/time";
 import type { ContainerAddress } from "./log-api";
 
 const REPORT_INTERVAL = 3 * SECOND;
 const GAPS_KEPT = 10;
+const LATE = 15 * SECOND;
 
 export interface LogIdentity extends ContainerAddress {
   /** The pod's UID and the container's name. */
@@ -22,6 +23,10 @@ export interface GapMemory {
 export class LogSource {
   private readonly source: Source;
   private readonly createdAt = Date.now();
+  /** The shortest delay seen, which stands for the difference between the node's clock and ours. */
+  private shortestDelay = Number.POSITIVE_INFINITY;
+  /** How late the latest line was, if one has come since the last report. */
+  private lateBy = 0;
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -43,18 +48,22 @@ export class LogSource {
     return this.source.gaps.length > 0;
   }
 
-  setState(state: Source["state"], detail?: string): void {
+  setState(state: Source["state"], detail?: string, sight?: Sight): void {
     if (state === this.source.state && detail === this.source.detail) return;
-    this.source.state = state;
-    this.source.detail = detail;
+    Object.assign(this.source, { state, detail, sight });
     this.report();
   }
 
   countLines(count: number, lastLineAt: Millis): void {
     this.source.lines = (this.source.lines ?? 0) + count;
     this.source.lastLineAt = lastLineAt;
-    if (lastLineAt >= this.createdAt) this.source.lagSeconds = Math.max(0, Date.now() - lastLineAt) / SECOND;
-    this.timer ??= setTimeout(() => this.report(), REPORT_INTERVAL).unref();
+    if (lastLineAt >= this.createdAt) {
+      const delay = Date.now() - lastLineAt;
+      this.source.lagSeconds = Math.max(0, delay) / SECOND;
+      this.shortestDelay = Math.min(this.shortestDelay, delay);
+      this.lateBy = delay - this.shortestDelay;
+    }
+    this.reportSoon();
   }
 
   /** A gap is known by where it begins, so finding it again only moves its end. */
@@ -77,7 +86,12 @@ export class LogSource {
 
   report(): void {
     this.silence();
-    this.intake.reportSource({ ...this.source });
+    const isLate = this.lateBy > LATE && this.source.state === "streaming";
+    const detail = `Lines arrive ${formatDuration(this.lateBy)} late.`;
+    this.intake.reportSource({ ...this.source, ...(isLate && { sight: "behind", detail }) });
+    this.lateBy = 0;
+    // A log that falls silent has caught up.
+    if (isLate) this.reportSoon();
   }
 
   remove(): void {
@@ -88,5 +102,9 @@ export class LogSource {
   silence(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
+  }
+
+  private reportSoon(): void {
+    this.timer ??= setTimeout(() => this.report(), REPORT_INTERVAL).unref();
   }
 }
