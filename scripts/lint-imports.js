@@ -6,9 +6,10 @@ import { join, posix } from "node:path";
 const MAY_IMPORT = {
   model: [],
   kube: [],
+  net: [],
   storage: ["parsing", "incidents"],
   ecosystems: ["kube"],
-  cluster: ["kube"],
+  cluster: ["net", "kube"],
   dump: ["kube"],
   parsing: ["kube", "ecosystems"],
   rules: ["kube", "ecosystems"],
@@ -39,11 +40,11 @@ const MAY_IMPORT = {
     "storage",
   ],
   queries: ["reports", "parsing", "rules", "causes", "incidents", "diagnosis", "storage"],
-  auth: ["kube", "cluster", "incidents", "rules", "causes", "storage"],
-  notifications: ["queries", "incidents", "storage", "reports"],
+  auth: ["net", "kube", "cluster", "incidents", "rules", "causes", "storage"],
+  notifications: ["net", "queries", "incidents", "storage", "reports"],
   api: ["queries", "incidents", "rules", "causes", "reports", "storage", "auth"],
   run: ["parsing", "files", "incidents", "queries", "reports", "ci"],
-  mcp: ["kube", "collector", "queries", "reports"],
+  mcp: ["net", "kube", "collector", "queries", "reports"],
 };
 const PURE = [
   "model",

@@ -1,8 +1,10 @@
 import { X509Certificate } from "node:crypto";
+import { existsSync } from "node:fs";
 import type { OutgoingHttpHeaders } from "node:http";
 import { decodeJwt } from "jose/jwt/decode";
 import { UserError } from "@/lib/model/errors";
 import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
+import { toHeader } from "@/lib/net/headers";
 import { type Issued, runExecPlugin } from "./exec-plugin";
 import { currentUserOf, type Target } from "./kubeconfig";
 import { readConfigured, readPem, type User } from "./kubeconfig-file";
@@ -29,7 +31,10 @@ export class Credentials {
   private loadedAt: Millis = 0;
   private staleAt: Millis = 0;
 
-  constructor(private readonly target: Target) {
+  constructor(
+    private readonly target: Target,
+    private readonly closing: AbortSignal,
+  ) {
     this.user = target.user;
   }
 
@@ -52,7 +57,7 @@ export class Credentials {
     this.loaded = undefined;
     this.staleAt = Number.POSITIVE_INFINITY;
     try {
-      const issued = await issue(this.user, this.target);
+      const issued = await issue(this.user, this.target, this.closing);
       const { token, cert, key } = issued;
       this.loadedAt = Date.now();
       const renewAt = this.user.exec
@@ -73,12 +78,12 @@ export class Credentials {
   }
 }
 
-async function issue(user: User, target: Target): Promise<Issued> {
+async function issue(user: User, target: Target, signal: AbortSignal): Promise<Issued> {
   const cert = readPem(user["client-certificate-data"], user["client-certificate"], "client certificate");
   const key = readPem(user["client-key-data"], user["client-key"], "client key");
-  const token = (user.tokenFile ? readConfigured(user.tokenFile, "token file").toString() : user.token)?.trim();
+  const token = tokenOf(user)?.trim();
   if (token) return { token, cert, key };
-  if (user.exec && !cert) return runExecPlugin(user.exec, target.cluster);
+  if (user.exec && !cert && !user.username) return runExecPlugin(user.exec, target.cluster, { signal });
   const provider = user["auth-provider"];
   if (!provider) return { cert, key };
   // A provider's token is used while it lasts. kubectl refreshes it, and the kubeconfig is then read again.
@@ -89,16 +94,22 @@ async function issue(user: User, target: Target): Promise<Issued> {
   );
 }
 
+/** The file comes first, and a token beside it stands in while the file is missing. */
+function tokenOf({ token, tokenFile }: User): string | null | undefined {
+  if (!tokenFile || (token && !existsSync(tokenFile))) return token;
+  return readConfigured(tokenFile, "token file").toString();
+}
+
 function headersFor(user: User, token: string | undefined): OutgoingHttpHeaders {
   const headers: OutgoingHttpHeaders = {};
   if (token) headers.authorization = `Bearer ${token}`;
   else if (user.username)
     headers.authorization = `Basic ${Buffer.from(`${user.username}:${user.password ?? ""}`).toString("base64")}`;
-  if (user.as) headers["impersonate-user"] = user.as;
-  if (user["as-uid"]) headers["impersonate-uid"] = user["as-uid"];
-  if (user["as-groups"]?.length) headers["impersonate-group"] = user["as-groups"];
+  if (user.as) headers["impersonate-user"] = toHeader(user.as);
+  if (user["as-uid"]) headers["impersonate-uid"] = toHeader(user["as-uid"]);
+  if (user["as-groups"]?.length) headers["impersonate-group"] = user["as-groups"].map(toHeader);
   for (const [name, values] of Object.entries(user["as-user-extra"] ?? {}))
-    headers[`impersonate-extra-${encodeURIComponent(name)}`] = values;
+    headers[`impersonate-extra-${encodeURIComponent(name)}`] = values.map(toHeader);
   return headers;
 }
 

@@ -5,7 +5,6 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { UserError } from "@/lib/model/errors";
 import { loadTargets } from "./kubeconfig";
-import { proxyFromEnvironment } from "./proxy";
 
 let dir: string;
 
@@ -83,9 +82,16 @@ test.each([
   expect(loadTargets({ kubeconfig: save("a", change(config("prod"))) }).targets).toMatchObject([{ name: "prod" }]);
 });
 
-test("a name that is all digits, and a server with no scheme, are read as kubectl reads them", () => {
-  const kubeconfig = save("a", config("2024", { server: "10.0.0.1:6443" }));
-  expect(loadTargets({ kubeconfig }).targets).toMatchObject([{ name: "2024", server: "https://10.0.0.1:6443" }]);
+test("a name may be all digits", () => {
+  expect(loadTargets({ kubeconfig: save("a", config("2024")) }).targets).toMatchObject([{ name: "2024" }]);
+});
+
+test.each([
+  [{}, "http://10.0.0.1:6443"],
+  [{ "certificate-authority": "ca.crt" }, "https://10.0.0.1:6443"],
+])("a server with no scheme and %j is %s", (cluster, server) => {
+  const kubeconfig = save("a", config("a", { server: "10.0.0.1:6443", cluster }));
+  expect(loadTargets({ kubeconfig }).targets).toMatchObject([{ server }]);
 });
 
 test.each([
@@ -118,22 +124,4 @@ test("in a pod with no kubeconfig, the service account is used", () => {
   const [target] = loadTargets({}, dir).targets;
   expect(target).toMatchObject({ server: "https://[fd00::1]:443", namespace: "retrace" });
   expect([target.context, target.user.tokenFile]).toEqual([undefined, join(dir, "token")]);
-});
-
-test.each([
-  ["https://api.corp.test", "", true],
-  ["https://127.0.0.1:6443", "", false],
-  ["http://api.corp.test", "", false],
-  ["https://api.corp.test", "*", false],
-  ["https://api.corp.test", "other.test, corp.test", false],
-  ["https://api.corp.test", ".corp.test", false],
-  ["https://corp.test", ".corp.test", true],
-  ["https://api.megacorp.test", "corp.test", true],
-  ["https://api.corp.test:6443", "corp.test:443", true],
-  ["https://10.96.0.1", "10.0.0.0/8", false],
-  ["https://11.96.0.1", "10.0.0.0/8,10.0.0.0/99", true],
-  ["https://[fd00::1]", "fd00::/8", false],
-])("HTTPS_PROXY for %s with NO_PROXY=%s is used: %s", (server, NO_PROXY, used) => {
-  const proxy = proxyFromEnvironment(new URL(server), { HTTPS_PROXY: "proxy.test:3128", NO_PROXY });
-  expect(proxy).toBe(used ? "http://proxy.test:3128" : undefined);
 });

@@ -81,13 +81,19 @@ function targetOf(config: Kubeconfig, name: string, files: string[]): Target {
     throw new UserError(
       `The context "${name}" names the cluster "${context.cluster}", for which the kubeconfig gives no server; add one with kubectl config set-cluster.`,
     );
-  const user = context.user ? config.users.get(context.user) : undefined;
-  const server = cluster.server.includes("://") ? cluster.server : `https://${cluster.server}`;
+  const user = config.users.get(context.user) ?? {};
+  const server = withScheme(cluster).replace(/\/$/, "");
   if (!URL.canParse(server) || !/^https?:/i.test(server))
     throw new UserError(
       `The server of the cluster "${context.cluster}" is not an HTTP or HTTPS address; correct it with kubectl config set-cluster.`,
     );
-  return { name, context: name, server, namespace: context.namespace, cluster, user: user ?? {}, files };
+  return { name, context: name, server, namespace: context.namespace || undefined, cluster, user, files };
+}
+
+/** To kubectl a bare `localhost:8001` is plain HTTP. Settings for TLS show that it was not meant so. */
+function withScheme({ server, caData, caFile, skipTLSVerify }: Cluster): string {
+  if (server.includes("://")) return server;
+  return `${caData || caFile || skipTLSVerify ? "https" : "http"}://${server}`;
 }
 
 function contextAdvice({ contexts }: Kubeconfig): string {
@@ -108,7 +114,7 @@ function inClusterTarget(dir: string): Target | undefined {
     name,
     server,
     namespace: existsSync(namespaceFile) ? readFileSync(namespaceFile, "utf8").trim() : undefined,
-    cluster: { name, server, caFile: join(dir, "ca.crt"), skipTLSVerify: false },
+    cluster: { server, caFile: join(dir, "ca.crt") },
     user: { tokenFile },
     files: [],
   };

@@ -3,6 +3,8 @@ import { isRecord } from "@/lib/model/json";
 import { type Millis, toRfc3339 } from "@/lib/model/time";
 import type { Target } from "./kubeconfig";
 
+const BAD_GATEWAY = 502;
+
 /** A request that failed, told in one sentence. */
 export class ClusterRequestError extends UserError {
   override readonly name: string = "ClusterRequestError";
@@ -32,6 +34,11 @@ export function unauthenticated({ name, server }: Target, expiresAt: Millis | un
 
 export function refusal(status: number, body: string, retryAfter: number | undefined): ClusterRequestError {
   const said = statusMessage(body);
+  if ((status === 401 || status === 403) && isFromKubelet(body))
+    return new ClusterRequestError(
+      `The node's kubelet refused the API server (${status}: ${said}). Your own access is not at fault; the cluster's administrator must check the API server's --kubelet-client-certificate and its right to nodes/proxy.`,
+      BAD_GATEWAY,
+    );
   if (status === 429)
     return new ClusterRequestError(
       "The API server is throttling requests (429); Retrace waits as it asks.",
@@ -39,6 +46,11 @@ export function refusal(status: number, body: string, retryAfter: number | undef
       retryAfter,
     );
   return new ClusterRequestError(`The API server answered ${status}${said && `: ${said}`}.`, status, retryAfter);
+}
+
+/** The API server passes a kubelet's refusal on under the kind `pods/log`. Its own are about `pods`, or name no kind. */
+function isFromKubelet(body: string): boolean {
+  return /"kind":\s*"pods\/log"/.test(body);
 }
 
 function statusMessage(body: string): string {
@@ -58,6 +70,9 @@ export function timedOut(): Error {
 
 const CHECK_NETWORK = "check that the cluster is running and that your network or VPN reaches it";
 const CHECK_ADDRESS = "check the server's address in the kubeconfig";
+const UNTRUSTED = /SELF_SIGNED|^UNABLE_TO_|^CERT_(SIGNATURE_FAILURE|UNTRUSTED)$|^INVALID_CA$/;
+const NO_AUTHORITY =
+  "has a certificate from an unknown authority; name that in the kubeconfig's certificate-authority, or in SSL_CERT_FILE";
 
 const NETWORK_FAULTS: [code: RegExp, fault: string][] = [
   [/^ECONNREFUSED$/, `refused the connection; ${CHECK_NETWORK}`],
@@ -69,10 +84,7 @@ const NETWORK_FAULTS: [code: RegExp, fault: string][] = [
     "has a certificate that is out of date; renew it, or check this machine's clock",
   ],
   [/^ERR_TLS_CERT_ALTNAME/, `has a certificate for another name; ${CHECK_ADDRESS}, or set tls-server-name`],
-  [
-    /SELF_SIGNED|^UNABLE_TO_|^CERT_(SIGNATURE_FAILURE|UNTRUSTED)$|^INVALID_CA$/,
-    "has a certificate that the kubeconfig's certificate authority did not sign; fetch the kubeconfig again",
-  ],
+  [UNTRUSTED, "has a certificate that the kubeconfig's certificate authority did not sign; fetch the kubeconfig again"],
   [
     /^ERR_SSL_.*ALERT.*(CERTIFICATE|UNKNOWN_CA)/,
     "rejected the client certificate, which may have expired; renew the kubeconfig",
@@ -80,10 +92,16 @@ const NETWORK_FAULTS: [code: RegExp, fault: string][] = [
   [/^(EPROTO|ERR_SSL_WRONG_VERSION_NUMBER)$/, `did not complete a TLS handshake; ${CHECK_ADDRESS}`],
 ];
 
-export function networkFailure({ server }: Target, error: unknown): UserError {
+export function networkFailure({ server, cluster }: Target, error: unknown): UserError {
   if (error instanceof UserError) return error;
+  const proxyStatus = /^Bad response: (\d+)$/.exec(messageOf(error))?.[1];
+  if (proxyStatus)
+    return new ClusterRequestError(
+      `The proxy before ${server} answered ${proxyStatus}; check proxy-url or HTTPS_PROXY with its password, and NO_PROXY.`,
+    );
   const code = codeOf(error) ?? "";
-  const fault = NETWORK_FAULTS.find(([pattern]) => pattern.test(code))?.[1];
+  const lacksAuthority = UNTRUSTED.test(code) && !cluster.caData && !cluster.caFile;
+  const fault = lacksAuthority ? NO_AUTHORITY : NETWORK_FAULTS.find(([pattern]) => pattern.test(code))?.[1];
   return new ClusterRequestError(
     `The API server at ${server} ${fault ?? `cannot be reached (${code || messageOf(error)}); ${CHECK_NETWORK}`}.`,
   );

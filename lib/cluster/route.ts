@@ -4,10 +4,10 @@ import { isIP } from "node:net";
 import { checkServerIdentity, createSecureContext, type PeerCertificate, type SecureContext } from "node:tls";
 import { messageOf, UserError } from "@/lib/model/errors";
 import { SECOND } from "@/lib/model/time";
+import { hostOf, proxyFromEnvironment } from "@/lib/net/proxy";
+import { authoritiesOf } from "./authorities";
 import type { Credential } from "./credentials";
 import type { Target } from "./kubeconfig";
-import { readPem } from "./kubeconfig-file";
-import { hostOf, proxyFromEnvironment } from "./proxy";
 
 /** `timeout` closes only sockets that lie idle in the pool, before a load balancer does so silently. */
 const POOL = { keepAlive: true, keepAliveMsecs: 30 * SECOND, maxFreeSockets: 8, timeout: 50 * SECOND };
@@ -35,28 +35,29 @@ export async function createRoute(target: Target, { cert, key }: Credential): Pr
   };
 }
 
-function secureContextFor({ name, cluster }: Target, cert?: string, key?: string): SecureContext {
-  const ca = readPem(cluster.caData, cluster.caFile, "certificate authority");
-  if (ca !== undefined && !ca.includes("-----BEGIN "))
-    throw new UserError(`The certificate authority of "${name}" is not a PEM certificate; fetch the kubeconfig again.`);
+function secureContextFor(target: Target, cert?: string, key?: string): SecureContext {
+  const ca = authoritiesOf(target);
   try {
-    return createSecureContext({ ca, cert, key });
+    // kubectl trusts each certificate that it is given, though it be an intermediate or the server's own.
+    return createSecureContext({ ca, cert, key, allowPartialTrustChain: true });
   } catch (error) {
     throw new UserError(
-      `The client certificate or key of "${name}" cannot be used (${messageOf(error)}); fetch the kubeconfig again.`,
+      `The client certificate or key of "${target.name}" cannot be used (${messageOf(error)}); fetch the kubeconfig again.`,
     );
   }
 }
 
 /** The client knows HTTP and SOCKS proxies. It is slow to load, so only those who have a proxy pay for it. */
 async function proxyAgent({ name, server }: Target, proxyUrl: string): Promise<Agent> {
-  if (!URL.canParse(proxyUrl) || !/^(https?|socks5h?):/.test(proxyUrl))
+  if (!URL.canParse(proxyUrl) || !/^(https?|socks5h?):/i.test(proxyUrl))
     throw new UserError(
       `The proxy for "${name}" is not an http, https or socks5 URL; correct proxy-url or HTTPS_PROXY.`,
     );
   const { KubeConfig } = await import("@kubernetes/client-node/dist/config.js");
   const config = new KubeConfig();
-  config.loadFromClusterAndUser({ name, server, proxyUrl, skipTLSVerify: false }, { name });
+  // kubectl leaves names to a SOCKS proxy, as a private cluster's may resolve only behind it.
+  const resolving = new URL(proxyUrl).href.replace(/^socks5:/, "socks5h:");
+  config.loadFromClusterAndUser({ name, server, proxyUrl: resolving, skipTLSVerify: false }, { name });
   const options: RequestOptions = {};
   await config.applyToHTTPSOptions(options);
   return Object.assign(options.agent as Agent, { keepAlive: true });

@@ -6,7 +6,6 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { builtInResource } from "@/lib/kube/kinds";
-import { runExecPlugin } from "./exec-plugin";
 import { reply, scriptedServer } from "./fixtures/scripted-server";
 import { discoveryPath, logPath, resourcePath } from "./paths";
 
@@ -188,6 +187,20 @@ describe("credentials", () => {
     );
   });
 
+  test.each([
+    [401, "the server has asked for the client to provide credentials ( pods/log web)", "pods/log", 502],
+    [403, "Forbidden (user=api, verb=get, resource=nodes, subresource(s)=[proxy])\n ( pods/log web)", "pods/log", 502],
+    [403, 'pods "web" is forbidden: User "ana" cannot get resource "pods/log" in API group ""', "pods", 403],
+  ])("a %i for a log is blamed on whoever was refused: %s", async (code, message, kind, status) => {
+    const { connection, requests } = await scriptedServer((_url, response) =>
+      reply(response, { kind: "Status", message, details: { name: "web", kind }, code }, code),
+    );
+    const path = logPath({ namespace: "shop", pod: "web" }, {});
+    const error = await connection.transport.stream(path, ignore, {}).catch((thrown) => thrown);
+    expect([error.status, /kubelet refused the API server/.test(error.message)]).toEqual([status, status === 502]);
+    expect(requests).toHaveLength(1);
+  });
+
   test("impersonation is passed on", async () => {
     const user = { as: "ana", "as-groups": ["a", "b"], "as-user-extra": { "example.com/team": ["shop"] } };
     const { connection, requests } = await scriptedServer((_url, response) => reply(response, {}), { user });
@@ -227,20 +240,5 @@ describe("credentials", () => {
     onTestFinished(() => vi.useRealTimers());
     await burst();
     expect(readFileSync(runs, "utf8").trim().split("\n")).toHaveLength(2);
-  });
-
-  test.each([
-    [{ command: "no-such-plugin", installHint: "Install it with\nbrew." }, /not on PATH; Install it with brew\.$/],
-    [plugin('console.error("SSO session expired"); process.exit(1)'), /failed \(SSO session expired\); sign in again/],
-    [
-      plugin('console.log("hunter2")'),
-      /printed no token or certificate; check that kubectl works with this context\.$/,
-    ],
-  ])("a plugin that fails is explained (%#)", async (exec, message) => {
-    await expect(runExecPlugin(exec, {})).rejects.toThrow(message);
-  });
-
-  test("a plugin that hangs is ended", async () => {
-    await expect(runExecPlugin(plugin("setInterval(() => {}, 1000)"), {}, 100)).rejects.toThrow(/gave no answer/);
   });
 });

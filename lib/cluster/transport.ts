@@ -63,7 +63,7 @@ export class Transport {
   private route?: { cert?: string; ready: Promise<Route> };
 
   constructor(private readonly target: Target) {
-    this.credentials = new Credentials(target);
+    this.credentials = new Credentials(target, this.closing.signal);
     this.server = new URL(target.server);
     setMaxListeners(0, this.closing.signal);
   }
@@ -131,7 +131,7 @@ export class Transport {
       const status = response.statusCode ?? 0;
       if (status >= 200 && status < 300) return response;
       const error = refusal(status, await this.collect(response), retryAfterOf(response));
-      if (status === 401) {
+      if (error.status === 401) {
         this.credentials.refuse(credential);
         if (reloaded) throw unauthenticated(this.target, credential.expiresAt);
         reloaded = true;
