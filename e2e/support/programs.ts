@@ -13,6 +13,7 @@ const PACKAGES = {
   "prometheus-alertmanager": ["prometheus-alertmanager"],
   promtool: ["promtool", "prometheus"],
   initdb: ["postgresql"],
+  pgbouncer: ["pgbouncer"],
 };
 
 type Name = keyof typeof PACKAGES;
@@ -24,7 +25,7 @@ export function findProgram(name: Name): Program {
   const root = join(CACHE, name);
   const onPath = (process.env.PATH ?? "").split(delimiter);
   const locate = (): string | undefined =>
-    [...onPath, ...postgresFolders("/"), join(root, "usr/bin"), ...postgresFolders(root)]
+    [...onPath, ...postgresFolders("/"), join(root, "usr/bin"), join(root, "usr/sbin"), ...postgresFolders(root)]
       .map((folder) => join(folder, name))
       .find((path) => existsSync(path));
   try {

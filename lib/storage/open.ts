@@ -18,6 +18,7 @@ export async function openAndMigrate(location: DatabaseLocation): Promise<Databa
   let database: Database | undefined;
   try {
     database = await openDatabase(location);
+    if ("url" in location) await (await import("./postgres")).requireOwnSessions(location.url);
     await migrate(database);
     await scrubIfRequested(database);
     const { checkpoint, close } = database;

@@ -29,8 +29,38 @@ export function configFor(url: string): pg.PoolConfig {
     keepAlive: true,
     connectionTimeoutMillis: 10 * SECOND,
     query_timeout: 60 * SECOND,
-    idle_in_transaction_session_timeout: CLAIM_TIMEOUT,
   };
+}
+
+/** By a statement, since PgBouncer refuses a connection that brings the setting with it. */
+async function limitTransactions(client: pg.ClientBase): Promise<void> {
+  await client.query(`set idle_in_transaction_session_timeout = ${CLAIM_TIMEOUT}`);
+}
+
+/**
+ * A pooler in transaction mode lends one session to many clients, so that two collectors could both hold a lock.
+ * It shows either in a client's session changing, or in two clients getting the same one.
+ */
+export async function requireOwnSessions(url: string): Promise<void> {
+  const connect = (): pg.Client => new pg.Client(configFor(url)).on("error", ignore);
+  const [one, other] = [connect(), connect()];
+  const owners = new Map<number, pg.Client>();
+  let isShared = false;
+  try {
+    await one.connect();
+    await other.connect();
+    for (const client of [one, one, other, one, other, other]) {
+      const [{ pid }] = (await client.query("select pg_backend_pid() as pid")).rows;
+      isShared ||= (owners.get(pid) ?? client) !== client;
+      owners.set(pid, client);
+    }
+  } finally {
+    await Promise.all([one.end(), other.end()]).catch(ignore);
+  }
+  if (isShared || owners.size > 2)
+    throw new UserError(
+      `${describe(url)} is behind a pooler in transaction mode, where locks do not hold; set pool_mode=session for it, or connect directly.`,
+    );
 }
 
 /** A broken connection fails the next query that uses it, which is where it is reported. */
@@ -38,7 +68,7 @@ function ignore(): void {}
 
 export function openPostgres(url: string): Database {
   const label = describe(url);
-  const pool = new pg.Pool({ ...configFor(url), max: 8 });
+  const pool = new pg.Pool({ ...configFor(url), max: 8, onConnect: limitTransactions });
   pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
   const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
   return {
@@ -61,6 +91,7 @@ async function claim(url: string, scopeKey: string): Promise<Claim | null> {
   const end = (): Promise<void> => client.end().catch(ignore);
   try {
     await client.connect();
+    await limitTransactions(client);
     const { rows } = await client.query<{ locked: boolean }>(
       "select pg_try_advisory_lock(hashtextextended(current_schema() || '/' || $1, 0)) as locked, set_config('idle_session_timeout', $2, false)",
       [scopeKey, String(CLAIM_TIMEOUT)],
