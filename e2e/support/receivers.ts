@@ -19,7 +19,7 @@ export interface LocalReceiver {
   url: string;
   requests: Received[];
   /** Change it to stage an outage. */
-  answer: { status: number; headers?: Record<string, string> };
+  answer: { status: number; headers?: Record<string, string>; body?: string };
   stop(): Promise<void>;
 }
 
@@ -27,9 +27,9 @@ export interface LocalReceiver {
 export async function startReceiver(): Promise<LocalReceiver> {
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(() => "");
-    const { status, headers } = receiver.answer;
+    const { status, headers, body: answer } = receiver.answer;
     receiver.requests.push({ path: request.url ?? "", headers: request.headers, body, status });
-    response.writeHead(status, headers).end();
+    response.writeHead(status, headers).end(answer);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const receiver: LocalReceiver = {

@@ -28,9 +28,10 @@ function oneOrMore<T>(item: z.ZodType<T>): z.ZodOptional<z.ZodType<T[]>> {
 }
 
 function fileSchema(env: Environment): z.ZodType<NotifyConfig> {
+  const url = setting(env).pipe(z.url({ protocol: /^https?$/, error: "expected an http:// or https:// address" }));
   const common = {
     name: z.string().regex(/^[\w.-]{1,63}$/, "expected up to 63 letters, digits, dots and dashes"),
-    url: setting(env).pipe(z.url({ protocol: /^https?$/, error: "expected an http:// or https:// address" })),
+    url,
     token: setting(env)
       .pipe(z.string().regex(/^[!-~]+$/, "expected a token with no spaces"))
       .optional(),
@@ -49,7 +50,12 @@ function fileSchema(env: Environment): z.ZodType<NotifyConfig> {
     "type",
     [
       z.strictObject({ ...common, type: z.literal("slack") }),
-      z.strictObject({ ...common, type: z.literal("alertmanager"), labels: labels.default({}) }),
+      z.strictObject({
+        ...common,
+        type: z.literal("alertmanager"),
+        labels: labels.default({}),
+        replicas: z.array(url).default([]),
+      }),
       z.strictObject({ ...common, type: z.literal("webhook"), secret }),
     ],
     { error: "expected slack, alertmanager or webhook" },
@@ -59,7 +65,8 @@ function fileSchema(env: Environment): z.ZodType<NotifyConfig> {
     receivers: z
       .array(receiver)
       .min(1, "expected at least one receiver")
-      .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, "each needs a name of its own"),
+      .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, "each needs a name of its own")
+      .transform((all) => all.flatMap((one): Receiver[] => (one.type === "alertmanager" ? eachReplica(one) : [one]))),
     wait: z
       .string(waitError)
       .transform(parseDuration)
@@ -67,6 +74,11 @@ function fileSchema(env: Environment): z.ZodType<NotifyConfig> {
       .prefault("5s"),
     digestAt: z.int().min(2).default(5),
   });
+}
+
+/** Alertmanager's replicas do not share alerts. Each is a receiver of its own, so that one's outage delays no other. */
+function eachReplica({ replicas, ...first }: Receiver & { replicas: string[] }): Receiver[] {
+  return [first, ...replicas.map((url, index) => ({ ...first, name: `${first.name} (replica ${index + 2})`, url }))];
 }
 
 /** Each list that is set must hold one of the incident's values. */

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { startHttpProxy } from "@/e2e/support/forward-proxy";
 import { findPostgres, startPostgres } from "@/e2e/support/postgres";
 import { findProgram } from "@/e2e/support/programs";
 import { startAlertmanager, startReceiver } from "@/e2e/support/receivers";
@@ -10,6 +11,7 @@ import { nextChange } from "@/lib/storage/changes";
 import { readCheckpoint, removeIncidents } from "@/lib/storage/incidents";
 import { openAndMigrate } from "@/lib/storage/open";
 import { readOutbox, registerReceiver } from "@/lib/storage/outbox";
+import { parseNotifyConfig } from "./config";
 import { collecting, denial } from "./fixtures/collecting";
 import { startNotifier } from "./notifier";
 import { receiverKey, Sender } from "./sender";
@@ -351,4 +353,57 @@ test("of two processes on one database, one sends, and the other takes over", as
   await first.stop();
   await cluster.fail(denial("c"));
   await expect.poll(received, { timeout: 20_000 }).toEqual(["opened a", "opened b", "opened c"]);
+});
+
+test.for([
+  [410, "channel_is_archived", /HTTP 410 \(channel_is_archived\); unarchive the channel/],
+  [404, "no_service", /HTTP 404 \(no_service\); make a new webhook/],
+  [403, "action_prohibited", /HTTP 403 \(action_prohibited\); ask the workspace's administrator/],
+  [410, "<html>/services/T0/B0/hunter2 is gone</html>", /HTTP 410; give the receiver a new address/],
+])("Slack's %i %s is explained, seldom tried again, and loses nothing", async ([status, body, message], context) => {
+  const { cluster, pass, hook, log } = await setUp(context, "sqlite", { type: "slack" });
+  hook.answer = { status, body };
+  await cluster.fail(denial("a"));
+  await pass(300);
+  expect(hook.requests).toHaveLength(1);
+  expect(log).toEqual([expect.stringMatching(message)]);
+  hook.answer = { status: 200 };
+  await pass(320);
+  expect(hook.requests.map((request) => request.status)).toEqual([status, 200]);
+});
+
+test("each of two Alertmanagers gets an alert, and one that is down delays neither", async (context) => {
+  context.skip(!alertmanagerProgram.path, alertmanagerProgram.skipReason);
+  const replicas = await Promise.all([1, 2].map(() => startAlertmanager(alertmanagerProgram.path)));
+  for (const replica of replicas) onTestFinished(replica.stop);
+  const { cluster, location, hook } = await setUp(context, "sqlite");
+  hook.answer = { status: 503 };
+  const receiver = { name: "on-call", type: "alertmanager", url: hook.url, replicas: replicas.map(({ url }) => url) };
+  const config = parseNotifyConfig(JSON.stringify({ receivers: [receiver], wait: "0s" }), "notify.yaml", {});
+  const notifier = await startNotifier(config, { ...(await open(location)), log() {} });
+  onTestFinished(notifier.stop);
+  const labels = () => Promise.all(replicas.map(async (one) => (await one.firing()).map((alert) => alert.labels)));
+
+  const record = await cluster.fail(denial("a"));
+  await expect.poll(labels, { timeout: 20_000 }).toMatchObject(Array(2).fill([{ incident: record.id }]));
+  const [first, second] = await labels();
+  expect(second).toEqual(first);
+  await expect.poll(notifier.problems).toEqual([expect.stringMatching(/^Notifications to on-call are waiting/)]);
+  await cluster.recover(record);
+  await expect.poll(labels, { timeout: 20_000 }).toEqual([[], []]);
+});
+
+test("a sender goes through the environment's proxy", async (context) => {
+  const [proxy, target] = await Promise.all([startHttpProxy(), startReceiver()]);
+  onTestFinished(proxy.close);
+  onTestFinished(target.stop);
+  onTestFinished(() => vi.unstubAllEnvs());
+  for (const [name, value] of Object.entries({ HTTP_PROXY: proxy.url, NO_PROXY: "other.test" }))
+    vi.stubEnv(name, value);
+  const url = target.url.replace("127.0.0.1", "hooks.corp.test");
+  const { cluster, pass } = await setUp(context, "sqlite", { url });
+  await cluster.fail(denial("a"));
+  await pass();
+  expect(proxy.asked).toEqual([new URL(url).host]);
+  expect(target.requests).toMatchObject([{ body: expect.stringContaining("incident.opened") }]);
 });

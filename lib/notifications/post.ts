@@ -1,13 +1,22 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { codeOf, messageOf } from "@/lib/model/errors";
 import { SECOND } from "@/lib/model/time";
 import { VERSION } from "@/lib/model/version";
+import { proxiedFetch, whyUnreachable } from "@/lib/net/fetch";
 import type { Post } from "./notification";
 
 const POST_TIMEOUT = 10 * SECOND;
 
-/** A failure's `reason` is safe to print: it holds no part of the address, which may be a credential. */
-export type Outcome = { sent: true } | { sent: false; reason: string; status?: number; retryAfter?: number };
+export interface Failure {
+  sent: false;
+  /** Safe to print: it holds no part of the address, which may be a credential. */
+  reason: string;
+  status?: number;
+  /** The receiver's own word for the fault. */
+  code?: string;
+  retryAfter?: number;
+}
+
+export type Outcome = { sent: true } | Failure;
 
 /** Never throws. A redirect is a failure, since following it would take the body and the token somewhere else. */
 export async function post(
@@ -22,7 +31,7 @@ export async function post(
   stop.addEventListener("abort", cancel);
   try {
     const authorization = token ? `Bearer ${token}` : basicCredentials(target);
-    const response = await fetch(target.origin + target.pathname + target.search, {
+    const response = await proxiedFetch(target.origin + target.pathname + target.search, {
       method: "POST",
       headers: {
         "content-type": "application/json",
@@ -34,18 +43,34 @@ export async function post(
       redirect: "manual",
       signal: abort.signal,
     });
-    await response.body?.cancel();
-    if (response.ok) return { sent: true };
+    if (response.ok) {
+      await response.body?.cancel();
+      return { sent: true };
+    }
+    const { status } = response;
+    const code = await errorCodeIn(response, url);
     const retryAfter = delayIn(response.headers.get("retry-after") ?? "");
-    return { sent: false, reason: `it answered HTTP ${response.status}`, status: response.status, retryAfter };
+    return { sent: false, reason: `it answered HTTP ${status}${code ? ` (${code})` : ""}`, status, code, retryAfter };
   } catch (error) {
     if (abort.signal.aborted) return { sent: false, reason: "it did not answer in time" };
-    const cause = error instanceof Error ? error.cause : undefined;
-    return { sent: false, reason: `it could not be reached (${codeOf(cause) ?? messageOf(cause ?? error)})` };
+    return { sent: false, reason: `it could not be reached (${whyUnreachable(target, error)})` };
   } finally {
     clearTimeout(timer);
     stop.removeEventListener("abort", cancel);
   }
+}
+
+/** A body such as Slack's `channel_is_archived`. Any other is left out, since it may repeat the request. */
+async function errorCodeIn(response: Response, url: string): Promise<string | undefined> {
+  const reader = response.body?.getReader();
+  const start = await reader?.read().catch(() => undefined);
+  await reader?.cancel().catch(() => {});
+  const code = /^[a-z]{1,20}(?:_[a-z]{1,20}){1,6}$/.exec(
+    Buffer.from(start?.value ?? [])
+      .toString()
+      .trim(),
+  )?.[0];
+  return code && !url.includes(code) ? code : undefined;
 }
 
 /** Retry-After is a number of seconds, or a date. */

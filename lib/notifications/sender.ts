@@ -5,12 +5,12 @@ import { latestChange } from "@/lib/storage/changes";
 import { type OutboxState, readLifecycle, readOutbox, removeDelivery, updateOutbox } from "@/lib/storage/outbox";
 import type { Sql } from "@/lib/storage/schema";
 import { alertmanagerPost, KEEP_ALIVE } from "./channels/alertmanager";
-import { slackPost } from "./channels/slack";
+import { SLACK_REMEDIES, slackPost } from "./channels/slack";
 import { webhookPost } from "./channels/webhook";
 import type { NotifyConfig, Receiver } from "./config";
 import { type Followed, gatherFiring, gatherNews, type Incidents, type News, owedTransitions } from "./news";
 import type { Delivery, Notification, Post } from "./notification";
-import { post } from "./post";
+import { type Failure, post } from "./post";
 
 /** In a storm that does not pause, news goes out after this many waits. */
 const MOST_WAITS = 6;
@@ -20,6 +20,7 @@ const LONGEST_RETRY_AFTER = 10 * MINUTE;
 /** These refuse one message and not the sender, so retrying for ever would hold up all that follow. */
 const REFUSALS = new Set([400, 413, 422]);
 const MOST_REFUSALS = 5;
+const GONE = 410;
 const TOO_LARGE = 413;
 
 export interface SenderOptions extends Pick<NotifyConfig, "wait" | "digestAt"> {
@@ -141,9 +142,11 @@ export class Sender {
     const outcome = await post(postFor(receiver, delivery, now), receiver.token, this.options.signal);
     if (!outcome.sent && this.options.signal.aborted) return "failed";
     if (!outcome.sent && outcome.status === TOO_LARGE && delivery.notifications.length > 1) return "too-large";
-    if (!outcome.sent && !(REFUSALS.has(outcome.status ?? 0) && ++this.refusals >= MOST_REFUSALS)) {
-      this.retryAt = now + Math.max(this.backoff.next(), Math.min(LONGEST_RETRY_AFTER, outcome.retryAfter ?? 0));
-      const problem = `Notifications to ${receiver.name} are waiting, because ${outcome.reason}; Retrace keeps trying.`;
+    if (!outcome.sent && !this.givesUp(outcome)) {
+      const remedy = remedyFor(receiver, outcome);
+      const asked = remedy ? LONGEST_RETRY_AFTER : Math.min(LONGEST_RETRY_AFTER, outcome.retryAfter ?? 0);
+      this.retryAt = now + Math.max(this.backoff.next(), asked);
+      const problem = `Notifications to ${receiver.name} are waiting, because ${outcome.reason}; ${remedy ?? "Retrace keeps trying"}.`;
       if (problem !== this.problem) log(problem);
       this.problem = problem;
       return "failed";
@@ -156,6 +159,17 @@ export class Sender {
     this.refusals = 0;
     return "done";
   }
+
+  private givesUp(failure: Failure): boolean {
+    if (remedyFor(this.options.receiver, failure) || !REFUSALS.has(failure.status ?? 0)) return false;
+    return ++this.refusals >= MOST_REFUSALS;
+  }
+}
+
+/** What a person must do, where trying again will not help. The news is kept for when they have. */
+function remedyFor({ type }: Receiver, { status, code = "" }: Failure): string | undefined {
+  const known = type === "slack" ? SLACK_REMEDIES.get(code) : undefined;
+  return known ?? (status === GONE ? "give the receiver a new address, or remove it" : undefined);
 }
 
 /** Their ids derive from the whole's, so a receiver can still drop what a restart repeats. */

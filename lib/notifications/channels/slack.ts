@@ -11,6 +11,23 @@ const LONGEST_TEXT = 2900;
 const LISTED_IN_DIGEST = 10;
 const CHANGES: Change[] = ["opened", "regressed", "recovered"];
 
+const NEW_WEBHOOK = "make a new webhook, and restart Retrace with its address";
+/** The errors that last until a person acts, with what to do. */
+export const SLACK_REMEDIES: ReadonlyMap<string, string> = new Map([
+  ["channel_is_archived", `unarchive the channel, or ${NEW_WEBHOOK}`],
+  ["action_prohibited", "ask the workspace's administrator to let the webhook post"],
+  ["posting_to_general_channel_denied", "ask the workspace's administrator to let the webhook post"],
+  ...[
+    "channel_not_found",
+    "invalid_token",
+    "no_active_hooks",
+    "no_service",
+    "no_service_id",
+    "no_team",
+    "team_disabled",
+  ].map((code) => [code, NEW_WEBHOOK] as const),
+]);
+
 /**
  * Log text goes only into the text elements of rich-text blocks, which Slack shows literally. The top-level `text` is
  * parsed for mentions, so it is escaped as well.

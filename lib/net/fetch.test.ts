@@ -1,0 +1,56 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { startHttpProxy, startSocksProxy } from "@/e2e/support/forward-proxy";
+import { startReceiver } from "@/e2e/support/receivers";
+import { proxiedFetch, whyUnreachable } from "./fetch";
+
+function setEnvironment(variables) {
+  const none = { HTTP_PROXY: "", http_proxy: "", HTTPS_PROXY: "", https_proxy: "", NO_PROXY: "", no_proxy: "" };
+  for (const [name, value] of Object.entries({ ...none, ...variables })) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+async function started(start) {
+  const server = await start();
+  onTestFinished(server.close ?? server.stop);
+  return server;
+}
+
+test.each([
+  ["an HTTP proxy, which forwards it", startHttpProxy, ""],
+  ["a SOCKS proxy", startSocksProxy, "CONNECT "],
+])("a plain request goes through %s", async (_name, start, verb) => {
+  const [proxy, target] = [await started(start), await started(startReceiver)];
+  setEnvironment({ HTTP_PROXY: proxy.url });
+  const url = new URL(`${target.url.replace("127.0.0.1", "hooks.corp.test")}/a?b`);
+  expect((await proxiedFetch(url, { method: "POST", body: "news" })).status).toBe(200);
+  expect(target.requests).toMatchObject([{ path: "/a?b", body: "news", headers: { host: url.host } }]);
+  expect(target.requests[0].headers).not.toHaveProperty("proxy-authorization");
+  await proxiedFetch(target.url);
+  expect(proxy.asked).toEqual([verb + url.host]);
+});
+
+test("HTTPS is tunnelled, so the proxy sees only the host", async () => {
+  const proxy = await started(startHttpProxy);
+  const greetings = [];
+  const target = createServer((socket) =>
+    socket.once("data", (hello) => greetings.push(hello) && socket.end("no TLS")),
+  );
+  await once(target.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void target.close());
+  setEnvironment({ HTTPS_PROXY: proxy.url });
+  const host = `hooks.corp.test:${target.address().port}`;
+  await expect(proxiedFetch(`https://${host}/hunter2`)).rejects.toThrow();
+  expect(proxy.asked).toEqual([`CONNECT ${host}`]);
+  expect(greetings[0].includes("hooks.corp.test")).toBe(true);
+});
+
+test.each([
+  [(url) => url.replace("staff", "guest"), "the proxy answered HTTP 407"],
+  [(url) => url.replace("http", "gopher"), "HTTPS_PROXY or HTTP_PROXY is not an http, https or socks5 URL"],
+])("a proxy's fault is told without its password (%#)", async (spoil, reason) => {
+  setEnvironment({ HTTPS_PROXY: spoil((await started(startHttpProxy)).url) });
+  const url = "https://hooks.corp.test/hunter2";
+  expect(await proxiedFetch(url).catch((error) => whyUnreachable(url, error))).toBe(reason);
+});
