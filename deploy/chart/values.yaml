@@ -33,6 +33,7 @@ oidc:
 proxy:
   # The proxy's addresses: 127.0.0.1 for a sidecar in extraContainers. Never the whole pod network.
   trusted: []
+  # oauth2-proxy puts the token's sub in this one, and the email in X-Forwarded-Email.
   usernameHeader: X-Forwarded-User
   groupsHeader: ""
   usernamePrefix: ""
@@ -56,6 +57,7 @@ retention: 14d
 maxSize: 1GiB
 
 # An existing Secret with a kubeconfig, whose contexts take the place of the pod's ServiceAccount.
+# A credential plugin that it runs must be added to the image: see docs/team.md.
 kubeconfig:
   secret: { name: "", key: kubeconfig }
   contexts: []

@@ -1,3 +1,11 @@
+import { isLoopback } from "@/lib/model/loopback";
+
+/** Whether nobody on the way can read what is sent there. */
+export function isPrivateAddress(address: string): boolean {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  return url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url.hostname));
+}
+
 /** As the API server's `--oidc-*` flags, so that both give one person the same name. */
 export interface OidcConfig {
   issuerUrl: string;

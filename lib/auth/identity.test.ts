@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { splitGroups } from "./group-list";
 import { identityFromClaims } from "./identity";
 import { safeNext } from "./method";
 import { createProxyReader } from "./proxy";
@@ -64,6 +65,28 @@ describe("a trusted proxy", () => {
     const headers = { "x-user": [Buffer.from("zoë").toString("latin1")], "x-forwarded-groups": ["admins"] };
     expect(read("10.0.4.9", headers)).toEqual({ name: "zoë", groups: ["system:authenticated"] });
     expect(() => read("10.0.4.9", { "x-user": ["root", "a"] })).toThrow("came twice");
+  });
+});
+
+describe("a header of groups", () => {
+  const GROUPS = [
+    "ops",
+    "team=a",
+    "acme:Site Reliability",
+    "CN=Ops,OU=Groups,DC=corp,DC=example",
+    "CN=Domain Admins, CN=Users, DC=corp, DC=example",
+    "cn=admins,cn=groups,cn=accounts,dc=example",
+    "cn=Sales\\, admins,ou=groups,o=Acme,c=US",
+    "ou=people,dc=example",
+  ];
+
+  it("gives back any groups that were joined by commas, LDAP names among them", () => {
+    fc.assert(
+      fc.property(fc.array(fc.constantFrom(...GROUPS)), fc.constantFrom(",", ", "), (groups, comma) => {
+        expect(splitGroups(groups.join(comma))).toEqual(groups);
+      }),
+      { seed: 1 },
+    );
   });
 });
 

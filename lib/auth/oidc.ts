@@ -1,7 +1,9 @@
 import * as openid from "openid-client";
 import { messageOf, RequestError } from "@/lib/model/errors";
-import { HOUR, type Millis, SECOND } from "@/lib/model/time";
+import { HOUR, MINUTE, type Millis, SECOND } from "@/lib/model/time";
+import { proxiedFetch } from "@/lib/net/fetch";
 import type { OidcConfig } from "./config";
+import { groupsOf } from "./distributed-groups";
 import { type Identity, identityFromClaims } from "./identity";
 
 const TIMEOUT_SECONDS = 10;
@@ -65,7 +67,7 @@ export class Provider {
   async renew(grant: Grant, refreshToken: string): Promise<Grant | null> {
     const client = await this.client();
     try {
-      const renewed = this.grantOf(await openid.refreshTokenGrant(client, refreshToken), grant);
+      const renewed = await this.grantOf(await openid.refreshTokenGrant(client, refreshToken), grant);
       return renewed.subject === grant.subject ? renewed : null;
     } catch (error) {
       const isRefusal = error instanceof openid.ResponseBodyError && error.status < 500 && error.status !== 429;
@@ -82,15 +84,35 @@ export class Provider {
   }
 
   /** A refresh need not bring a new ID token, nor a new refresh token. */
-  private grantOf(tokens: Tokens, earlier?: Grant): Grant {
+  private async grantOf(tokens: Tokens, earlier?: Grant): Promise<Grant> {
     const claims = tokens.claims();
     const lifetime = claims ? claims.exp - claims.iat : (tokens.expires_in ?? HOUR / SECOND);
-    return {
-      identity: earlier && !claims ? earlier.identity : identityFromClaims(claims ?? {}, this.config),
+    const terms = {
       subject: claims?.sub ?? earlier?.subject ?? "",
       refreshToken: tokens.refresh_token ?? earlier?.refreshToken,
       renewAt: Date.now() + Math.round(lifetime * SECOND),
     };
+    if (earlier && !claims) return { ...terms, identity: earlier.identity };
+    try {
+      return { ...terms, identity: await this.identityOf(claims ?? {}, tokens.access_token) };
+    } catch (error) {
+      if (!earlier || !(error instanceof RequestError) || error.code !== "unavailable") throw error;
+      // An outage signs nobody out, and the refresh token that was just issued must not be lost.
+      return { ...terms, identity: earlier.identity, renewAt: Date.now() + MINUTE };
+    }
+  }
+
+  private async identityOf(claims: Record<string, unknown>, accessToken: string): Promise<Identity> {
+    const { groupsClaim: claim, clientId } = this.config;
+    if (!claim) return identityFromClaims(claims, this.config);
+    const groups = await groupsOf(claims, {
+      claim,
+      clientId,
+      accessToken,
+      provider: (await this.client()).serverMetadata(),
+      discover: async (issuer) => (await this.discover(issuer.href)).serverMetadata(),
+    });
+    return identityFromClaims({ ...claims, [claim]: groups }, this.config);
   }
 
   private scopes(offered: string[] = ["email", "profile"]): string[] {
@@ -99,29 +121,36 @@ export class Provider {
   }
 
   private client(): Promise<openid.Configuration> {
-    const { issuerUrl, clientId, clientSecret } = this.config;
+    this.discovered ??= this.discover(this.config.issuerUrl).catch((error) => {
+      this.discovered = undefined;
+      throw error;
+    });
+    return this.discovered;
+  }
+
+  private discover(issuerUrl: string): Promise<openid.Configuration> {
+    const { clientId, clientSecret } = this.config;
     const issuer = new URL(issuerUrl);
     const execute = [
       openid.enableNonRepudiationChecks,
-      // The flags allow plain HTTP only on loopback.
+      // Plain HTTP is allowed only on loopback.
       ...(issuer.protocol === "http:" ? [openid.allowInsecureRequests] : []),
     ];
-    this.discovered ??= openid
-      .discovery(issuer, clientId, undefined, authenticationWith(clientSecret), { execute, timeout: TIMEOUT_SECONDS })
-      .catch((error) => {
-        this.discovered = undefined;
-        throw new RequestError("unavailable", `The sign-in provider ${issuerUrl} cannot be used: ${reasonOf(error)}.`);
-      });
-    return this.discovered;
+    const options = { execute, timeout: TIMEOUT_SECONDS, [openid.customFetch]: proxiedFetch as openid.CustomFetch };
+    return openid.discovery(issuer, clientId, undefined, authenticationWith(clientSecret), options).catch((error) => {
+      throw new RequestError("unavailable", `The sign-in provider ${issuerUrl} cannot be used: ${reasonOf(error)}.`);
+    });
   }
 }
 
 /** Basic is the standard's default, and the one method that every provider is meant to have. */
 function authenticationWith(secret: string | undefined): openid.ClientAuth {
   if (!secret) return openid.None();
-  return (server, ...request) => {
+  return (server, client, body, headers) => {
     const hasBasic = server.token_endpoint_auth_methods_supported?.includes("client_secret_basic") ?? true;
-    return (hasBasic ? openid.ClientSecretBasic : openid.ClientSecretPost)(secret)(server, ...request);
+    if (!hasBasic) return openid.ClientSecretPost(secret)(server, client, body, headers);
+    // The library also escapes `-`, `.`, `_` and `~`. Google does not decode them, and all its client ids hold some.
+    headers.set("authorization", `Basic ${btoa([client.client_id, secret].map(encodeURIComponent).join(":"))}`);
   };
 }
 

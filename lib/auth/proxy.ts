@@ -1,7 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import { BlockList, isIP } from "node:net";
 import { RequestError, UserError } from "@/lib/model/errors";
+import { fromHeader } from "@/lib/net/headers";
 import type { ProxyConfig } from "./config";
+import { splitGroups } from "./group-list";
 import { type Identity, personNamed } from "./identity";
 
 function familyOf(address: string): "ipv4" | "ipv6" {
@@ -28,19 +30,17 @@ export function createProxyReader(config: ProxyConfig): (request: IncomingMessag
   const peers = parsePeers(config.peers);
   return ({ socket: { remoteAddress }, headersDistinct }) => {
     if (!remoteAddress || !peers.check(remoteAddress, familyOf(remoteAddress))) return undefined;
-    // Node reads header bytes as Latin-1, and proxies write UTF-8.
-    const valuesOf = (header = ""): string[] =>
-      (headersDistinct[header.toLowerCase()] ?? []).map((value) => Buffer.from(value, "latin1").toString());
+    const valuesOf = (header = ""): string[] => (headersDistinct[header.toLowerCase()] ?? []).map(fromHeader);
 
     const [name, ...others] = valuesOf(config.usernameHeader);
     if (others.length > 0) {
       throw new RequestError("forbidden", `${config.usernameHeader} came twice; the proxy must replace it, not add.`);
     }
     if (!name) return undefined;
-    const groups = valuesOf(config.groupsHeader).flatMap((value) => value.split(",").map((group) => group.trim()));
+    const groups = valuesOf(config.groupsHeader).flatMap(splitGroups);
     return personNamed(
       config.usernamePrefix + name,
-      groups.filter(Boolean).map((group) => config.groupsPrefix + group),
+      groups.map((group) => config.groupsPrefix + group),
     );
   };
 }

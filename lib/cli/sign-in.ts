@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { OidcConfig, ProxyConfig, SignInConfig } from "@/lib/auth/config";
+import { isPrivateAddress, type OidcConfig, type ProxyConfig, type SignInConfig } from "@/lib/auth/config";
 import { parsePeers } from "@/lib/auth/proxy";
 import { codeOf, UserError } from "@/lib/model/errors";
 import { isLoopback } from "@/lib/model/loopback";
@@ -22,13 +22,9 @@ export function signInFrom(flags: Flags, clusters: SignInConfig["clusters"]): Si
   return undefined;
 }
 
-function isPrivate(address: string): boolean {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  return url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url.hostname));
-}
-
 function oidcFrom(flags: Flags, issuerUrl: string): OidcConfig {
-  if (!isPrivate(issuerUrl)) throw new UserError("--oidc-issuer-url must be an address that starts with https://.");
+  if (!isPrivateAddress(issuerUrl))
+    throw new UserError("--oidc-issuer-url must be an address that starts with https://.");
   if (!flags.oidcClientId) throw new UserError("--oidc-issuer-url needs --oidc-client-id.");
   if (!flags.publicUrl && !isLoopback(flags.host)) {
     throw new UserError("--oidc-issuer-url needs --public-url, to which the provider sends people back.");

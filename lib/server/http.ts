@@ -13,6 +13,8 @@ import type { PageHandler } from "./pages";
 const API_PATH = /^\/(?:api\/|auth\/|metrics(?:$|\?))/;
 /** Longer than the minute for which load balancers reuse a connection, or they would send into one that is closing. */
 const KEEP_ALIVE = 75 * SECOND;
+/** A sign-in proxy sends its own cookies and a person's hundreds of groups, which pass the default of 16 KiB. */
+const MAX_HEADER_BYTES = 128 * 1024;
 
 export interface Listener {
   port: number;
@@ -27,7 +29,7 @@ export async function listen(config: Pick<ServerConfig, "host" | "port" | "publi
   const ready = new Promise<PageHandler>((resolve) => {
     start = resolve;
   });
-  const server = createServer((request, response) => {
+  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, (request, response) => {
     response.setHeader("x-content-type-options", "nosniff");
     response.setHeader("referrer-policy", "same-origin");
     const refusal = refusalOf(request, config);
