@@ -7,6 +7,8 @@ COPY . .
 RUN npm run build && npm prune --omit=dev --ignore-scripts && rm -rf .next/cache
 
 FROM node:22-bookworm-slim
+# Node.js brings its own authorities, but a kubeconfig's credential plugin needs the system's to reach its cloud.
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates && rm -rf /var/lib/apt/lists/*
 WORKDIR /app
 COPY --from=build /src/node_modules node_modules
 COPY --from=build /src/.next .next
