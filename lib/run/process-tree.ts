@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const POLL = 25;
@@ -9,7 +9,7 @@ interface Process {
   group: number;
   session: number;
   /** With the id, it tells a process from a later one that is given the same. */
-  startedAt: string;
+  startedAt: number;
 }
 
 function readProcess(pid: string): Process[] {
@@ -18,10 +18,25 @@ function readProcess(pid: string): Process[] {
     // The name comes first, in parentheses, and may hold anything.
     const [state, parent, group, session, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     const ids = { pid: Number(pid), parent: Number(parent), group: Number(group), session: Number(session) };
-    return state === "Z" ? [] : [{ ...ids, startedAt: rest[15] ?? "" }];
+    return state === "Z" ? [] : [{ ...ids, startedAt: Number(rest[15]) }];
   } catch {
     return [];
   }
+}
+
+function outputsOf(pid: number | "self", fds: number[] = [1, 2]): string[] {
+  return fds.flatMap((fd) => {
+    try {
+      return [readlinkSync(`/proc/${pid}/fd/${fd}`)];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** The names by which `/proc` knows these pipes of ours. */
+export function namesOfPipes(fds: number[]): string[] {
+  return outputsOf("self", fds);
 }
 
 /** False if there was nobody to send it to. */
@@ -40,16 +55,23 @@ function send(pid: number, signal: NodeJS.Signals | 0): boolean {
 export class ProcessTree {
   private members = new Map<number, Process>();
 
-  constructor(private readonly leader: number) {}
+  /** `pipes` are those that it was given to write to. */
+  constructor(
+    private readonly leader: number,
+    private readonly pipes: string[],
+  ) {}
 
-  /** Whoever leaves the session is known only by its parent, so this has to be called while that lives. */
+  /** A daemon, which leaves both the session and the pipes, is found only if this is called while its parent lives. */
   survey(): void {
     if (process.platform !== "linux") return;
     const all = readdirSync("/proc")
       .filter((name) => /^\d+$/.test(name))
       .flatMap(readProcess);
+    const since = all.find(({ pid }) => pid === process.pid)?.startedAt ?? 0;
     const isKnown = ({ pid, session, startedAt }: Process): boolean =>
-      session === this.leader || this.members.get(pid)?.startedAt === startedAt;
+      session === this.leader ||
+      this.members.get(pid)?.startedAt === startedAt ||
+      (startedAt >= since && outputsOf(pid).some((name) => this.pipes.includes(name)));
     const members = new Map(all.filter(isKnown).map((member) => [member.pid, member]));
     // A map's iterator goes on to what is added meanwhile.
     for (const { pid } of members.values())

@@ -12,7 +12,7 @@ import { codeOf, messageOf } from "@/lib/model/errors";
 import { SECOND } from "@/lib/model/time";
 import { Backlog } from "./backlog";
 import { openPipe } from "./os-pipe";
-import { ProcessTree } from "./process-tree";
+import { namesOfPipes, ProcessTree } from "./process-tree";
 import type { FromSupervisor, ToSupervisor } from "./protocol";
 
 const MAX_BACKLOG_BYTES = 128 * 1024 * 1024;
@@ -67,10 +67,11 @@ async function supervise([program = "", ...args]: string[]): Promise<void> {
   const pipes = [...new Set([stdout, stderr])];
   for (const pipe of pipes) passOn(pipe.reader, pipe === stdout ? "stdout" : "stderr");
   const child = spawn(program, args, { stdio: ["inherit", stdout.writer, stderr.writer], detached: true });
+  const pipeNames = namesOfPipes(pipes.map(({ writer }) => writer));
   for (const { writer } of pipes) closeSync(writer);
   await once(child, "spawn");
 
-  const tree = new ProcessTree(child.pid as number);
+  const tree = new ProcessTree(child.pid as number, pipeNames);
   const surveys = setInterval(() => tree.survey(), SURVEY_EVERY);
   const stop = (): Promise<void> => {
     if (!state.wasAskedToStop) tree.signal("SIGTERM");
