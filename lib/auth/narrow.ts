@@ -62,10 +62,12 @@ export async function narrow(record: IncidentRecord, rights: Rights): Promise<In
     ),
   );
   const checks = failures && (await seesChecks(record, rights));
-  if (checks && !origins.includes(false)) return record;
+  const line = record.diagnosis?.lastLine;
+  const lastLine = !line || (await rights.readLogs(line.namespace));
+  if (checks && lastLine && !origins.includes(false)) return record;
 
   // Equal answers give the same object, so what queries remember of a record is shared between requests.
-  const answers = [failures, checks, ...resources, ...origins].map(Number).join("");
+  const answers = [failures, checks, lastLine, ...resources, ...origins].map(Number).join("");
   const known = questions.views.get(answers);
   if (known) return known;
   const classes = new Set(questions.resources.filter((_, index) => resources[index]).map(classKey));
@@ -74,6 +76,7 @@ export async function narrow(record: IncidentRecord, rights: Rights): Promise<In
     origins: record.origins.filter(({ namespace }) => origins[questions.origins.indexOf(namespace)]),
     allFailures: failures,
     checks,
+    lastLine,
   });
   if (questions.views.size >= MAX_VIEWS_PER_INCIDENT) questions.views.clear();
   questions.views.set(answers, view);

@@ -19,12 +19,20 @@ export interface Visible {
   /** Every resource is visible, and so are the failures that name none. */
   allFailures: boolean;
   checks: boolean;
+  /** The line that the checks took from a container's log. */
+  lastLine: boolean;
 }
 
-export function rebuild(record: IncidentRecord, { resources, origins, allFailures, checks }: Visible): IncidentRecord {
-  const diagnosis = checks ? record.diagnosis : record.diagnosis && verdictOnly(record.diagnosis, resources);
+export function rebuild(record: IncidentRecord, visible: Visible): IncidentRecord {
+  const { resources, origins, allFailures } = visible;
+  const diagnosis = record.diagnosis && visiblePart(record.diagnosis, visible);
   const untitled = { ...(allFailures ? record : fromResources(record, resources)), origins, diagnosis };
   return { ...untitled, title: titleOf(untitled) };
+}
+
+function visiblePart(diagnosis: Diagnosis, { checks, lastLine, resources }: Visible): Diagnosis {
+  if (!checks) return verdictOnly(diagnosis, resources);
+  return lastLine ? diagnosis : { ...diagnosis, lastLine: undefined, hidesLastLine: true };
 }
 
 /**

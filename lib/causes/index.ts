@@ -11,6 +11,7 @@ import { externalDenied } from "./external-denied";
 import { forbidden } from "./forbidden";
 import { hotLoop } from "./hot-loop";
 import { immutableField } from "./immutable-field";
+import { initStuck } from "./init-stuck";
 import { invalidSpec } from "./invalid-spec";
 import { jobFailed } from "./job-failed";
 import { leadershipLost } from "./leadership-lost";
@@ -62,6 +63,7 @@ const REGISTRY = [
   panic,
   unschedulable,
   probeFailed,
+  initStuck,
   jobFailed,
   hotLoop,
   watchExpired,

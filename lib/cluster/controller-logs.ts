@@ -5,8 +5,9 @@ import type { Intake } from "@/lib/model/intake";
 import type { Millis } from "@/lib/model/time";
 import { Cap } from "./cap";
 import type { Connection } from "./connection";
+import { someAgents } from "./controllers/agents";
 import { ControlPlaneNotice } from "./controllers/control-plane";
-import { type Controller, ControllerDiscovery } from "./controllers/discovery";
+import { type Controller, ControllerDiscovery, isOnlyAddOn } from "./controllers/discovery";
 import type { Container } from "./controllers/pod";
 import { ControllerReporter } from "./controllers/reporter";
 import { isProxyContainer } from "./controllers/well-known";
@@ -151,8 +152,10 @@ async function watchCandidates(
   ]);
 }
 
-function logsOf({ pods, selected }: Controller, since: Millis): WantedLog[] {
-  return pods.flatMap((pod) =>
+function logsOf(controller: Controller, since: Millis): WantedLog[] {
+  const { pods, selected, workload } = controller;
+  const followed = workload.kind === "DaemonSet" && isOnlyAddOn(controller) ? someAgents(pods) : pods;
+  return followed.flatMap((pod) =>
     pod.containers
       .filter(({ name }) => selected || !isProxyContainer(name))
       .map((container) => ({ pod, container, worthStarting: isWorthStarting(container, since) })),

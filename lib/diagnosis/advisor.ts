@@ -6,6 +6,7 @@ import type { Millis } from "@/lib/model/time";
 import type { Draft } from "./advice/draft";
 import type { Observation } from "./checks";
 import type { LiveResource } from "./live/survey";
+import type { Suspect } from "./logs/last-line-round";
 import type { Subject } from "./objects/subject";
 import type { Shape } from "./shape";
 
@@ -37,6 +38,8 @@ export interface Findings<Evidence = never> {
   evidence?: Evidence;
   waitsFor?: Ref[];
   wasKilled?: boolean;
+  /** A container whose log may say why. */
+  suspect?: Suspect;
 }
 
 /** What fixes are written from. Without a cluster there is no evidence, and subjects have no notes. */
@@ -45,6 +48,8 @@ export interface Case<Evidence = unknown> {
   /** The leading resources that may still be failing. */
   subjects: Subject[];
   evidence?: Evidence;
+  /** The fixes for what the suspect's log says. */
+  fromLastLine?: Draft[];
   /** The time of the last live round, or else of the input's end. */
   asOf: Millis | null;
 }

@@ -14,12 +14,14 @@ import { releasedDeletes } from "./live/released-deletes";
 import { type ResourceState, type ResourceVerdict, verdictsOn } from "./live/resource-verdict";
 import { type LiveResource, survey } from "./live/survey";
 import { checkConvergence, isFailing, isSettled, verdictOf } from "./live/verdict";
+import type { Classify } from "./logs/decisive-line";
+import { readSuspect } from "./logs/last-line-round";
 import { MAX_SUBJECTS } from "./objects/subject";
 import { type Proof, proofOf } from "./proof";
 import { unique } from "./prose";
 
 /** Separate budgets, so that many resources cannot starve the checks of the cause. */
-const READS = { resources: 50, cause: 40, judging: 10, deletes: 25 };
+const READS = { resources: 50, cause: 40, judging: 10, deletes: 25, logs: 2 };
 
 const PUBLIC_STATE: Record<ResourceState, ResourceDiagnosis["state"]> = {
   showing: "failing",
@@ -98,12 +100,18 @@ function resourceDiagnoses(verdicts: ResourceVerdict[], liveResources: LiveResou
   });
 }
 
+interface Aids {
+  deletesReader: ClusterReader;
+  /** For the lines of a failing container's log. */
+  classify: Classify;
+}
+
 async function runRound(
   record: IncidentRecord,
   advisor: Advisor,
   reader: ClusterReader,
   now: Millis,
-  deletesReader: ClusterReader,
+  { deletesReader, classify }: Aids,
 ): Promise<Diagnosis> {
   // After a recovery, a new failure starts from nothing.
   const regressed = record.diagnosis?.verdict === "recovered" && (record.lastSeen ?? 0) > record.diagnosis.at;
@@ -128,6 +136,11 @@ async function runRound(
     earlier: earlier.evidence,
   });
   const { cause, goneSince } = weigh(findings?.cause ?? "unknown", record, earlier, now);
+  const log = await readSuspect(
+    findings?.suspect,
+    regressed ? {} : { lastLine: record.diagnosis?.lastLine, run: earlier.loggedRun },
+    { cluster: boundedReader(reader, READS.logs), classify, now },
+  );
 
   const [causeGone, causePresent] = [cause === "gone", cause === "present" || cause === "blocking"];
   const round = { record, earlier, causeGone, causePresent, cluster: boundedReader(reader, READS.judging), now };
@@ -158,16 +171,20 @@ async function runRound(
     presentAt: causePresent ? now : earlier.presentAt,
     goneSince,
     retried,
+    loggedRun: log.run,
     cursor: liveResources.length < record.resources.length ? liveResources.at(-1)?.resource.key : undefined,
   };
   return {
     at: now,
     verdict,
-    checks: [...(findings?.checks ?? []), ...checkConvergence(record, verdicts)].map((check) => toCheck(check, now)),
+    checks: [...(findings?.checks ?? []), ...(log.check ? [log.check] : []), ...checkConvergence(record, verdicts)].map(
+      (check) => toCheck(check, now),
+    ),
     proof,
     resources: resourceDiagnoses(verdicts, liveResources),
     nextRetryAt: verdict === "cause-gone" && !retried ? nextRetry(record, unretried, now, proof) : undefined,
     wasKilled: findings?.wasKilled || undefined,
+    lastLine: log.lastLine,
     ...linksOf(
       record,
       open.flatMap(({ lookup }) => found(lookup) ?? []),
@@ -182,11 +199,11 @@ export async function runChecks(
   advisor: Advisor,
   cluster: ClusterReader,
   now: Millis,
-  deletesReader: ClusterReader,
+  aids: Aids,
 ): Promise<Diagnosis> {
   try {
     // Failures keep arriving while the round waits for the cluster.
-    return await runRound({ ...record, resources: [...record.resources] }, advisor, cluster, now, deletesReader);
+    return await runRound({ ...record, resources: [...record.resources] }, advisor, cluster, now, aids);
   } catch (error) {
     const check = unknown("The cause shows in the cluster", `The checks could not finish: ${messageOf(error)}`);
     return {

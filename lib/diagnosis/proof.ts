@@ -1,7 +1,7 @@
 import type { IncidentRecord } from "@/lib/model/incident";
 import { isRecord, type JsonObject } from "@/lib/model/json";
 import { objectNotes, unreadKind } from "./objects/notes";
-import { dictionary, fields, flag, list, number, type Of, type Shape } from "./shape";
+import { dictionary, fields, flag, list, number, type Of, type Shape, text } from "./shape";
 
 const anyObject: Shape<JsonObject> = (value): value is JsonObject => isRecord(value);
 
@@ -33,6 +33,8 @@ const proof = fields(
     goneSince: number,
     /** Every resource has had its retry, so a nudge would add nothing. */
     retried: flag,
+    /** The run of a container that the last line is from. */
+    loggedRun: text,
     /** The key after which the next round reads on, where one round cannot read every resource. */
     cursor: number,
   },

@@ -2,6 +2,7 @@ import { isBuiltIn } from "@/lib/kube/kinds";
 import { groupOf, type KubeObject } from "@/lib/model/cluster";
 import type { ObjectClass } from "@/lib/model/ref";
 import { ack } from "./ack";
+import { coreDns, metricsServer } from "./add-ons";
 import { argoCd } from "./argo-cd";
 import { argoRollouts } from "./argo-rollouts";
 import { argoWorkflows } from "./argo-workflows";
@@ -51,6 +52,8 @@ export const ECOSYSTEMS: Ecosystem[] = [
   externalSecrets,
   gloo,
   ingressNginx,
+  coreDns,
+  metricsServer,
   karpenter,
   keda,
   kubevirt,

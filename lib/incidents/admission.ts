@@ -9,6 +9,7 @@ import {
   type SetAside,
 } from "@/lib/model/incident";
 import { HOUR, MINUTE, type Millis, SECOND } from "@/lib/model/time";
+import { isRejectedReload } from "./rejected-reload";
 import { latestRun, usualPause } from "./rhythm";
 import { LONGEST_BACKOFF } from "./streak";
 
@@ -76,8 +77,8 @@ function mayHeal(record: IncidentRecord): boolean {
 }
 
 /** Nothing tries it again, so silence says nothing. */
-function isTerminal({ chain }: IncidentRecord): boolean {
-  return chain.includes("terminal error");
+function isTerminal(record: IncidentRecord): boolean {
+  return record.chain.includes("terminal error") || isRejectedReload(record);
 }
 
 function isFinal(record: IncidentRecord): boolean {
@@ -119,7 +120,8 @@ function goesOn(activity: Activity, record: IncidentRecord, circumstances: Circu
 
 function hasEnded(record: IncidentRecord, circumstances: Circumstances): boolean {
   const { now, isLeftBehind = false } = circumstances;
-  if (isTerminal(record)) return false;
+  // Only the end of a log is searched for a later reload.
+  if (isTerminal(record)) return isLeftBehind && isRejectedReload(record) && currentVerdict(record) !== "present";
   if (now === null || record.lastSeen === null) return isLeftBehind && !isFinal(record);
   return !activitiesOf(record).some((activity) => activity.length > 0 && goesOn(activity, record, circumstances));
 }

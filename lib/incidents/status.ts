@@ -1,5 +1,6 @@
 import { currentVerdict, FILES_SCOPE, type IncidentRecord, type Status } from "@/lib/model/incident";
 import { MINUTE, type Millis } from "@/lib/model/time";
+import { isRejectedReload } from "./rejected-reload";
 import { isNoise } from "./severity";
 import { LONGEST_BACKOFF } from "./streak";
 
@@ -31,5 +32,6 @@ export function statusOf(record: IncidentRecord, now: Millis): Status {
   // A condition in a file held when the file was written, however long ago it began.
   if ((diagnosis ? record.scope === FILES_SCOPE.key : record.asOf !== undefined) && record.tally.condition)
     return "failing";
+  if (record.scope === FILES_SCOPE.key && isRejectedReload(record)) return "failing";
   return present - lastSeen > (isNoise(record) ? NOISE_BACKOFF : LONGEST_BACKOFF) ? "quiet" : "failing";
 }

@@ -1,5 +1,6 @@
 import type { Check } from "./api/advice";
 import type { JsonObject } from "./json";
+import type { LastLine } from "./last-line";
 import type { ObjectClass, Ref } from "./ref";
 import type { Millis } from "./time";
 
@@ -36,6 +37,10 @@ export interface Diagnosis {
   provides: Ref[];
   /** A container was killed or never started, so nothing in its log is the reason. */
   wasKilled?: boolean;
+  /** Kept apart from the checks, since it takes another right to see it. */
+  lastLine?: LastLine;
+  /** On one viewer's copy: there is a last line, which they may not read. */
+  hidesLastLine?: boolean;
   /** What the checks looked at. Only someone who may read all of it is shown them. */
   read?: ObjectClass[];
 }

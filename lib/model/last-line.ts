@@ -3,11 +3,13 @@ import type { Millis } from "./time";
 
 /**
  * - `crashed`: it exited, and was not meant to.
+ * - `completed`: it exited with code 0, where it should have kept running.
+ * - `killed`: a signal stopped it, as after a failed liveness probe.
  * - `out-of-memory`: it was killed at its memory limit.
  * - `unready`: it runs, and does not pass its probe.
  * - `initializing`: an init container that has yet to finish.
  */
-export type ContainerTrouble = "crashed" | "out-of-memory" | "unready" | "initializing";
+export type ContainerTrouble = "crashed" | "completed" | "killed" | "out-of-memory" | "unready" | "initializing";
 
 /** The line of a failing container's log that best says why. Only someone who may read that log may see it. */
 export interface LastLine {

@@ -2,6 +2,7 @@ import { readerOf } from "@/lib/dump/reader";
 import { healthOf } from "@/lib/ecosystems/health";
 import type { ReadResult } from "@/lib/files/read-inputs";
 import { type Circumstances, reasonToSetAside } from "@/lib/incidents/admission";
+import { isRejectedReload, reportsReload } from "@/lib/incidents/rejected-reload";
 import { usualPause } from "@/lib/incidents/rhythm";
 import type { ClusterReader } from "@/lib/model/cluster";
 import type { Entry, LogExtent, Origin } from "@/lib/model/entry";
@@ -140,6 +141,7 @@ function hasSucceeded(record: IncidentRecord, { log, line, attemptId }: Latest):
   if (!log) return false;
   const { resources, stopsController, cause, activity, lastSeen, controllers } = record;
   const later = log.tail.slice(Math.max(0, log.tail.length - (log.lines - line)));
+  if (isRejectedReload(record)) return later.some(reportsReload);
   // A process that fails to start says no more, where one that is denied a single call carries on.
   const isOfProcess = resources.every(({ ref }) => ref.kind === "Lease");
   if (isOfProcess && (stopsController || cause === "unknown")) {

@@ -1,5 +1,5 @@
 /** Which namespaces, controllers and objects each of an incident's failures belongs to. */
-import { concerns } from "@/lib/incidents/concerns";
+import { concerns, isCulpritOf, isLoggedBy } from "@/lib/incidents/concerns";
 import { controllerKey } from "@/lib/incidents/fingerprint";
 import type { Share } from "@/lib/incidents/shares";
 import { reportedWorkloads } from "@/lib/incidents/symptoms/stopped-process";
@@ -83,7 +83,9 @@ export const SPLITS = {
 /** The failures of an object and of what it owns; all of them for a culprit, or for what a symptom holds back. */
 export function sharesOn({ record, symptoms }: RatedIncident, object: Ref): Share[] {
   const shares = allShares(record);
-  if (concerns({ culprit: record.culprit, resources: [] }, object)) return shares;
-  const own = shares.filter(({ resource }) => resource && affects({ resources: [resource] }, object));
+  if (isCulpritOf(record, object)) return shares;
+  const own = shares.filter(({ resource }) =>
+    resource ? affects({ resources: [resource] }, object) : isLoggedBy(record, object),
+  );
   return own.length === 0 && symptoms.some((symptom) => concerns(symptom, object)) ? shares : own;
 }

@@ -1,4 +1,5 @@
 import { fixesFor, textChecks } from "@/lib/causes/diagnose";
+import { lastLineChecks } from "@/lib/diagnosis/logs/wording";
 import { severityOf } from "@/lib/incidents/severity";
 import type { Share } from "@/lib/incidents/shares";
 import { presentFor } from "@/lib/incidents/status";
@@ -64,7 +65,7 @@ export function incidentView(
   const { id, cause, culprit, title, controllers, permissions, summary } = record;
   const scope = context.scopes.get(record.scope);
   const victims = listedResources(rated);
-  const liveChecks = record.diagnosis?.checks ?? [];
+  const liveChecks = [...lastLineChecks(record.diagnosis), ...(record.diagnosis?.checks ?? [])];
   const { range = {} } = context;
   const countInRange = countFailures(shares, range);
   const fromText = textChecks(record, presentFor(record, context.now));

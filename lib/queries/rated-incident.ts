@@ -47,6 +47,13 @@ function withLastWords(record: IncidentRecord, reason: string | undefined): Inci
   return { ...told, title: titleOf({ ...told, resources: victimsOf(told) }) };
 }
 
+/** A line that is only the last thing said is quoted for an init container alone, where it tells what is awaited. */
+const withLastLine = perRecord((record) => {
+  const line = record.diagnosis?.lastLine;
+  const tells = line?.state === "initializing" || (line?.state === "crashed" && line.failure);
+  return withLastWords(record, tells ? line.text : undefined);
+});
+
 /** For a failure that no check can judge: what could not recover while it lasted has recovered since. */
 function isProvedOver(record: IncidentRecord, telltales: IncidentRecord[]): boolean {
   const hasRecoveredSince = (symptom: IncidentRecord): boolean =>
@@ -76,8 +83,9 @@ export function rateIncident(record: IncidentRecord, now: Millis, folding: Foldi
   const symptoms = folding.linksBelow(record).map(({ symptom }) => symptom);
   const severities = root ? [] : [record, ...symptoms].map((member) => timeless(member).severity);
   const severity = SEVERITIES.find((level) => severities.includes(level)) ?? "noise";
+  const lastWords = folding.lastWordsOf(record);
   return {
-    record: withLastWords(record, folding.lastWordsOf(record)),
+    record: lastWords ? withLastWords(record, lastWords) : withLastLine(record),
     status: statusAmong(record, folding, now),
     severity,
     count: timeless(record).count,

@@ -1,5 +1,6 @@
 import type { Entry } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
+import { qualifiedName } from "@/lib/model/ref";
 import { parseDuration } from "@/lib/model/time";
 import { errorTextOf, statementOf } from "./error-text";
 import { emphasisOf, FAILURE_KEYWORDS } from "./failure";
@@ -37,8 +38,19 @@ export function classifierOf(rulebook: Rulebook, teamRules: TeamRule[]): Classif
         return team.apply(errorText, { ...described, ...entry.presumed, disposition: "failure" });
       }
       const finding = findings.get(statement, emphasisOf(entry));
-      return finding && inContext(finding, entry);
+      return finding && inContext(ofOneWorkload(finding, entry), entry);
     },
+  };
+}
+
+/** A status that says only that pods are missing reads alike for any reason, so no two workloads share it. */
+function ofOneWorkload(finding: Finding, { restates, object }: Entry): Finding {
+  const { cause, culprit, template, former } = finding;
+  if (!restates || culprit || finding.teamAdvice || object?.group !== "apps") return finding;
+  return {
+    ...finding,
+    template: `${template} (${qualifiedName(object)})`,
+    former: former ?? { cause, culprit, template },
   };
 }
 

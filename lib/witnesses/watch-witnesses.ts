@@ -5,6 +5,7 @@ import type { Intake } from "@/lib/model/intake";
 import { type Millis, SECOND } from "@/lib/model/time";
 import { entryFromEvent } from "./events";
 import { type Follower, follow } from "./follow";
+import { watchInitWaits } from "./init-waits";
 import { KindWatcher } from "./kind-watcher";
 import { LeaseTracker } from "./leases";
 import { DEFAULT_LIMITS, type Limits } from "./limits";
@@ -75,13 +76,14 @@ export async function watchWitnesses(
       { signal, fieldSelector: "metadata.namespace!=kube-node-lease", purpose: "renewals" },
     ),
   );
+  const initWaits = watchInitWaits(watch, tracker.statusProblems, signal);
   const events = watchEvents(watch, signal, (entry) => {
     leases.noticeElection(entry);
     if (entry.object) kinds.noticeObject(entry.object);
     if (entry.time === null || entry.time >= since) intake.observe(entry);
   });
 
-  await Promise.all([definitions, permissions, objects, events]);
+  await Promise.all([definitions, permissions, objects, initWaits, events]);
   if (!signal.aborted) tracker.statusProblems.allowRestatements(Date.now());
 }
 

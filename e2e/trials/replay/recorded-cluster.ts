@@ -6,6 +6,7 @@ import { keyOf, type Observation } from "../recording/format";
 export interface Change {
   type: "MODIFIED" | "DELETED";
   object: KubeObject;
+  before?: KubeObject;
 }
 
 export interface LogLine {
@@ -28,8 +29,8 @@ export class RecordedCluster {
     else if ("reviewable" in seen) this.reviewable = seen.reviewable;
     else if ("log" in seen) this.logOf(seen.log).push(seen);
     else if ("put" in seen) {
+      this.changes.push({ type: "MODIFIED", object: seen.put, before: this.objects.get(keyOf(seen.put)) });
       this.objects.set(keyOf(seen.put), seen.put);
-      this.changes.push({ type: "MODIFIED", object: seen.put });
     } else if ("deleted" in seen) {
       const object = this.objects.get(seen.deleted);
       this.objects.delete(seen.deleted);

@@ -35,9 +35,11 @@ export class RecordedTransport implements Pick<Transport, "json" | "review" | "s
     const { namespace, name, isLog, query, selects } = this.parse(path);
     if (!isLog) {
       const from = Number(query.get("resourceVersion"));
-      return this.send(this.cluster.changes, from, handlers, signal, ({ type, object }) =>
-        selects(object) ? `${JSON.stringify({ type, object: asAccepted(object, accept) })}\n` : "",
-      );
+      return this.send(this.cluster.changes, from, handlers, signal, ({ type, object, before }) => {
+        // An object that leaves the selection is deleted from it.
+        const seenAs = selects(object) ? type : before && selects(before) && "DELETED";
+        return seenAs ? `${JSON.stringify({ type: seenAs, object: asAccepted(object, accept) })}\n` : "";
+      });
     }
     const address = { namespace, pod: name, container: query.get("container"), previous: query.has("previous") };
     const tailLines = Number(query.get("tailLines"));

@@ -47,6 +47,26 @@ export const variants: Variant[] = [
   },
 
   {
+    name: "first-consumer",
+    title: "A claim waits for a pod to use it",
+    explanation:
+      "Its class has volumeBindingMode: WaitForFirstConsumer, so the claim stays Pending until a pod that mounts it is scheduled. Whatever waits for it to be bound first waits for ever.",
+    signs: { stated: [/waiting for first consumer/, /(mode|phase|status|reason):? "?waitforfirstconsumer/] },
+    headline: (incident) => `A claim${forAffected(incident)} is not bound until a pod uses it`,
+    advise: (found) => [
+      fixFromText(found, {
+        title: "Create the pod that mounts the claim, or do not wait for the claim",
+        detail:
+          "A longer timeout cannot help. If such a pod exists, find out why it is not scheduled. If the claim is for later, as a CronJob's is, leave it out of the wait, or give it a class that binds immediately.",
+      }),
+    ],
+    examples: [
+      "timed out waiting for claim data: waiting for first consumer to be created before binding",
+      "context deadline exceeded: claim data is Pending with volumeBindingMode WaitForFirstConsumer",
+    ],
+  },
+
+  {
     name: "decryption-key",
     title: "The key to decrypt with is missing",
     explanation: "The content is encrypted, and the controller has none of the keys that it was encrypted for.",

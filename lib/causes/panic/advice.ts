@@ -1,10 +1,13 @@
-import { forAuthor, look, safe } from "@/lib/diagnosis/advice/draft";
+import { type Draft, forAuthor, look, safe } from "@/lib/diagnosis/advice/draft";
 import { controllerLogs, controllerPod, describe, podLogs, rollout } from "@/lib/diagnosis/advice/kubectl";
-import { type Findings, type Inquiry, withEvidence } from "@/lib/diagnosis/advisor";
+import type { Command } from "@/lib/diagnosis/advice/shell";
+import { type Case, type Findings, type Inquiry, withEvidence } from "@/lib/diagnosis/advisor";
 import { confirmed, ruledOut, unknown } from "@/lib/diagnosis/checks";
 import { containerIn, restartsOf, uptimeOf } from "@/lib/diagnosis/live/containers";
 import { hasSucceededSince } from "@/lib/diagnosis/live/cron-jobs";
 import { topmostOwner } from "@/lib/diagnosis/live/owners";
+import { suspectAmong } from "@/lib/diagnosis/logs/last-line-round";
+import { describeLastLine, podOf } from "@/lib/diagnosis/logs/wording";
 import { countOf, quoted, sentences } from "@/lib/diagnosis/prose";
 import { fields, flag, type Of, ref, text } from "@/lib/diagnosis/shape";
 import { at, numberAt, textAt } from "@/lib/kube/fields";
@@ -76,6 +79,8 @@ async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidenc
       checks: [confirmed(title, detail)],
       evidence: proof,
       wasKilled: proof.outOfMemory || proof.neverStarted,
+      // A panic in a followed log is its own last line.
+      suspect: isCrashLoop(record) ? suspectAmong([lookup.value], proof.container, true) : undefined,
     };
   }
   const check = ruledOut(
@@ -86,46 +91,68 @@ async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidenc
   return { cause: exits && exit ? "gone" : "unknown", checks: [check], evidence: proof, wasKilled: proof.outOfMemory };
 }
 
+function crashLoopFixes({ record, evidence: live, fromLastLine = [] }: Case<Evidence>): Draft[] {
+  if (fromLastLine.length > 0) return fromLastLine;
+  const line = record.diagnosis?.lastLine;
+  if (line && live?.outOfMemory) return [];
+  return [
+    look({
+      title: line ? "Find what ends the container" : "Read why the container exits",
+      detail: sentences(
+        line
+          ? `Its log ends with no error. ${describeLastLine(line)} Code 0 means that its command does not keep running.`
+          : "The end of the previous container's log says why.",
+        "Code 137 or 143 with a quiet log is a kill, often by a failed probe. If it began with a rollout, go back to the revision before.",
+      ),
+      commands: [line ? describe(podOf(line)) : previousLog(record, live), rollout("history", live?.workload)],
+    }),
+  ];
+}
+
+function previousLog(record: IncidentRecord, live: Evidence | undefined): Command | undefined {
+  return (
+    controllerLogs(record, ...(record.stopsController ? ["--previous"] : [])) ??
+    podLogs(crashingPod(record), record.facts.container ?? live?.container, "--previous")
+  );
+}
+
+function bugFixes({ record, evidence: live }: Case<Evidence>): Draft[] {
+  return [
+    safe({
+      title: "Upgrade the controller, or go back to the version that worked",
+      detail:
+        "This is a bug in the controller, and its stack trace is what a report needs. If one object sets it off, take back that object's last change. Do not delete the object: its cleanup may destroy real resources, or crash too.",
+      commands: [previousLog(record, live), rollout("history", live?.workload)],
+    }),
+    forAuthor({
+      title: `Fix the crash${record.facts.location ? ` at ${record.facts.location}` : ""}`,
+      detail:
+        "Start from the first frame in the controller's own code; an optional field that is unset is the usual cause. Recover from panics in Reconcile, so that one object cannot stop the rest.",
+    }),
+  ];
+}
+
 export const advisor = withEvidence(evidence, {
   investigate,
 
-  advise: ({ record, evidence: live }) => [
-    live?.neverStarted &&
-      safe({
-        title: "Correct the container's command",
-        detail:
-          "The program never ran, so it has no log. Check that the image has it at that path, and that it may be executed.",
-        commands: [describe(crashingPod(record)), rollout("history", live.workload)],
-      }),
-    live?.outOfMemory &&
-      safe({
-        title: "Raise the container's memory limit",
-        detail:
-          "It was killed for exceeding it. A controller's cache grows with the objects that it watches, and peaks at start-up.",
-        commands: [describe(crashingPod(record))],
-      }),
-    (isCrashLoop(record) ? look : safe)({
-      title: isCrashLoop(record)
-        ? "Read why the container exits"
-        : "Upgrade the controller, or go back to the version that worked",
-      detail: sentences(
-        isCrashLoop(record)
-          ? "The end of the previous container's log says why. Code 137 or 143 with a quiet log is a kill, often by a failed probe. If it began with a rollout, go back to the revision before."
-          : "This is a bug in the controller, and its stack trace is what a report needs.",
-        !isCrashLoop(record) &&
-          "If one object sets it off, take back that object's last change. Do not delete the object: its cleanup may destroy real resources, or crash too.",
-      ),
-      commands: [
-        controllerLogs(record, ...(record.stopsController ? ["--previous"] : [])) ??
-          podLogs(crashingPod(record), record.facts.container ?? live?.container, "--previous"),
-        rollout("history", live?.workload),
-      ],
-    }),
-    !isCrashLoop(record) &&
-      forAuthor({
-        title: `Fix the crash${record.facts.location ? ` at ${record.facts.location}` : ""}`,
-        detail:
-          "Start from the first frame in the controller's own code; an optional field that is unset is the usual cause. Recover from panics in Reconcile, so that one object cannot stop the rest.",
-      }),
-  ],
+  advise(found) {
+    const { record, evidence: live } = found;
+    return [
+      live?.neverStarted &&
+        safe({
+          title: "Correct the container's command",
+          detail:
+            "The program never ran, so it has no log. Check that the image has it at that path, and that it may be executed.",
+          commands: [describe(crashingPod(record)), rollout("history", live.workload)],
+        }),
+      live?.outOfMemory &&
+        safe({
+          title: "Raise the container's memory limit",
+          detail:
+            "It was killed for exceeding it. A controller's cache grows with the objects that it watches, and peaks at start-up.",
+          commands: [describe(crashingPod(record))],
+        }),
+      ...(isCrashLoop(record) ? crashLoopFixes(found) : bugFixes(found)),
+    ];
+  },
 });

@@ -21,7 +21,10 @@ export const variants: Variant[] = [
       "A container exits soon after each start, so the kubelet waits longer and longer before it starts it again. The program's last lines say why. Wrong settings, a service that it cannot reach, too little memory and a bug are the usual reasons.",
     examples: ["Back-off restarting failed container main"],
   },
-  { ...fileAccess, examples: ["panic: mkdir /data/wal: permission denied"] },
+  {
+    ...fileAccess,
+    examples: ["panic: mkdir /data/wal: permission denied", "panic: opening the store: permission denied"],
+  },
   {
     name: "environment",
     title: "An environment variable is not set",

@@ -10,7 +10,7 @@ export const fileAccess: Omit<Variant, "examples"> = {
   explanation:
     "The operating system refused the process, for the user that it runs as or because the file system is read-only. RBAC has no part in it.",
   when: mentions(
-    /(?:\/[\w.-]+["']?:?|bind:|errno 13\]|eacces:) (?:permission denied|operation not permitted)|read-only file system/,
+    /(?:\/[\w.-]+["']?:?|bind:|\bpanic:(?:[^:]{1,200}:){0,3}|errno 13\]|eacces:) (?:permission denied|operation not permitted)|read-only file system/,
   ),
   headline: (incident) => `The operating system refuses ${controller(incident)}: ${quoted(incident)}`,
   advise: (found) => [

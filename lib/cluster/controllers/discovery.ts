@@ -129,7 +129,11 @@ export class ControllerDiscovery {
   }
 }
 
-function signsOf({ reputation }: Pod, holding: Holding | undefined, rights: AccountRights | undefined): string[] {
+function signsOf(
+  { reputation, addOn }: Pod,
+  holding: Holding | undefined,
+  rights: AccountRights | undefined,
+): string[] {
   const group = rights?.customGroup;
   return [
     reputation === "control-plane" && "part of the control plane",
@@ -137,11 +141,19 @@ function signsOf({ reputation }: Pod, holding: Holding | undefined, rights: Acco
     group && `has rights over ${group === "*" ? "every API group" : group}`,
     reputation === "labelled" && "labelled as a controller",
     reputation === "named" && "named like a controller",
+    addOn && `part of the cluster's ${addOn}`,
   ].filter((sign) => typeof sign === "string");
 }
 
-function rank({ selected, pods, holding }: Controller): number {
+/** Nothing else says that it is a controller. */
+export function isOnlyAddOn({ pods, foundBy, selected }: Controller): boolean {
+  return !selected && foundBy.length === 1 && pods.at(-1)?.addOn !== undefined;
+}
+
+function rank(controller: Controller): number {
+  const { selected, pods, holding } = controller;
   if (selected) return 0;
+  if (isOnlyAddOn(controller)) return 5;
   if (pods[0]?.reputation === "control-plane") return 1;
   if (holding) return 2;
   // One agent on each of many nodes must not crowd out the rest.

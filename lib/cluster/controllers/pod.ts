@@ -2,6 +2,7 @@ import type { V1Container, V1ContainerStateTerminated, V1ContainerStatus, V1Pod 
 import { type KubeObject, ownerOf } from "@/lib/model/cluster";
 import type { Ref } from "@/lib/model/ref";
 import type { Millis } from "@/lib/model/time";
+import { type AddOn, addOnOf } from "./add-ons";
 import { type Reputation, reputationOf } from "./well-known";
 
 export interface Exit {
@@ -42,6 +43,7 @@ export interface Pod {
   host?: string;
   ready: boolean;
   reputation: Reputation;
+  addOn?: AddOn;
   containers: Container[];
   /** The one that `kubectl logs` reads, where the pod names it. */
   defaultContainer?: string;
@@ -83,6 +85,7 @@ export function summarisePod(object: KubeObject): Pod {
     ready: status?.conditions?.some(({ type, status }) => type === "Ready" && status === "True") ?? false,
     reputation: reputationOf(workload, labels, spec?.serviceAccountName),
     defaultContainer: annotations?.["kubectl.kubernetes.io/default-container"],
+    addOn: addOnOf(workload, labels, spec?.containers?.map(({ image = "" }) => image) ?? []),
     containers: [
       ...summarise(false, spec?.containers, status?.containerStatuses),
       ...summarise(true, spec?.initContainers, status?.initContainerStatuses),

@@ -1,4 +1,5 @@
 /** Chooses the line of a log's end that best says why its container fails. */
+import { isDeliberatePanic } from "@/lib/incidents/deliberate-panic";
 import type { Entry, TimedLine } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
 import type { ContainerTrouble, LastLine } from "@/lib/model/last-line";
@@ -17,7 +18,7 @@ interface Statement {
 /** How far from the log's end an error may be. A program that went on for longer has survived it. */
 const REACH = { exit: { statements: 12, time: 10 * SECOND }, running: { statements: 20, time: 2 * MINUTE } };
 /** The heaviest line within reach is chosen, and of equals the latest. */
-const WEIGHT = { remark: 1, bareLastLine: 2, error: 3, timeout: 4, knownError: 5, fatal: 6 };
+const WEIGHT = { remark: 1, bareLastLine: 2, error: 3, givingUp: 4, knownError: 5, fatal: 6 };
 const LONGEST = { head: 120, tail: 280 };
 /** A program that is started wrongly says why, and then lists all its flags. */
 const USAGE = /^usage(?: of \S+)?:/i;
@@ -57,7 +58,7 @@ function weightOf({ entry, finding }: Statement, isParting: boolean): number {
   if (isRoutine || (finding.cause === "unknown" && AFTERMATH.test(raw) && finding.summary.length < 80))
     return WEIGHT.remark;
   // Giving up a wait is a consequence of whatever kept failing during it.
-  if (finding.cause === "timeout") return WEIGHT.timeout;
+  if (finding.cause === "timeout" || isDeliberatePanic(finding)) return WEIGHT.givingUp;
   if (isParting || level === "fatal" || finding.stopsController) return WEIGHT.fatal;
   return finding.cause !== "unknown" || finding.facts.variant ? WEIGHT.knownError : WEIGHT.error;
 }
@@ -70,7 +71,7 @@ function withinReach(said: Statement[], { statements, time }: typeof REACH.exit)
 function choose(said: Statement[], state: ContainerTrouble): Statement | undefined {
   // The kernel gives no notice, so the last line is only what it was doing.
   if (state === "out-of-memory") return said.at(-1);
-  const exited = state === "crashed";
+  const exited = state === "crashed" || state === "completed";
   let best = { statement: said.at(-1), weight: 0 };
   for (const statement of withinReach(said, exited ? REACH.exit : REACH.running)) {
     const weight = weightOf(statement, exited && statement === said.at(-1));
@@ -97,7 +98,10 @@ export function decisiveLine(
   const all = statementsIn(lines, classify);
   const chosen = choose(state === "crashed" ? withoutUsage(all) : all, state);
   if (!chosen) return undefined;
-  const { entry, finding } = chosen;
+  const { entry } = chosen;
+  // Scripts give up in a line with no level and often no word of failure. The exit says that it is an error.
+  const finding =
+    chosen.finding ?? (state === "crashed" && entry.level === null ? classify({ ...entry, level: "error" }) : null);
   const line = { text: textOf(chosen), ...(entry.time !== null && { time: entry.time }) };
   if (!finding || finding.disposition === "harmless" || state === "out-of-memory") return line;
   const { cause, culprit, facts, permissions, summary, chain, template } = finding;

@@ -10,11 +10,15 @@ export interface FailingContainer {
 }
 
 const NEVER_RAN = /^(?:StartError|ContainerCannotRun|ContainerStatusUnknown)$/;
+/** 128, and SIGKILL or SIGTERM. */
+const BY_SIGNAL = [137, 143];
 
 function ended(name: string, exit: unknown, runs: FailingContainer["runs"]): FailingContainer | undefined {
   const reason = textAt(exit, "reason") ?? "";
   if (!exit || NEVER_RAN.test(reason)) return undefined;
-  return { name, state: reason === "OOMKilled" ? "out-of-memory" : "crashed", runs };
+  if (reason === "OOMKilled") return { name, state: "out-of-memory", runs };
+  const code = numberAt(exit, "exitCode") ?? 1;
+  return { name, state: code === 0 ? "completed" : BY_SIGNAL.includes(code) ? "killed" : "crashed", runs };
 }
 
 function troubleOf(pod: KubeObject, status: unknown, isInit: boolean): FailingContainer | undefined {
@@ -49,5 +53,5 @@ export function failingContainer(pod: KubeObject, name?: string, hasCrashed = fa
       return trouble ?? [];
     }),
   );
-  return failing.find(({ state }) => state === "crashed" || state === "out-of-memory") ?? failing[0];
+  return failing.find(({ state }) => state !== "unready" && state !== "initializing") ?? failing[0];
 }

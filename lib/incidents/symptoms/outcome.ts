@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/model/group-by";
-import type { IncidentRecord } from "@/lib/model/incident";
+import { type IncidentRecord, isLoud } from "@/lib/model/incident";
+import { isDeliberatePanic } from "../deliberate-panic";
 import { accompanies, isCoveredBy, type Link, objectNamesOf, speakersOf } from "./link";
 
 const EXITED = /\bexit(?:ed)? (?:with )?(?:status|code):? \d+\W*$/;
@@ -10,16 +11,18 @@ function says(wording: RegExp, { cause, summary }: IncidentRecord): boolean {
   return cause === "unknown" && wording.test(summary.toLowerCase());
 }
 
-/** A lost race is over by the next attempt, and so uses up no retries. */
-function couldBeTheReason(record: IncidentRecord): boolean {
-  return (
-    record.disposition !== "harmless" && record.cause !== "conflict" && !says(EXITED, record) && !says(GAVE_UP, record)
-  );
+function isBare(record: IncidentRecord): boolean {
+  return says(EXITED, record) || says(GAVE_UP, record) || isDeliberatePanic(record);
 }
 
-/** "Retries exhausted" and "exit status 1" leave the reason to another line, which may be old or quiet. */
+/** A lost race is over by the next attempt, and so uses up no retries. */
+function couldBeTheReason(record: IncidentRecord): boolean {
+  return record.disposition !== "harmless" && record.cause !== "conflict" && !isBare(record);
+}
+
+/** "Retries exhausted", "exit status 1" and "panic: unable to start" leave the reason to another line, which may be old or quiet. */
 export function* bareOutcomes(incidents: IncidentRecord[], setAside: IncidentRecord[]): Iterable<Link> {
-  const outcomes = incidents.filter((record) => says(EXITED, record) || says(GAVE_UP, record));
+  const outcomes = incidents.filter(isBare);
   if (outcomes.length === 0) return;
   const reasons = [...incidents, ...setAside]
     .filter(couldBeTheReason)
@@ -32,8 +35,8 @@ export function* bareOutcomes(incidents: IncidentRecord[], setAside: IncidentRec
       [];
     const inProcess = speakersOf(symptom).flatMap((speaker) => bySpeaker.get(speaker) ?? []);
     const cause =
-      [...onObject, ...inProcess.filter(({ resources }) => resources.length === 0)].find((other) =>
-        accompanies(symptom, other, 1),
+      [...onObject, ...inProcess.filter(({ resources }) => resources.length === 0)].find(
+        (other) => accompanies(symptom, other, 1) && (symptom.cause !== "panic" || isLoud(other)),
       ) ?? (says(GAVE_UP, symptom) ? onObject[0] : undefined);
     if (cause) yield { symptom, cause, reason: "It is only the outcome of that failure." };
   }

@@ -18,6 +18,7 @@ import {
 
 /** The kubelet and the scheduler say the same in events first, and an autoscaler or a slow start may yet mend it. */
 const STUCK_POD: Weight = { grace: 3 * MINUTE, restates: true };
+export const INIT_UNFINISHED = "InitContainerUnfinished";
 const STARTING_CONTAINER = /^(?:ContainerCreating|PodInitializing)$/;
 
 function conditionWith(object: KubeObject, type: string, status: string): StatusCondition | undefined {
@@ -98,6 +99,21 @@ function waitingContainers(pod: KubeObject): Problem[] {
   });
 }
 
+/** One that keeps crashing runs for moments too, and is reported for that. A sidecar is meant to run on. */
+function runningInitContainers(pod: KubeObject): Problem[] {
+  if (textAt(pod, "status.phase") !== "Pending") return [];
+  const sidecars = listAt(pod, "spec.initContainers")
+    .filter((container) => textAt(container, "restartPolicy") === "Always")
+    .map((container) => textAt(container, "name"));
+  return listAt(pod, "status.initContainerStatuses").flatMap((container) => {
+    const [name, since] = [textAt(container, "name"), timeAt(container, "state.running.startedAt")];
+    if (since === undefined || sidecars.includes(name)) return [];
+    const [type, message] = [`init container ${name}`, `init container ${name} has not finished`];
+    const heading = `${type} running`;
+    return { grace: STUCK_POD.grace, type, status: "running", heading, reason: INIT_UNFINISHED, message, since };
+  });
+}
+
 export function assessPod(pod: KubeObject): Assessment {
   const phase = textAt(pod, "status.phase");
   if (phase === "Succeeded") return withoutProblems("healthy", "has completed");
@@ -106,6 +122,8 @@ export function assessPod(pod: KubeObject): Assessment {
   if (phase === "Failed") return withoutProblems("degraded", "has failed");
   const unscheduled = conditionWith(pod, "PodScheduled", "False");
   const weight = unscheduled?.reason === "SchedulingGated" ? UNFINISHED : STUCK_POD;
-  const problems = unscheduled ? [problemOf(unscheduled, weight)] : waitingContainers(pod);
+  const problems = unscheduled
+    ? [problemOf(unscheduled, weight)]
+    : [...waitingContainers(pod), ...runningInitContainers(pod)];
   return fromProblems(problems) ?? withoutProblems("progressing", "is not ready");
 }

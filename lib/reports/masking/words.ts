@@ -189,8 +189,8 @@ export const DASHED_TERMS = `
   deletion-policy dependency-missing detach-on-delete do-not-disrupt domain-qualified dry-run envoy-sidecar
   ephemeral-storage error-field external-create-pending external-denied external-dns external-name external-secrets
   field-manager field-selector flux-client-side-apply follow-up force-conflicts force-sync force-unlock
-  garbage-collector go-logr half-open horizontal-pod-autoscaler hot-loop id-token ignore-not-found immutable-field
-  impersonate-extra impersonate-group impersonate-uid impersonate-user in-cluster in-use insecure-skip-tls-verify
+  first-consumer garbage-collector go-logr half-open horizontal-pod-autoscaler hot-loop id-token ignore-not-found immutable-field
+  impersonate-extra impersonate-group impersonate-uid impersonate-user in-cluster in-use init-stuck insecure-skip-tls-verify
   invalid-spec is-default-class istio-proxy job-failed json-patch k8s-app kube-api-burst kube-api-qps kube-apiserver
   kube-context kube-controller-manager kube-node-lease kube-rbac-proxy kube-root-ca kube-scheduler kube-system
   last-applied-configuration leader-election leadership-lost lease-held left-over limit-range linkerd-proxy
