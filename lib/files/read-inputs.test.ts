@@ -41,6 +41,20 @@ const SAVED = {
 
 const comparable = ({ entries, lines, latestTime, warnings }) => ({ entries, lines, latestTime, warnings });
 
+test("a zip's encrypted files are named as such, and the others are read", async () => {
+  const locked = (zip, ...names) => {
+    // The first bit of an entry's flags, in the directory at the end.
+    for (const name of names) zip[zip.lastIndexOf(name) - 38] |= 1;
+    return zip;
+  };
+  const files = { "a.log": "error: one\n", "b.log": "error: two\n" };
+  await expect(read(locked(zipOf(files), "a.log", "b.log"))).rejects.toThrow(/^Cannot read input: it is encrypted\./);
+  expect(await read(locked(zipOf(files), "a.log"))).toMatchObject({
+    lines: 1,
+    unread: [expect.stringMatching(/^Cannot read input\/a\.log: it is encrypted\./)],
+  });
+});
+
 test("a log gives its entries, and klog takes its year from a later line", async () => {
   const { entries, lines, latestTime } = await read(LOG);
   expect(entries).toMatchObject([

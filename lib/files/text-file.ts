@@ -15,6 +15,7 @@ import { parseRecord } from "@/lib/parsing/nesting";
 import { type RawStamp, readStamp, type Stamp } from "@/lib/parsing/timestamps";
 import { BugReport } from "./bug-report";
 import { DECORATION, Markdown } from "./decoration";
+import { hasHeader, isDocument } from "./document";
 import type { Row } from "./exports/columns";
 import { BROKEN_JSON, ExportReader, missingLines } from "./exports/export-reader";
 import { isBrokenExport, joinedRecords, startsExport } from "./exports/json-text";
@@ -88,6 +89,8 @@ export class TextFile implements LineSink {
   private namespaces: Set<string> | undefined = new Set();
   private readonly markdown = new Markdown();
   private readonly report: BugReport | undefined;
+  /** It began as running text, and no line of a log has come yet. */
+  private inDocument: boolean;
   private readonly firstStamp: Stamp | undefined;
   private readonly prose: string[] = [];
   private skipped = 0;
@@ -134,6 +137,8 @@ export class TextFile implements LineSink {
     private readonly file: FileFacts,
   ) {
     this.report = BugReport.startingWith(file.head);
+    this.inDocument =
+      isDocument(file.head, this.report !== undefined) && !file.head.some((line) => this.sectionAt(line.trimStart()));
     this.firstStamp = firstFullStamp(file.head);
     this.log = this.openLog(file.origin);
   }
@@ -144,6 +149,8 @@ export class TextFile implements LineSink {
   }
 
   line(raw: string): void {
+    this.inDocument &&= !hasHeader(raw);
+    if (this.inDocument) return;
     const records = joinedRecords(raw);
     if (records) {
       for (const record of records) this.line(record);
@@ -216,6 +223,7 @@ export class TextFile implements LineSink {
     this.endSection();
     this.endLog();
     this.endProse();
+    if (this.inDocument) this.file.note("It is running text, and not a log, so it was skipped.");
     if (this.firstOverLimit && !this.hasContent) this.refuse();
     if (this.hasBinaryLines)
       this.file.unread("A part of it is binary, or in another encoding. Save that part by itself.");
