@@ -18,7 +18,33 @@ function written(raw: string): { text: string; stamp: RawStamp | undefined } {
 export function occurrenceOf({ raw, time, format, surroundings }: Entry): string | undefined {
   if (time === null) return undefined;
   const { text, stamp } = written(raw);
-  // A crash has no timestamp of its own, so the line above it tells which crash it is.
-  const above = format === "panic" || format === "exception" ? surroundings?.before.at(-1) : undefined;
-  return `${(above === undefined ? undefined : written(above).stamp) ?? stamp ?? time} ${text}`;
+  const isUndated = stamp === undefined || (addedByKubectl(raw).isStamped && !isDatedByProgram(raw));
+  // A crash has no timestamp of its own, so the line above it tells which crash it is. So it is for any bare line.
+  const before = surroundings?.before ?? [];
+  const dated = isCrash(format) ? before.at(-1) : isUndated ? before.findLast(isDatedByProgram) : undefined;
+  return `${(dated === undefined ? undefined : written(dated).stamp) ?? stamp ?? time} ${text}`;
+}
+
+function isCrash(format: string): boolean {
+  return format === "panic" || format === "exception";
+}
+
+const ADDED_BY_KUBECTL =
+  /^(?<prefix>\[pod\/[^\]\s]+\] )?(?<stamp>\d{4}-\d\d-\d\dT[\d:]{8}\.\d{9}(?:Z|[+-]\d\d:\d\d) )?/gm;
+
+/** The text without what `kubectl logs --prefix --timestamps` puts before each line. */
+export function withoutKubectl(text: string): string {
+  return text.replace(ADDED_BY_KUBECTL, "");
+}
+
+/** What kubectl put before the first line. */
+export function addedByKubectl(text: string): { prefix?: string; isStamped: boolean } {
+  const [first] = text.matchAll(ADDED_BY_KUBECTL);
+  return { prefix: first?.groups?.prefix, isStamped: first?.groups?.stamp !== undefined };
+}
+
+/** Whether the first line has a timestamp apart from kubectl's. */
+export function isDatedByProgram(text: string): boolean {
+  const [first = ""] = text.split("\n", 1);
+  return stampsOf(readLine(withoutKubectl(first), undefined, new Set())).length > 0;
 }

@@ -42,7 +42,7 @@ export async function importFiles(inputs: Input[], options: ImportOptions): Prom
     if (!record) return;
     seen.add(record);
     admission.note(record, entry, isNew);
-    if (entry.time === null) occurrences.keepFileWith(record.id);
+    if (entry.witness === "log") occurrences.keepFileWith(record.id);
   }
 
   const ledger = new Ledger(

@@ -3,13 +3,29 @@ import type { FileStart } from "@/lib/files/read-inputs";
 import type { Batch, Checkpoint } from "@/lib/model/batch";
 import type { Entry } from "@/lib/model/entry";
 import type { Json } from "@/lib/model/json";
-import { occurrenceOf } from "@/lib/parsing/occurrence";
+import { addedByKubectl, isDatedByProgram, occurrenceOf, withoutKubectl } from "@/lib/parsing/occurrence";
 import { keyOf, SERIES_PREFIX } from "./series-counts";
 
 const FILE_PREFIX = "undated-file/";
 
+/** Two logs whose programs wrote this much alike are taken for one, if kubectl saved them in different ways. */
+const TELLING_LENGTH = 1024;
+const MOST_TIME_IDS = 2000;
+
 /** One state of a file that had undated failures. A file keeps its `id` as it grows and when it is copied. */
-type KnownFile = { id: string; place: string; headLength: number; headDigest: string; size: number | null };
+type KnownFile = {
+  id: string;
+  place: string;
+  headLength: number;
+  headDigest: string;
+  size: number | null;
+  saved?: Saved;
+  /** Of a log that first came with `--timestamps`: the ids that each text had, in order, for a copy without them. */
+  timeIds?: Record<string, string[]>;
+};
+
+/** How kubectl saved a log, and the digest of what its program wrote first. */
+type Saved = { prefix?: string; isStamped: boolean; start: string };
 
 export function digestOf(content: string | Buffer): string {
   return createHash("sha1").update(content).digest("base64url").slice(0, 16);
@@ -23,6 +39,13 @@ function isSamePlace(one: string, other: string): boolean {
 function continues(head: Buffer, size: number | null, earlier: KnownFile): boolean {
   const hasShrunk = size !== null && size < (earlier.size ?? 0);
   return !hasShrunk && digestOf(head.subarray(0, earlier.headLength)) === earlier.headDigest;
+}
+
+/** Two copies with timestamps need not be recognised, as their times tell. */
+function isSavedOtherwise(one: Saved, other: Saved | undefined): boolean {
+  if (one.start !== other?.start || (one.isStamped && other.isStamped)) return false;
+  if (one.prefix && other.prefix && one.prefix !== other.prefix) return false;
+  return one.isStamped !== other.isStamped || one.prefix !== other.prefix;
 }
 
 /**
@@ -40,6 +63,10 @@ export class Occurrences {
   private start: FileStart = { place: "", head: Buffer.alloc(0), size: null };
   /** Looked up at the file's first undated entry. */
   private file: { key: string; state: KnownFile } | undefined;
+  /** Whether all the times in the file's head are kubectl's. */
+  private isDatedByKubectl = false;
+  /** How often each text has come in the file, up to a limit in all. */
+  private inFile = { texts: new Map<string, number>(), total: 0 };
 
   constructor(cursors: Checkpoint["cursors"]) {
     this.stored = new Map(cursors);
@@ -51,6 +78,9 @@ export class Occurrences {
   enter(start: FileStart): void {
     this.start = start;
     this.file = undefined;
+    this.inFile = { texts: new Map(), total: 0 };
+    const head = start.head.toString();
+    this.isDatedByKubectl = addedByKubectl(head).isStamped && !head.split("\n").some(isDatedByProgram);
   }
 
   numbered(entry: Entry): Entry {
@@ -81,13 +111,20 @@ export class Occurrences {
     const { head, size } = this.start;
     const [place, headDigest] = [this.start.place.replaceAll("\\", "/"), digestOf(head)];
     const unmatched = this.known.filter(({ id }) => !this.recognised.has(id));
+    const text = head.toString();
+    const saved = { ...addedByKubectl(text), start: digestOf(withoutKubectl(text).slice(0, TELLING_LENGTH)) };
     const earlier =
       unmatched.find((file) => isSamePlace(place, file.place) && continues(head, size, file)) ??
-      unmatched.find((file) => file.headDigest === headDigest && file.size === size);
+      unmatched.find((file) => file.headDigest === headDigest && file.size === size) ??
+      unmatched.find((file) => isSavedOtherwise(saved, file.saved));
     const stateId = digestOf(`${place}\n${headDigest}\n${size}`);
     const id = earlier?.id ?? stateId;
     this.recognised.add(id);
-    return { key: FILE_PREFIX + stateId, state: { id, place, headLength: head.length, headDigest, size } };
+    const timeIds = earlier ? structuredClone(earlier.timeIds) : saved.isStamped ? {} : undefined;
+    return {
+      key: FILE_PREFIX + stateId,
+      state: { id, place, headLength: head.length, headDigest, size, saved, timeIds },
+    };
   }
 
   private idOf(entry: Entry): string {
@@ -97,8 +134,32 @@ export class Occurrences {
     if (this.stored.has(SERIES_PREFIX + byText)) return byText;
     if (witness !== "log") return byText;
     const occurrence = occurrenceOf(entry);
-    if (occurrence !== undefined) return digestOf(occurrence);
+    const byTime = occurrence === undefined ? undefined : digestOf(occurrence);
+    if (byTime !== undefined && !this.isDatedByKubectl) return this.formerIdOf(entry, occurrence) ?? byTime;
     this.file ??= this.recognise();
-    return `${byText}/${this.file.state.id}`;
+    const { id, timeIds } = this.file.state;
+    // Earlier versions knew an undated line with its prefix.
+    if (!timeIds && this.stored.has(`${SERIES_PREFIX}${byText}/${id}`)) return `${byText}/${id}`;
+    const written = digestOf(withoutKubectl(raw));
+    return (timeIds && this.byTimeIn(timeIds, written, byTime)) ?? `${written}/${id}`;
+  }
+
+  /** Earlier versions knew a bare line among dated ones by the time that it was given. */
+  private formerIdOf(entry: Entry, occurrence: string | undefined): string | undefined {
+    if (this.stored.size === 0) return undefined;
+    const former = occurrenceOf({ ...entry, surroundings: undefined }) ?? "";
+    return former !== occurrence && this.stored.has(SERIES_PREFIX + digestOf(former)) ? digestOf(former) : undefined;
+  }
+
+  /** Notes the id of a text that has a time, and finds it again for one that has none. */
+  private byTimeIn(timeIds: Record<string, string[]>, text: string, byTime: string | undefined): string | undefined {
+    const { texts } = this.inFile;
+    if (++this.inFile.total > MOST_TIME_IDS) return byTime;
+    const nth = texts.get(text) ?? 0;
+    texts.set(text, nth + 1);
+    if (byTime === undefined) return timeIds[text]?.[nth];
+    timeIds[text] ??= [];
+    timeIds[text][nth] = byTime;
+    return byTime;
   }
 }

@@ -125,6 +125,26 @@ describe.for(ENGINES)("on %s", (engine) => {
     expect(await store(target, "a.log", failures(2))).toMatchObject({ failures: 2 });
   });
 
+  test.for([
+    ["klog", (at) => `E0504 10:00:0${at}.000000       1 sync.go:9] "Sync failed" err=${JSON.stringify(DENIED)}`],
+    ["undated JSON", () => UNDATED.trim()],
+    ["undated text", () => `Error: ${DENIED}`],
+    ["text among dated lines", (at) => `I0504 10:00:0${at}.000000       1 sync.go:9] Syncing\nError: ${DENIED}`],
+  ])("%s counts once with --timestamps, with --prefix and without, in any order", async ([, entryAt], context) => {
+    const target = await emptyStore(engine, context);
+    const saved = (...added) =>
+      [1, 2, 3].map((at) => `${entryAt(at).replace(/^/gm, added.map((add) => add(at)).join(""))}\n`).join("");
+    const [prefix, stamp] = [() => "[pod/widget-0/manager] ", (at) => `2026-05-04T10:00:0${at}.000412907Z `];
+    const copies = [saved(), saved(stamp), saved(prefix), saved(prefix, stamp)];
+    for (const first of copies.keys()) {
+      const added = [];
+      for (const [n, copy] of [...copies.slice(first), ...copies].entries())
+        added.push((await store(target, `${n}.log`, copy)).failures);
+      expect(added, `starting with copy ${first}`).toEqual([3, ...added.slice(1).fill(0)]);
+      await discardScope(target.database, "files");
+    }
+  });
+
   test("the same panic at another time is another failure", async (context) => {
     const target = await emptyStore(engine, context);
     const crash = (day) => `2026-05-0${day}T10:00:00Z\tINFO\tsetup\tstarting manager\npanic: the gears are stuck\n`;
