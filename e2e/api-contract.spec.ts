@@ -37,6 +37,11 @@ test("every route answers as the OpenAPI document says", async () => {
   const { id, resources } = incidents.find((incident: { resourceCount: number }) => incident.resourceCount > 0);
   const resource = `${resources[0].kind ?? ""}/${resources[0].namespace ?? ""}/${resources[0].name}`;
   await call("GET /resource", { query: { cluster: cluster.key, resource } });
+  const logged = incidents.find(({ cause }: { cause: string }) => cause === "bad-patch").resources[0];
+  const reconciled = { cluster: cluster.key, resource: `${logged.kind}/${logged.namespace}/${logged.name}` };
+  const { attempts } = await call("GET /attempts", { query: reconciled });
+  await call("GET /attempt", { query: { ...reconciled, key: attempts[0].key } });
+  await call("GET /attempt", { query: { ...reconciled, key: "none" }, status: 404 });
   const [{ namespace, name }] = (await call("GET /controllers")).controllers;
   for (const path of ["/controller", "/logs"])
     await call(`GET ${path}`, { query: { cluster: cluster.key, namespace, name } });

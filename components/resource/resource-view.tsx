@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { resourceParam } from "@/components/api/addresses";
 import { useApi } from "@/components/api/hooks";
 import { Loaded } from "@/components/api/loaded";
+import { AttemptsPanel } from "@/components/attempts/attempts-panel";
 import { IncidentsPanel } from "@/components/incidents/incidents-panel";
 import { ResourceLink } from "@/components/incidents/resource-link";
 import { CopyLinkButton } from "@/components/share/copy-link-button";
@@ -88,6 +89,7 @@ function History({ history }: { history: ResourceHistory }): ReactNode {
       )}
       <Columns aside={aside}>
         <IncidentsPanel incidents={history.incidents} histogram={history.histogram} filters={filters} />
+        {cluster && <AttemptsPanel cluster={cluster.key} object={ref} />}
         <Panel title="Changes" note={marks.length > 0 && "latest first"}>
           {marks.length === 0 ? (
             <PanelMessage>Retrace has seen no change to its spec or conditions.</PanelMessage>

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attemptDetail, attemptList } from "@/lib/model/api/attempts";
 import { cause } from "@/lib/model/api/causes";
 import { clusterLabel } from "@/lib/model/api/common";
 import { controllerDetail, controllerSummary } from "@/lib/model/api/controllers";
@@ -54,6 +55,8 @@ export const RESPONSES: Record<string, Content> = {
   "GET /objects": json(listOf("objects", foundObject)),
   "GET /controllers": json(listOf("controllers", controllerSummary)),
   "GET /controller": json(controllerDetail),
+  "GET /attempts": json(attemptList),
+  "GET /attempt": json(attemptDetail),
   "GET /logs": json(liveLines),
   "GET /events": json(liveLines),
   "GET /stream": { "text/event-stream": z.string() },

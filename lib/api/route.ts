@@ -5,6 +5,7 @@ import type { IncidentRecord } from "@/lib/model/incident";
 import type { Collection } from "@/lib/model/inventory";
 import type { Tracers } from "@/lib/model/tracing";
 import type { ImportProgress, ImportResult, LiveLines } from "@/lib/model/views";
+import type { AskCollector } from "@/lib/queries/attempts";
 import type { ViewerStore } from "@/lib/queries/viewer-store";
 
 /** What the routes need of the process around them. */
@@ -30,6 +31,7 @@ export interface Services extends Tracers {
   /** Resolves to the recording's cluster. */
   loadDemo(): Promise<{ key: string; name: string }>;
   readLogs(scope: string, namespace: string, workload: string, after: number | undefined): Promise<LiveLines>;
+  readAttempts: AskCollector;
   readEvents(scope: string, after: number | undefined): Promise<LiveLines>;
   removeScope(key: string): Promise<void>;
 }

@@ -1,4 +1,5 @@
 import type { Route } from "./route";
+import { attemptRoutes } from "./routes/attempts";
 import { importRoutes } from "./routes/imports";
 import { incidentRoutes } from "./routes/incidents";
 import { inventoryRoutes } from "./routes/inventory";
@@ -15,6 +16,7 @@ export const ROUTES: Route[] = [
   ...inventoryRoutes,
   ...traceRoutes,
   ...liveRoutes,
+  ...attemptRoutes,
   ...importRoutes,
   ...runRoutes,
 ];

@@ -3,6 +3,7 @@ import { BoundedMap } from "@/lib/model/bounded-map";
 import type { Entry, Origin, TimedLine } from "@/lib/model/entry";
 import { messageOf } from "@/lib/model/errors";
 import type { Finding } from "@/lib/model/finding";
+import type { IncidentRecord } from "@/lib/model/incident";
 import type { Intake, LogFeed } from "@/lib/model/intake";
 import type { ControllerInfo, ObjectInfo, Source } from "@/lib/model/inventory";
 import type { Json } from "@/lib/model/json";
@@ -13,6 +14,7 @@ import { type Millis, SECOND } from "@/lib/model/time";
 import type { ObjectWrite } from "@/lib/model/write";
 import { createLogReader, type LogReader } from "@/lib/parsing/log-reader";
 import { redact, redactLines } from "@/lib/parsing/redact";
+import { AttemptFiler } from "@/lib/reconciles/attempt-filer";
 import { AttemptSpotter } from "@/lib/reconciles/spotter";
 import { Ledger, type LedgerOptions } from "./ledger";
 import { type Hearing, LiveLoops } from "./live-loops";
@@ -73,8 +75,12 @@ export class ClusterIntake implements Intake {
     const key = LOG_PREFIX + stream;
     const stored = this.logCursors.get(key);
     let position = (): Json => stored?.position ?? null;
+    const filer = new AttemptFiler(this.live.attempts, origin);
     const reader = createLogReader({
-      emit: (entry) => this.count(entry),
+      emit: (entry) => {
+        const record = this.count(entry);
+        if (record && failsAttempt(entry, record)) filer.addFailure(entry, this.options.now(), record.id);
+      },
       wants: this.options.classifier.wants,
       origin,
       now: this.options.now(),
@@ -95,6 +101,7 @@ export class ClusterIntake implements Intake {
       for (const { text, time } of lines) {
         reader.push(text, time);
         const sighting = spotter.spot(text, time);
+        filer.addLine(text, time ?? now, sighting);
         if (!sighting) continue;
         hearing.reconcilesSince ??= now;
         this.loops.detector.seeLine(sighting);
@@ -137,6 +144,7 @@ export class ClusterIntake implements Intake {
 
   noteWrite(write: ObjectWrite): void {
     this.loops.detector.seeWrite(write);
+    this.live.attempts.noteWrite(write);
   }
 
   reportSource(reported: Source): void {
@@ -193,9 +201,9 @@ export class ClusterIntake implements Intake {
   }
 
   /** An entry that trips a bug would be read again after every restart, and so stop all collection for good. */
-  private count(entry: Entry): void {
+  private count(entry: Entry): IncidentRecord | undefined {
     try {
-      this.ledger.add(entry);
+      return this.ledger.add(entry);
     } catch (error) {
       this.skipped += 1;
       const detail = `Entries skipped because of a bug in Retrace: ${this.skipped}. Please report it: ${messageOf(error)}.`;
@@ -207,8 +215,14 @@ export class ClusterIntake implements Intake {
         detail,
         gaps: [],
       });
+      return undefined;
     }
   }
+}
+
+/** A remark that something is missing, or an event that is logged in passing, fails no attempt. */
+function failsAttempt({ level, error }: Entry, { disposition }: IncidentRecord): boolean {
+  return disposition !== "harmless" && (level === "error" || level === "fatal" || error !== undefined);
 }
 
 function heldBy(reader: LogReader): LogCursor["held"] {

@@ -5,6 +5,7 @@ import { type Millis, toRfc3339 } from "@/lib/model/time";
 import type { LiveGap, LiveLine, LiveLines } from "@/lib/model/views";
 import { parseLine } from "@/lib/parsing/parse-line";
 import { redactEntry, redactLines } from "@/lib/parsing/redact";
+import { AttemptLog } from "@/lib/reconciles/attempt-log";
 import type { Ledger } from "./ledger";
 import { shorten } from "./pending";
 import { Recent } from "./recent";
@@ -21,6 +22,7 @@ const REMEMBERED_EVENTS = 50_000;
 
 /** The latest log lines and events, in memory only. They are parsed and redacted when someone looks. */
 export class LiveView {
+  readonly attempts: AttemptLog;
   private readonly logs = new Map<string, Recent<[TimedLine, Origin]>>();
   /** Apart from the lines, since the flood that follows an outage would push its gap out first. */
   private readonly gaps = new Map<string, LiveGap[]>();
@@ -31,6 +33,7 @@ export class LiveView {
     private readonly ledger: Ledger,
     private readonly startedAt: Millis,
   ) {
+    this.attempts = new AttemptLog(startedAt);
     this.events = new Recent(startedAt, MAX_LINES);
   }
 

@@ -1,9 +1,12 @@
 import type { Tracer } from "@/lib/model/tracing";
 import type { LiveView } from "@/lib/pipeline/live-view";
+import type { AttemptLog } from "@/lib/reconciles/attempt-log";
 import type { DatabaseLocation } from "@/lib/storage/open";
 
 /** What only a cluster's collector can answer, from its memory or over its connection. */
-export type ClusterQuestions = Pick<LiveView, "readLogs" | "readEvents"> & Tracer;
+export type ClusterQuestions = Pick<LiveView, "readLogs" | "readEvents"> & {
+  readAttempts: AttemptLog["read"];
+} & Tracer;
 
 /** Undefined where no collector of that cluster answers. */
 export type AskCluster = <Method extends keyof ClusterQuestions>(
@@ -18,6 +21,7 @@ export function questionsOf(live: LiveView, tracer?: Tracer): Partial<ClusterQue
   return {
     readLogs: (...args) => live.readLogs(...args),
     readEvents: (...args) => live.readEvents(...args),
+    readAttempts: (wanted) => live.attempts.read(wanted),
     ...tracer,
   };
 }

@@ -1,4 +1,5 @@
 import type { Variants } from "@/lib/ci/variants";
+import type { AttemptsKept, AttemptsWanted } from "@/lib/model/attempts";
 import type { Output, OutputTotals } from "@/lib/model/command";
 import type { UnreachedContext } from "@/lib/model/inventory";
 import type { Tracers } from "@/lib/model/tracing";
@@ -21,6 +22,7 @@ export interface OutputEnd extends OutputTotals {
 export interface CollectorCalls extends Tracers {
   readLogs(scope: string, namespace: string, workload: string, after: number | undefined): Promise<LiveLines>;
   readEvents(scope: string, after: number | undefined): Promise<LiveLines>;
+  readAttempts(scope: string, wanted: AttemptsWanted): Promise<AttemptsKept | undefined>;
   loadDemo(): Promise<ClusterLabel>;
   readOutput(output: Output[]): Promise<void>;
   /** Resolves when all of the output is stored. */

@@ -81,12 +81,16 @@ async function replayDemo(): Promise<ReturnType<typeof replay>> {
 }
 
 /** The demo's lines are played back on demand, so that they are there after a restart too. */
+async function replayIfDemo(scope: string): Promise<void> {
+  if (scope === RECORDING_SCOPE.key && !collected.has(scope)) await replayDemo();
+}
+
 async function readLines(
   scope: string,
   after: number | undefined,
   ask: () => Promise<LiveLines | undefined>,
 ): Promise<LiveLines> {
-  if (scope === RECORDING_SCOPE.key && !collected.has(scope)) await replayDemo();
+  await replayIfDemo(scope);
   const unavailable =
     "Live lines are kept only in the memory of a cluster's collector, and none is answering just now.";
   return (await ask()) ?? { lines: [], next: after ?? 0, skipped: false, unavailable };
@@ -112,6 +116,7 @@ const calls: CollectorCalls = {
   readLogs: (scope, namespace, workload, after) =>
     readLines(scope, after, () => askCluster(scope, "readLogs", namespace, workload, after)),
   readEvents: (scope, after) => readLines(scope, after, () => askCluster(scope, "readEvents", after)),
+  readAttempts: (scope, wanted) => replayIfDemo(scope).then(() => askCluster(scope, "readAttempts", wanted)),
   trace: (scope, ...question) => askCluster(scope, "trace", ...question),
   findObjects: (scope, wanted) => askCluster(scope, "findObjects", wanted),
   async loadDemo() {

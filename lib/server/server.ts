@@ -129,6 +129,7 @@ async function assemble(
     removeImport: (id) => importer.remove(id),
     loadDemo: () => importer.inTurn(() => collector.call("loadDemo")),
     readLogs: (...place) => collector.call("readLogs", ...place),
+    readAttempts: (...wanted) => collector.call("readAttempts", ...wanted),
     readEvents: (...place) => collector.call("readEvents", ...place),
     trace: (...question) => collector.call("trace", ...question),
     findObjects: (...question) => collector.call("findObjects", ...question),

@@ -19,7 +19,7 @@ const place = {
 };
 
 /** With no cluster given, the first. */
-function scopeFor({ index: { scopes } }: ViewerStore, cluster: string | undefined): string {
+export function scopeFor({ index: { scopes } }: ViewerStore, cluster: string | undefined): string {
   const keys = cluster ? clusterKeys([cluster], scopes.values()) : [...scopes.keys()];
   const key = keys.find((candidate) => ["cluster", "recording"].includes(scopes.get(candidate)?.type ?? ""));
   if (!key)
