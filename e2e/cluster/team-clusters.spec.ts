@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { lab, labSkipReason } from "../support/lab";
 import { binding, object } from "../support/manifests";
-import { startRetrace, temporaryFolder } from "../support/retrace";
+import { runRetrace, startRetrace, temporaryFolder } from "../support/retrace";
 import { clientOf, createTenants } from "../support/tenants";
 
 const skipReason = labSkipReason();
@@ -77,4 +77,15 @@ test("clusters are linked and reviewed each by itself, a token counts in one, an
   expect(await twins(inLab)).toEqual([]);
   expect((await inTwin.send("GET", `/api/v1/incidents/${id}`)).status).toBe(404);
   expect((await inTwin.get("/status")).clusters).toMatchObject([{ name: "twin" }]);
+
+  const why = (cluster: string) =>
+    runRetrace(
+      ["why", "deployment/alpha-web", "-n", tenants.alpha, "--url", retrace.url, "--cluster", cluster, "--json"],
+      {
+        env: { RETRACE_TOKEN: authorization.replace("Bearer ", "") },
+      },
+    );
+  const [third, unknown] = await Promise.all([why("twin"), why("elsewhere")]);
+  expect(clustersOf(JSON.parse(third.stdout).incidents)).toEqual(["twin"]);
+  expect(unknown).toMatchObject({ status: 2, stderr: expect.stringContaining("check that it is from elsewhere") });
 });

@@ -61,7 +61,7 @@ export function openGate({ method: chosen, admins, clusters }: SignInConfig, aro
     await started;
     // A person comes first, because a proxy may pass on a bearer token of its own.
     const identify = async (): Promise<Identity | undefined> =>
-      (await method.identify(request)) ?? identifyToken(request, reviewers);
+      (await method.identify(request)) ?? identifyToken(request, reviewers, around.scopes());
     const identity = await identify();
     if (!identity) throw notSignedIn();
     return createAccess(identity, realm, identify);

@@ -13,7 +13,7 @@ import { analyzeFiles } from "@/lib/pipeline/read-files";
 import { analysisOf } from "@/lib/queries/unstored";
 import type { Classifier } from "@/lib/rules/classifier";
 import { inputsFrom, loadTeamRules } from "./inputs";
-import { type AskingFlags, diagnoseObject, diagnosisIn, targetOf } from "./why";
+import { type AskingFlags, diagnoseObject, diagnosisIn, remoteOf, targetOf } from "./why";
 
 export async function mcp(flags: AskingFlags): Promise<void> {
   const classifier = createClassifier(await loadTeamRules(flags.rules));
@@ -25,7 +25,8 @@ export async function mcp(flags: AskingFlags): Promise<void> {
 }
 
 async function answersFor(flags: AskingFlags, classifier: Classifier): Promise<Answers> {
-  if (flags.url) return remoteAnswers(flags.url, process.env.RETRACE_TOKEN);
+  const remote = remoteOf(flags);
+  if (remote) return remoteAnswers(remote);
   if (!flags.from) return fromKubeconfig(flags, classifier);
   if (flags.from.includes("-")) throw new UserError("The assistant speaks on standard input, so --from needs a file.");
   const findings = await analyzeFiles(inputsFrom(flags.from), { classifier });

@@ -6,6 +6,7 @@ import { httpUrl, repeated, withDashboard, withEditor, withGate, withKubeconfig,
 import { labelSelector, namespaces } from "./selection-flags";
 import { withSignIn } from "./sign-in-flags";
 
+const CLUSTER = "with --url, the one of its clusters to ask about, which the token is from";
 const FILES = "logs, events, objects, folders or archives; - is standard input";
 
 /** Each command is loaded only when it runs, which keeps `analyze` quick to start. */
@@ -75,6 +76,7 @@ export function createProgram(): Command {
     .option("-n, --namespace <name>", "its namespace, in place of the context's")
     .option("--context <name>", "the kubeconfig context to use")
     .addOption(urlOption())
+    .option("--cluster <name>", CLUSTER)
     .addOption(fromOption())
     .option("--json", "print JSON")
     .addOption(
@@ -95,6 +97,7 @@ export function createProgram(): Command {
     .description("give an assistant the same answers, over standard input and output")
     .option("--context <name>", "the kubeconfig context to use")
     .addOption(urlOption())
+    .option("--cluster <name>", CLUSTER)
     .addOption(fromOption())
     .action(async (flags) => (await import("./mcp")).mcp(flags));
 

@@ -6,7 +6,7 @@ import { inspectFiles } from "@/lib/collector/inspect-files";
 import { concerns } from "@/lib/incidents/concerns";
 import type { KindRef } from "@/lib/kube/edges/edge";
 import { type ObjectAnswer, requireKnown } from "@/lib/mcp/answers";
-import { remoteAnswers, remoteTrace } from "@/lib/mcp/remote-answers";
+import { type Remote, remoteAnswers, remoteTrace } from "@/lib/mcp/remote-answers";
 import { UserError } from "@/lib/model/errors";
 import type { Ref } from "@/lib/model/ref";
 import type { Millis } from "@/lib/model/time";
@@ -26,6 +26,7 @@ import { type Waiting, waitUntilReady } from "./why-wait";
 /** Whom to ask: a running Retrace, some files, or else the cluster. */
 export interface AskingFlags extends KubeconfigFlags, RulesFlags {
   url?: string;
+  cluster?: string;
   from?: string[];
   context?: string;
 }
@@ -42,8 +43,15 @@ export function targetOf({ kubeconfig, context }: AskingFlags): Target {
   return targets[0];
 }
 
+export function remoteOf({ url, cluster }: AskingFlags): Remote | undefined {
+  if (cluster && !url)
+    throw new UserError("--cluster goes with --url; for a cluster of your kubeconfig, use --context.");
+  return url ? { url, cluster, token: process.env.RETRACE_TOKEN } : undefined;
+}
+
 export async function diagnoseObject(object: KindRef, flags: AskingFlags): Promise<ObjectAnswer> {
-  if (flags.url) return remoteAnswers(flags.url, process.env.RETRACE_TOKEN).diagnose(object);
+  const remote = remoteOf(flags);
+  if (remote) return remoteAnswers(remote).diagnose(object);
   const classifier = createClassifier(await loadTeamRules(flags.rules));
   const inspection = flags.from
     ? inspectFiles(await analyzeFiles(inputsFrom(flags.from), { classifier }), { classifier, object })
@@ -97,9 +105,9 @@ async function waitInCluster(object: KindRef, flags: AskingFlags, waiting: Waiti
 
 async function waitFor(object: KindRef, flags: AskingFlags, timeout: Millis): Promise<ObjectAnswer> {
   const waiting = { timeout, onChange: (verdict: string) => printNotice(`Waiting: ${verdict}`) };
-  const { url } = flags;
-  const trace = url
-    ? await waitUntilReady(async () => (await remoteTrace(url, process.env.RETRACE_TOKEN, object)).trace, waiting)
+  const remote = remoteOf(flags);
+  const trace = remote
+    ? await waitUntilReady(async () => (await remoteTrace(remote, object)).trace, waiting)
     : await waitInCluster(object, flags, waiting);
   if (trace.ready) return { resource: trace.root.ref, exists: true, trace, incidents: [], blindSpots: [] };
   return diagnoseObject(object, flags);

@@ -1,10 +1,12 @@
-import { codeOf, messageOf, RequestError, UserError } from "@/lib/model/errors";
+import { RequestError, UserError } from "@/lib/model/errors";
 import { isRecord } from "@/lib/model/json";
 import type { Ref } from "@/lib/model/ref";
 import { blindSpotsIn, followedClusters, type SightReport, worstSight } from "@/lib/model/sight";
 import { SECOND } from "@/lib/model/time";
 import { existsIn, nodesOf } from "@/lib/model/trace-nodes";
 import type { ClusterTrace, Failure, Incident, IncidentDetail, ServerStatus } from "@/lib/model/views";
+import { proxiedFetch, whyUnreachable } from "@/lib/net/fetch";
+import { toHeader } from "@/lib/net/headers";
 import { type Answers, EVIDENCE_SHOWN } from "./answers";
 import { findObject } from "./find-object";
 
@@ -15,32 +17,35 @@ const MOST_SEARCHED = 100;
 type Query = Record<string, string | number | string[] | undefined>;
 type Page = { incidents: Incident[]; nextCursor: string | null };
 
-function clientOf(
-  address: string,
-  credential: string | undefined,
-): <Body>(path: string, query?: Query) => Promise<Body> {
-  const token = credential?.trim();
-  const base = apiBase(address);
+/** A running Retrace, and whom to be there. */
+export interface Remote {
+  url: string;
+  token?: string;
+  /** One of its clusters: the token's own, and the only one that is asked about. */
+  cluster?: string;
+}
+
+function clientOf(remote: Remote): <Body>(path: string, query?: Query) => Promise<Body> {
+  const token = remote.token?.trim();
+  const base = apiBase(remote.url);
   if (token && !/^[!-~]+$/.test(token)) throw new UserError("RETRACE_TOKEN must be the token alone, with no spaces.");
   return (path, query = {}) => {
     const url = new URL(path, base);
-    for (const [name, value] of Object.entries(query))
+    // A token sees its own cluster alone, by whichever name it was called.
+    const cluster = !token && ["incidents", "trace"].includes(path) ? remote.cluster : undefined;
+    for (const [name, value] of Object.entries({ ...query, cluster: query.cluster ?? cluster }))
       if (value !== undefined) url.searchParams.set(name, String(value));
-    return request(url, token);
+    return request(url, { ...remote, token });
   };
 }
 
-export function remoteTrace(
-  address: string,
-  credential: string | undefined,
-  { kind, namespace = "", name }: Ref,
-): Promise<ClusterTrace> {
-  return clientOf(address, credential)("trace", { resource: `${kind}/${namespace}/${name}` });
+export function remoteTrace(remote: Remote, { kind, namespace = "", name }: Ref): Promise<ClusterTrace> {
+  return clientOf(remote)("trace", { resource: `${kind}/${namespace}/${name}` });
 }
 
 /** Asks a running Retrace through its API, so the token's owner gets exactly what the pages would show them. */
-export function remoteAnswers(address: string, credential: string | undefined): Answers {
-  const get = clientOf(address, credential);
+export function remoteAnswers(remote: Remote): Answers {
+  const get = clientOf(remote);
   const sight = async (...caveats: string[]): Promise<SightReport> => {
     const { problems, clusters, viewer } = await get<ServerStatus>("status");
     const sights = followedClusters(clusters).map((cluster) => cluster.sight);
@@ -66,7 +71,7 @@ export function remoteAnswers(address: string, credential: string | undefined): 
         (await get<Page>("incidents", { ...query, limit: MOST_SEARCHED })).incidents;
       const detail = (id: string): Promise<IncidentDetail> => get(`incidents/${id}`);
       // Its incidents may be of files, or of a cluster that it no longer follows.
-      const traced = await remoteTrace(address, credential, object).catch((error: unknown) =>
+      const traced = await remoteTrace(remote, object).catch((error: unknown) =>
         error instanceof RequestError ? error : Promise.reject(error),
       );
       const { trace = null, context } = traced instanceof Error ? {} : traced;
@@ -103,13 +108,16 @@ function apiBase(address: string): URL {
   return new URL(`${url.pathname.replace(/(?:\/api\/v1)?\/?$/, "")}/api/v1/`, url.origin);
 }
 
-async function request<Body>(url: URL, token: string | undefined): Promise<Body> {
-  const response = await fetch(url, {
-    headers: token ? { authorization: `Bearer ${token}` } : {},
+async function request<Body>(url: URL, { token, cluster }: Remote): Promise<Body> {
+  const response = await proxiedFetch(url, {
+    headers: {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(cluster && { "retrace-cluster": toHeader(cluster) }),
+    },
     redirect: "manual",
     signal: AbortSignal.timeout(TIMEOUT),
   }).catch((error: unknown) => {
-    const reason = codeOf(error instanceof Error && error.cause) ?? messageOf(error);
+    const reason = whyUnreachable(url, error);
     throw new RequestError(
       "unavailable",
       `No Retrace answers at ${url.origin} (${reason}); start one, or check --url.`,
@@ -118,7 +126,9 @@ async function request<Body>(url: URL, token: string | undefined): Promise<Body>
   const body: unknown = await response.json().catch(() => undefined);
   if (response.ok && isRecord(body)) return body as Body;
   if (response.status === 401) {
-    throw new UserError(`${url.origin} ${token ? "refused the token in" : "needs a token; put one in"} RETRACE_TOKEN.`);
+    if (!token) throw new UserError(`${url.origin} needs a token; put one in RETRACE_TOKEN.`);
+    const advice = cluster ? `check that it is from ${cluster}` : "with several clusters, name its own with --cluster";
+    throw new UserError(`${url.origin} refused the token in RETRACE_TOKEN. It may have expired; ${advice}.`);
   }
   const message = isRecord(body) && isRecord(body.error) ? body.error.message : undefined;
   if (typeof message !== "string")
