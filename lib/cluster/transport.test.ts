@@ -109,6 +109,25 @@ describe("requests", () => {
     await expect(stuck.connection.transport.json(PATH, { idleTimeout: 50 })).rejects.toThrow(/did not answer in time/);
   });
 
+  test("wait for a busy server that is heard elsewhere, and do not ask it again", async () => {
+    vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout"] });
+    onTestFinished(() => vi.useRealTimers());
+    const held = [];
+    const { connection } = await scriptedServer((url, response) =>
+      url.pathname === "/apis" ? held.push(response) : reply(response, {}),
+    );
+    const { transport } = connection;
+    await transport.json(PATH);
+    const answer = transport.json(discoveryPath("apis"));
+    // 15 s in the queue, and 40 s of work.
+    for (let second = 0; second < 55; second += 5) {
+      await transport.json(PATH);
+      await vi.advanceTimersByTimeAsync(5000);
+    }
+    reply(held[0], { late: true });
+    expect([await answer, held.length]).toEqual([{ late: true }, 1]);
+  });
+
   test("tell a cut stream from one that ended", async () => {
     const { connection } = await scriptedServer((_url, response) => response.write("a", () => response.destroy()));
     await expect(connection.transport.stream(PATH, ignore, {})).rejects.toThrow(/dropped the connection/);

@@ -17,6 +17,8 @@ import { createRoute, type Route } from "./route";
 
 /** Priority and fairness lets a busy API server queue a request for 15 s. */
 const ANSWER_TIMEOUT = 20 * SECOND;
+/** An API server ends a request itself after a minute. */
+const LONGEST_WORK = MINUTE + 5 * SECOND;
 const THROTTLED_RETRIES = 3;
 const MAX_BODY_BYTES = 256 * 1024 * 1024;
 
@@ -29,7 +31,7 @@ const REVIEWS = {
 export interface ReadOptions {
   signal?: AbortSignal;
   accept?: string;
-  /** The longest wait for the answer to begin. */
+  /** The longest wait for the answer to begin. For JSON it starts again while the server is heard on other sockets. */
   answerTimeout?: number;
   /** The longest silence within the answer. A stream has none unless it is given. */
   idleTimeout?: number;
@@ -41,6 +43,8 @@ interface Call extends ReadOptions {
   path: string;
   body?: string;
   gzip?: boolean;
+  /** Slow work is waited for while the server is alive, since asking again would double it. */
+  isPatient?: boolean;
 }
 
 interface Life {
@@ -113,7 +117,9 @@ export class Transport {
   }
 
   private async fetchJson<T>(call: Call): Promise<T> {
-    const body = await this.collect(await this.send({ idleTimeout: 30 * SECOND, ...call, gzip: true }));
+    const body = await this.collect(
+      await this.send({ idleTimeout: 30 * SECOND, ...call, gzip: true, isPatient: true }),
+    );
     try {
       return JSON.parse(body);
     } catch {
@@ -190,7 +196,12 @@ export class Transport {
       const hear = (): void => {
         life.heardAt = this.heardAt = Date.now();
       };
-      let timer = setTimeout(life.timeOut, call.answerTimeout ?? ANSWER_TIMEOUT);
+      const patience = call.answerTimeout ?? ANSWER_TIMEOUT;
+      let timer = setTimeout(() => {
+        const isAlive = Date.now() - this.heardAt < patience / 2;
+        if (call.isPatient && isAlive && Date.now() - life.startedAt < LONGEST_WORK) timer.refresh();
+        else life.timeOut();
+      }, patience);
       this.open.set(outgoing, life);
       call.signal?.addEventListener("abort", abort);
       outgoing.on("close", () => {
