@@ -7,7 +7,6 @@ import type { IncidentIndex } from "@/lib/queries/incident-index";
 import type { ViewerStore } from "@/lib/queries/viewer-store";
 import type { Sql } from "@/lib/storage/schema";
 import { errorResponse } from "./errors";
-import { METRICS_TYPE, renderMetrics } from "./metrics";
 import { describeApi } from "./openapi";
 import type { Route, Services } from "./route";
 import { ROUTES } from "./routes";
@@ -53,6 +52,8 @@ export function createApi({ sql, index, services, accessFor, storageProblems }: 
   app.get("/metrics", async (http) => {
     const viewerStore = storeFor(await accessFor(http));
     const problems = servicesFor(viewerStore.access, services).problems();
+    // Loaded at the first scrape, so that it slows no start.
+    const { METRICS_TYPE, renderMetrics } = await import("./metrics");
     return http.body(await renderMetrics(viewerStore, problems), 200, { "content-type": METRICS_TYPE });
   });
   for (const route of ROUTES) {

@@ -1,4 +1,7 @@
-/** A map that forgets its least recently written half when it is full, which costs nothing per entry. */
+/**
+ * A map that forgets its least recently written half when it is full. It costs nothing per entry and nothing to load,
+ * which is why the path of each line uses it. Elsewhere, use lru-cache.
+ */
 export class BoundedMap<Key, Value> {
   private recent = new Map<Key, Value>();
   private older = new Map<Key, Value>();

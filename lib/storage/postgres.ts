@@ -1,4 +1,5 @@
 import { Kysely, PostgresDialect, sql } from "kysely";
+import pLimit from "p-limit";
 import pg from "pg";
 import { UserError } from "@/lib/model/errors";
 import { SECOND } from "@/lib/model/time";
@@ -120,11 +121,11 @@ export function onSession(client: pg.Client): Sql {
 
 /** A pool that lends one connection to one borrower at a time, and never replaces it. */
 function soleConnection(client: pg.Client): pg.Pool {
-  let queue: Promise<void> = Promise.resolve();
+  const inTurn = pLimit(1);
   const connect = (): Promise<unknown> =>
-    new Promise((lend) => {
-      queue = queue.then(() => new Promise((release) => lend({ query: client.query.bind(client), release })));
-    });
+    new Promise(
+      (lend) => void inTurn(() => new Promise((release) => lend({ query: client.query.bind(client), release }))),
+    );
   return { connect, end: async () => {} } as unknown as pg.Pool;
 }
 

@@ -12,7 +12,7 @@ import {
   type SqliteStatement,
 } from "kysely";
 import type Libsql from "libsql";
-import { BoundedMap } from "@/lib/model/bounded-map";
+import { LRUCache } from "lru-cache";
 import { codeOf } from "@/lib/model/errors";
 import { MINUTE, SECOND } from "@/lib/model/time";
 
@@ -92,18 +92,15 @@ class LibsqlDriver extends SqliteDriver {
 
 /** libsql frees a statement only at garbage collection, so preparing each anew would pile them up. */
 function withCachedStatements(connection: Libsql.Database): SqliteDatabase {
-  const statements = new BoundedMap<string, SqliteStatement>(CACHED_STATEMENTS);
+  const statements = new LRUCache<string, SqliteStatement>({
+    max: CACHED_STATEMENTS,
+    memoMethod: (text) => adapt(connection.prepare(text)),
+  });
   return {
     get inTransaction(): boolean {
       return connection.inTransaction;
     },
-    prepare(text) {
-      const cached = statements.get(text);
-      if (cached) return cached;
-      const statement = adapt(connection.prepare(text));
-      statements.set(text, statement);
-      return statement;
-    },
+    prepare: (text) => statements.memo(text),
     close: () => void connection.close(),
   };
 }
