@@ -31,7 +31,7 @@ export async function startIdentityProvider(redirectUri: string, accounts: Map<s
     ],
     jwks: { keys: [key] },
     cookies: { keys: ["test"] },
-    claims: { profile: ["preferred_username"], groups: ["groups"] },
+    claims: { email: ["email"], profile: ["preferred_username"], groups: ["groups"] },
     conformIdTokenClaims: false,
     features: { devInteractions: { enabled: false }, revocation: { enabled: true } },
     pkce: { required: () => true },
@@ -47,7 +47,15 @@ export async function startIdentityProvider(redirectUri: string, accounts: Map<s
     },
     findAccount: (_, name) =>
       accounts.has(name)
-        ? { accountId: name, claims: () => ({ sub: name, preferred_username: name, groups: accounts.get(name) }) }
+        ? {
+            accountId: name,
+            claims: () => ({
+              sub: name,
+              preferred_username: name,
+              email: `${name}@example.com`,
+              groups: accounts.get(name),
+            }),
+          }
         : undefined,
   });
 

@@ -16,26 +16,37 @@ const PACKAGES = {
   pgbouncer: ["pgbouncer"],
 };
 
-type Name = keyof typeof PACKAGES;
+/** What Debian lacks. */
+const CONDA_PACKAGES = { "oauth2-proxy": "oauth2-proxy=7" };
+
+type DebianName = keyof typeof PACKAGES;
+type Name = DebianName | keyof typeof CONDA_PACKAGES;
 
 export type Program = { path: string; skipReason?: undefined } | { path?: undefined; skipReason: string };
 
-/** Finds an installed program, or unpacks Debian's packages into a cache: unlike installing, that starts no service. */
+/** Finds an installed program, or unpacks its packages into a cache: unlike installing, that starts no service. */
 export function findProgram(name: Name): Program {
   const root = join(CACHE, name);
   const onPath = (process.env.PATH ?? "").split(delimiter);
   const locate = (): string | undefined =>
-    [...onPath, ...postgresFolders("/"), join(root, "usr/bin"), join(root, "usr/sbin"), ...postgresFolders(root)]
+    [
+      ...onPath,
+      ...postgresFolders("/"),
+      join(root, "bin"),
+      join(root, "usr/bin"),
+      join(root, "usr/sbin"),
+      ...postgresFolders(root),
+    ]
       .map((folder) => join(folder, name))
       .find((path) => existsSync(path));
   try {
-    if (!locate()) unpack(name, root);
+    if (!locate()) install(name, root);
     const path = locate();
     if (!path) throw new Error("they do not hold it");
     if (existsSync(join(root, TEMPLATES))) cpSync(join(root, TEMPLATES), TEMPLATES, { recursive: true, force: false });
     return { path };
   } catch (error) {
-    const skipReason = `${name} is not installed, and Debian's packages could not be unpacked: ${error}`;
+    const skipReason = `${name} is not installed, and its packages could not be unpacked: ${error}`;
     if (process.env.CI === "true") throw new Error(skipReason);
     return { skipReason };
   }
@@ -55,9 +66,15 @@ function postgresFolders(root: string): string[] {
   return foldersIn(join(root, "usr/lib/postgresql")).map((version) => join(version, "bin"));
 }
 
-function unpack(name: Name, destination: string): void {
+function install(name: Name, destination: string): void {
   mkdirSync(CACHE, { recursive: true });
   chmodSync(CACHE, 0o755);
+  if (name === "oauth2-proxy")
+    execFileSync("micromamba", ["create", "-qy", "-p", destination, "-c", "conda-forge", CONDA_PACKAGES[name]]);
+  else unpack(name, destination);
+}
+
+function unpack(name: DebianName, destination: string): void {
   const folder = mkdtempSync(join(CACHE, "unpacking-"));
   const run = (command: string, ...args: string[]): string =>
     execFileSync(command, args, { cwd: folder, encoding: "utf8", stdio: "pipe", env: { ...process.env, LC_ALL: "C" } });
