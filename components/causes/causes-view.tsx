@@ -17,6 +17,7 @@ import { SearchField } from "@/components/ui/search-field";
 import { updateUrl } from "@/components/ui/url-state";
 import type { CauseInfo } from "@/lib/model/finding";
 import type { Overview } from "@/lib/model/views";
+import { causesMentioning } from "./find-causes";
 
 const EXAMPLES_SHOWN = 2;
 
@@ -25,13 +26,16 @@ function Cause({ cause, incidents }: { cause: CauseInfo; incidents?: number }): 
   return (
     <li
       id={id}
-      className="grid grid-cols-1 gap-x-8 gap-y-2 p-4 target:bg-accent-wash sm:p-5 lg:grid-cols-[13rem_minmax(0,1fr)_minmax(0,1fr)]"
+      className="grid grid-cols-1 gap-x-8 gap-y-2 scroll-mt-16 p-4 target:bg-accent-wash sm:p-5 lg:grid-cols-[13rem_minmax(0,1fr)_minmax(0,1fr)]"
     >
       <div>
         <h2 className="text-base font-semibold">{causeLabel(id)}</h2>
         <p className="font-mono text-xs text-muted">{id}</p>
         {incidents && (
-          <Link href={withQuery("/", { cause: id, open: "noise" })} className="link mt-1 inline-block text-xs">
+          <Link
+            href={withQuery("/", { cause: id, open: ["noise", "muted"] })}
+            className="link mt-1 inline-block text-xs"
+          >
             {counted(incidents, "incident")} here
           </Link>
         )}
@@ -63,8 +67,7 @@ export function CausesView(): ReactNode {
   const search = useSearchParams().get("q") ?? "";
   const query = useApi<{ causes: CauseInfo[] }>("/causes");
   const counts = useApi<Overview>("/overview").data?.facets.cause;
-  const matches = ({ id, title, explanation, examples }: CauseInfo): boolean =>
-    [id, title, explanation, ...examples].join(" ").toLowerCase().includes(search.trim().toLowerCase());
+  const found = causesMentioning(query.data?.causes ?? [], search);
   const searchField = (
     <SearchField
       label="Search causes"
@@ -80,10 +83,10 @@ export function CausesView(): ReactNode {
       </PageHeader>
       <div className="card overflow-clip">
         <Loaded query={query}>
-          {({ causes }) =>
-            causes.some(matches) ? (
+          {() =>
+            found.length > 0 ? (
               <ul aria-label="Causes" className="divide-y">
-                {causes.filter(matches).map((cause) => (
+                {found.map((cause) => (
                   <Cause
                     key={cause.id}
                     cause={cause}

@@ -11,8 +11,9 @@ import type { SourceView } from "@/lib/model/views";
 import { asText } from "./download";
 import type { Row } from "./feed";
 import type { LineLook } from "./line";
-import { contains, LEVEL_FILTERS, passes } from "./line-buffer";
+import { LEVEL_FILTERS, passes } from "./line-buffer";
 import { LineScroller } from "./line-scroller";
+import { createLineSearch } from "./line-search";
 import { NoLines, StreamBadge, useStreamState } from "./stream-state";
 import { useLiveLines } from "./use-live-lines";
 
@@ -46,26 +47,28 @@ export function LineViewer({ path, clusterKey, fileName, feeds }: LineViewerProp
   const feed = useLiveLines(path);
   const state = useStreamState(feed, clusterKey, feeds);
   const [paused, setPaused] = useState<Row[]>();
-  const [currentKey, setCurrentKey] = useState<number>();
+  const [current, setCurrent] = useState<{ query: string; key?: number }>();
   const [level, setLevel] = useUrlChoice("level", LEVEL_FILTERS);
   const [format, setFormat] = useUrlChoice("format", FORMATS);
   const [wrap, toggleWrap] = useUrlFlag("wrap");
   const [onlyMatches, toggleOnlyMatches] = useUrlFlag("only");
   const query = params.get("q") ?? "";
-  const search = query.toLowerCase();
+  const search = useMemo(() => createLineSearch(query), [query]);
   const pod = params.get("pod");
 
   const all = paused ?? feed.rows;
   const rows = useMemo(
-    () => all.filter((row) => !("line" in row) || passes(row.line, { level, pod, text: onlyMatches ? search : "" })),
+    () => all.filter((row) => !("line" in row) || passes(row.line, { level, pod, search: onlyMatches ? search : undefined })),
     [all, level, pod, onlyMatches, search],
   );
   const columns = useMemo(() => columnsFor(all), [all]);
   const lines = useMemo(() => rows.filter((row) => "line" in row), [rows]);
-  const matches = useMemo(() => (search ? lines.filter(({ line }) => contains(line, search)) : []), [lines, search]);
+  const matches = useMemo(() => (search ? lines.filter(({ line }) => search.matches(line)) : []), [lines, search]);
+  // Another search starts from the latest line again.
+  const currentKey = current?.query === query ? current.key : undefined;
   const position = matches.findIndex(({ key }) => key === currentKey);
   const step = (by: 1 | -1): void =>
-    setCurrentKey(matches.at(position < 0 ? -1 : (position + by) % matches.length)?.key);
+    setCurrent({ query, key: matches.at(position < 0 ? -1 : (position + by) % matches.length)?.key });
   const download = (): void => downloadText(fileName, asText(rows));
 
   return (
@@ -76,7 +79,7 @@ export function LineViewer({ path, clusterKey, fileName, feeds }: LineViewerProp
           placeholder="Search lines"
           value={query}
           onChange={(q) => updateUrl({ q }, { replace: true })}
-          onKeyDown={({ key, shiftKey }) => key === "Enter" && step(shiftKey ? 1 : -1)}
+          onEnter={({ shiftKey }) => step(shiftKey ? 1 : -1)}
         />
         {search && (
           <div className="flex items-center">

@@ -8,8 +8,8 @@ import { Link } from "@/components/ui/link";
 import { formatCount } from "@/components/ui/numbers";
 import { updateUrl } from "@/components/ui/url-state";
 import type { Level } from "@/lib/model/entry";
-import { describeRef } from "@/lib/model/ref";
 import type { LiveLine } from "@/lib/model/views";
+import { type LineSearch, type Stretch, shownParts } from "./line-search";
 
 const LEVELS: Record<Level, [label: string, style: string]> = {
   debug: ["DEBUG", "text-muted"],
@@ -19,19 +19,17 @@ const LEVELS: Record<Level, [label: string, style: string]> = {
   fatal: ["FATAL", "font-bold text-danger"],
 };
 
-/** What libraries put before every error, where it would only push the reason out of sight. */
-const GENERIC = /^(?:Unhandled Error|Reconciler error)$/;
-
-function Highlighted({ text, search }: { text: string; search: string }): ReactNode {
-  if (!search) return text;
-  const pattern = new RegExp(`(${search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "i");
-  return text
-    .split(pattern)
-    .map((part, index) => (
+/** The part of a text between two positions, with the stretches that fall in it marked. */
+function highlighted(text: string, stretches: Stretch[], [from, to]: Stretch): ReactNode {
+  const edges = [from, ...stretches.flat().map((edge) => Math.min(Math.max(edge, from), to)), to];
+  return edges.slice(1).map((end, index) => {
+    const part = text.slice(edges[index], end);
+    return (
       <Fragment key={index}>
-        {index % 2 ? <mark className="rounded-xs bg-series-3/50 text-ink">{part}</mark> : part}
+        {index % 2 && part ? <mark className="rounded-xs bg-series-3/50 text-ink">{part}</mark> : part}
       </Fragment>
-    ));
+    );
+  });
 }
 
 export interface LineLook {
@@ -40,21 +38,17 @@ export interface LineLook {
   showPod: boolean;
   /** In characters; 0 leaves the column out. */
   containerWidth: number;
-  search: string;
+  search?: LineSearch;
 }
 
-function Parsed({ line: { object, message, error }, search }: { line: LiveLine; search: string }): ReactNode {
+function Words({ line, raw, search }: { line: LiveLine } & Pick<LineLook, "raw" | "search">): ReactNode {
+  const [object, words] = raw ? ["", line.raw] : shownParts(line);
+  const text = object + words;
+  const stretches = search?.stretchesIn(text, line, object.length) ?? [];
   return (
     <>
-      {object && (
-        <span className="text-accent">
-          <Highlighted text={`${describeRef(object)} `} search={search} />
-        </span>
-      )}
-      <Highlighted
-        text={error && GENERIC.test(message) ? error : [message, error].filter(Boolean).join(": ")}
-        search={search}
-      />
+      {object && <span className="text-accent">{highlighted(text, stretches, [0, object.length])}</span>}
+      {highlighted(text, stretches, [object.length, text.length])}
     </>
   );
 }
@@ -104,7 +98,7 @@ function LineContent({ line, opened, raw, wrap, showPod, containerWidth, search 
           wrap || opened ? "whitespace-pre-wrap" : "max-sm:line-clamp-3 sm:truncate",
         )}
       >
-        {raw ? <Highlighted text={line.raw} search={search} /> : <Parsed line={line} search={search} />}
+        <Words line={line} raw={raw} search={search} />
         {opened && !raw && (
           <div className="my-1.5">
             <CodeBlock tall subject="raw text" heading={line.origin?.pod} text={line.raw} />

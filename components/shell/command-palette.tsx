@@ -4,6 +4,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { controllerAddress, incidentAddress, withQuery } from "@/components/api/addresses";
 import { useApi } from "@/components/api/hooks";
+import { useCauseItems } from "@/components/causes/use-cause-items";
 import { SEVERITY_SIGNALS } from "@/components/incidents/signals";
 import { useShareableLink } from "@/components/share/use-shareable-link";
 import { copyText } from "@/components/ui/clipboard";
@@ -31,6 +32,7 @@ function useItems(text: string): Record<string, Item[]> {
   const link = useShareableLink();
   const incidents = useApi<{ incidents: Incident[] }>(withQuery("/incidents", { q: text, limit: SHOWN_PER_GROUP }));
   const controllers = useApi<{ controllers: ControllerSummary[] }>("/controllers").data?.controllers ?? [];
+  const causes = useCauseItems(text);
   const go = (href: string) => () => router.push(href);
   const matching = (items: Item[]): Item[] =>
     items.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
@@ -58,6 +60,7 @@ function useItems(text: string): Record<string, Item[]> {
         return { id: href, label: qualifiedName(controller), icon: Cpu, run: go(href) };
       }),
     ).slice(0, SHOWN_PER_GROUP),
+    Causes: causes.slice(0, SHOWN_PER_GROUP),
     Search: text
       ? [{ label: `Search incidents for “${text}”`, icon: Search, run: go(withQuery("/", { q: text })) }]
       : [],

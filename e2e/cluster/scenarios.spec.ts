@@ -7,6 +7,7 @@ import { startRetrace } from "../support/retrace";
 import { churn } from "./scenarios/churn";
 import { configConnector } from "./scenarios/config-connector";
 import { controllerRuntime } from "./scenarios/controller-runtime";
+import { counts } from "./scenarios/counts";
 import { crossplane } from "./scenarios/crossplane";
 import { describe } from "./scenarios/dashboard";
 import { deletions } from "./scenarios/deletions";
@@ -105,6 +106,7 @@ test("each failure is found, proved and seen to recover", async ({ stage }) => {
     ...configConnector,
     ...onlookers,
     ...churn,
+    ...counts,
   });
   // No witness has left a second incident behind for a cause that is fixed. An expired lease may be quiet.
   const stillOpen = async () =>

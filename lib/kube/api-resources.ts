@@ -1,26 +1,6 @@
 import type { ApiResource, KindQuery } from "@/lib/model/cluster";
 
-/** kubectl's abbreviations, for where there is no cluster to ask. */
-export const SHORT_NAMES = new Map(
-  Object.entries({
-    cj: "cronjob",
-    cm: "configmap",
-    deploy: "deployment",
-    ds: "daemonset",
-    hpa: "horizontalpodautoscaler",
-    ing: "ingress",
-    no: "node",
-    ns: "namespace",
-    po: "pod",
-    pv: "persistentvolume",
-    pvc: "persistentvolumeclaim",
-    quota: "resourcequota",
-    rs: "replicaset",
-    sa: "serviceaccount",
-    sts: "statefulset",
-    svc: "service",
-  }),
-);
+export { SHORT_NAMES } from "@/lib/model/kind-names";
 
 export function isBuiltInGroup(group: string): boolean {
   return !group.includes(".") || BUILT_IN_GROUP.test(group);

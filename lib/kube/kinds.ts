@@ -3,7 +3,10 @@
  * words are recognised needs aliases from the old ids.
  */
 import type { ApiResource } from "@/lib/model/cluster";
+import { pluralOf } from "@/lib/model/kind-names";
 import type { ObjectClass } from "@/lib/model/ref";
+
+export { pluralOf };
 
 export interface Kind {
   kind: string;
@@ -81,12 +84,6 @@ function kindsIn(rows: Rows, uses: Pick<Kind, "reconciled" | "referenced">): Kin
       ...uses,
     })),
   );
-}
-
-export function pluralOf(kind: string): string {
-  const singular = kind.toLowerCase();
-  if (singular === "endpoints") return singular;
-  return /(?:s|x|ch|sh)$/.test(singular) ? `${singular}es` : `${singular.replace(/(?<![aeiou])y$/, "ie")}s`;
 }
 
 const BY_NAME = new Map(

@@ -8,7 +8,7 @@ import { SPLITS, sharesOn } from "./belonging";
 import { allShares, endsOf, isBounded, type Match, type Range } from "./count";
 import { headingsOf } from "./grouping";
 import { isOpen, type RatedIncident } from "./rated-incident";
-import { createSearch } from "./search";
+import { searchIncidents } from "./search";
 
 export type { Range };
 
@@ -36,17 +36,15 @@ type Test = [name: Trait | "muted" | "other", passes: (rated: RatedIncident) => 
 export function testsFor(filter: IncidentFilter, scopes: Iterable<Scope>): Test[] {
   const { q, muted } = filter;
   const tests: Test[] = [];
-  const cluster = filter.cluster && clusterKeys(filter.cluster, scopes);
+  const known = [...scopes];
+  const cluster = filter.cluster && clusterKeys(filter.cluster, known);
   for (const trait of Object.keys(TRAITS) as Trait[]) {
     const wanted = trait === "cluster" ? cluster : filter[trait];
     if (wanted?.length) tests.push([trait, (rated) => wanted.includes(TRAITS[trait](rated))]);
   }
   if (muted !== undefined) tests.push(["muted", ({ mute }) => (mute !== null) === muted]);
   if (isBounded(filter)) tests.push(["other", (rated) => wasActive(rated, filter)]);
-  if (q) {
-    const matches = createSearch(q);
-    tests.push(["other", ({ record, symptoms }) => matches(record) || symptoms.some(matches)]);
-  }
+  if (q) tests.push(["other", searchIncidents(q, known)]);
   return tests;
 }
 

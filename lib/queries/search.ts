@@ -1,60 +1,45 @@
-import type { IncidentRecord } from "@/lib/model/incident";
-import { qualifiedName, type Ref } from "@/lib/model/ref";
-import { perRecord } from "./rated-incident";
+import { CATALOGUE } from "@/lib/causes/catalogue";
+import type { Scope } from "@/lib/model/incident";
+import { describeRef, type Ref } from "@/lib/model/ref";
+import { createSearch, type Searchable } from "@/lib/model/search";
+import { perRecord, type RatedIncident } from "./rated-incident";
 
-const QUESTION = /^(?:why|what)\b|\?$/;
-const FILLER = new Set(
-  "why what what's whats is isn't are aren't was does doesn't did do the a an my our with in on of to not so still keep keeps up namespace wrong happened happening fail fails failed failing broken down stuck working ready".split(
-    " ",
-  ),
-);
-const SHORT_KINDS = new Map(
-  Object.entries({
-    deploy: "deployment",
-    rs: "replicaset",
-    sts: "statefulset",
-    ds: "daemonset",
-    svc: "service",
-    cj: "cronjob",
-    hpa: "horizontalpodautoscaler",
-    pvc: "persistentvolumeclaim",
-  }),
-);
-
-function spellings(ref: Ref): string {
-  return ref.kind ? `${ref.kind}/${qualifiedName(ref)} ${ref.kind}/${ref.name}` : qualifiedName(ref);
-}
-
-const textOf = perRecord((record) =>
-  [
+const searchableOf = perRecord((record): Searchable => {
+  const { culprit, resources, origins } = record;
+  const objects: Ref[] = [
+    ...(culprit ? [{ kind: culprit.type, namespace: culprit.namespace, name: culprit.name }] : []),
+    ...resources.flatMap(({ ref, owner }) => (owner ? [ref, owner] : [ref])),
+    // A workload's kind is not recorded with its lines.
+    ...origins.flatMap(({ namespace, workload: name }) => (name ? [{ namespace, name }] : [])),
+    ...origins.flatMap(({ namespace, pod: name }) => (name ? [{ kind: "Pod", namespace, name }] : [])),
+  ];
+  const text = [
     record.id,
     record.title,
     record.cause,
     record.summary,
-    record.culprit ? `${record.culprit.type} ${qualifiedName(record.culprit)}` : "",
     ...record.chain,
     ...record.controllers,
-    ...record.origins.map(({ workload, pod }) => workload ?? pod ?? ""),
     ...record.permissions.map(({ verb, resource }) => `${verb} ${resource}`),
-    ...record.resources.map(({ ref, owner }) => (owner ? `${spellings(ref)} ${spellings(owner)}` : spellings(ref))),
-  ]
-    .join("\n")
-    .toLowerCase(),
-);
+    ...objects.map(describeRef),
+  ];
+  return { text: text.join("\n").toLowerCase(), objects };
+});
 
-/** Every word or "quoted phrase" must occur. A question, such as "why is shop/web failing?", is cut to its subject. */
-export function createSearch(query: string): (record: IncidentRecord) => boolean {
-  const text = query.trim().toLowerCase();
-  const isQuestion = QUESTION.test(text);
-  const alternatives = Array.from(text.matchAll(/"([^"]+)"|([^\s?]+)/g), ([, phrase, word]) => phrase ?? word ?? "")
-    .filter((term) => !(isQuestion && FILLER.has(term)))
-    .map(withKindSpelledOut);
-  return (record) => alternatives.every((forms) => forms.some((form) => textOf(record).includes(form)));
-}
-
-/** `deploy/web` may be kubectl's short form, or an object in a namespace called deploy. */
-function withKindSpelledOut(term: string): string[] {
-  const slash = term.indexOf("/");
-  const kind = SHORT_KINDS.get(term.slice(0, Math.max(slash, 0)));
-  return kind ? [term, kind + term.slice(slash)] : [term];
+/** Finds an incident by anything that its row or its group shows. A root is found wherever its symptoms would be. */
+export function searchIncidents(query: string, scopes: Scope[]): (rated: RatedIncident) => boolean {
+  const matches = createSearch(query);
+  const clusterNames = new Map(scopes.map(({ key, name }) => [key, name.toLowerCase()]));
+  const sentence = query.trim().toLowerCase();
+  return ({ record, symptoms, status, severity, setAside }) => {
+    const labels = [status, severity, clusterNames.get(record.scope) ?? ""];
+    // These sentences are in common words, so only their beginning is taken to mean them.
+    const stock = sentence.includes(" ")
+      ? [(record.teamAdvice ?? CATALOGUE.find(({ id }) => id === record.cause))?.title, setAside]
+      : [];
+    return (
+      stock.some((text) => text?.toLowerCase().startsWith(sentence)) ||
+      [record, ...symptoms].some((one) => matches({ ...searchableOf(one), labels }))
+    );
+  };
 }
