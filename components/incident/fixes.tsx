@@ -11,7 +11,6 @@ import { Prose } from "@/components/ui/prose";
 import type { Fix } from "@/lib/model/diagnosis";
 import type { IncidentDetail } from "@/lib/model/views";
 import { applyCommand } from "./apply-command";
-import { detailWithoutWarning } from "./fix-detail";
 import { Sentences } from "./sentences";
 
 const RISK_SIGNALS: Record<Fix["risk"], Signal> = {
@@ -96,7 +95,7 @@ function FixItem({ fix, context, best }: FixProps & { best: boolean }): ReactNod
       </summary>
       <div className="-mt-1 grid grid-cols-1 gap-2.5 px-4 pb-3.5 sm:pl-9.5">
         <p className="whitespace-pre-line text-soft wrap-anywhere">
-          <Sentences text={detailWithoutWarning(fix)} />
+          <Sentences text={fix.advice ?? fix.detail} />
         </p>
         {(destructive || fix.warning) && (
           <Notice

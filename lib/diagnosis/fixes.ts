@@ -76,14 +76,13 @@ function retryAfterwards({ record, subjects }: Case): Draft[] {
 function toFix({ lines, thenRetry, managedBy, ...draft }: Draft, { record, subjects }: Case, context?: string): Fix {
   const retry = thenRetry ? nudge(subjects, record) : undefined;
   const commands = [...lines, ...(retry?.commands.map((command) => [command]) ?? [])];
-  const detail = sentences(
-    draft.detail,
-    draft.warning && `What would be lost: ${draft.warning}`,
+  const afterwords = sentences(
     managedBy &&
       `The object is managed by ${managedBy}, so make the change in its source: one made by hand is undone at the next sync or upgrade.`,
     Boolean(retry?.commands.length) && retry?.explanation,
   );
   const { risk, audience, manifest, snippet, warning } = draft;
+  const detail = sentences(draft.detail, warning && `What would be lost: ${warning}`, afterwords);
   return {
     title: blankInvisible(draft.title),
     risk,
@@ -92,7 +91,7 @@ function toFix({ lines, thenRetry, managedBy, ...draft }: Draft, { record, subje
     audience,
     ...(manifest && { manifest }),
     ...(snippet && { snippet }),
-    ...(warning && { warning: blankInvisible(warning) }),
+    ...(warning && { warning: blankInvisible(warning), advice: blankInvisible(sentences(draft.detail, afterwords)) }),
   };
 }
 

@@ -57,8 +57,8 @@ export function describeMark({ title, by, detail }: MarkView): string {
 }
 
 /** A fix's detail repeats its warning, for readers of the JSON who show nothing else. */
-export function detailWithoutWarning({ detail, warning }: Fix): string {
-  return warning ? detail.replace(`What would be lost: ${warning}`, "").replace(/ {2,}/g, " ").trim() : detail;
+export function detailWithoutWarning({ detail, advice = detail }: Fix): string {
+  return advice;
 }
 
 export function describeFixKind({ risk, audience }: Fix): string {

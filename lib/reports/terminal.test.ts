@@ -72,7 +72,9 @@ test("drops escape sequences, controls and bidirectional overrides from log text
 
 test("prints a destructive fix's warning once, before its commands", () => {
   const fix = { ...sampleIncident().fixes[0], risk: "destructive", warning: "The disk." };
-  const fixes = [{ ...fix, detail: "Last resort. What would be lost: The disk. Back it up." }];
+  const fixes = [
+    { ...fix, detail: "Last resort. What would be lost: The disk. Back it up.", advice: "Last resort. Back it up." },
+  ];
   expect(renderAnalysis(analysis(sampleIncident({ fixes })), PLAIN)).toMatch(
     /What would be lost: The disk\.\s+Last resort\. Back it up\.[^$]*kubectl/,
   );

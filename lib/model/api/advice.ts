@@ -15,6 +15,7 @@ export const fix = z
     manifest: text.optional().describe("Complete YAML that only creates new objects."),
     audience: z.enum(["operator", "author"]).describe("Who acts: whoever runs the cluster, or writes the controller."),
     snippet: text.optional().describe("Source code for the controller's author, such as kubebuilder markers."),
+    advice: text.optional().describe("With a warning: `detail` without it, for a client that shows the warning apart."),
     warning: text.optional().describe("What a destructive fix would lose."),
   })
   .meta({ id: "Fix" });
