@@ -5,6 +5,7 @@ const error = 'cannot create resource "configmaps"';
 const LINE = {
   raw: JSON.stringify({ msg: "Reconciler error", reconcileID: "7f3a", error }),
   message: "Reconciler error",
+  isMessageStock: true,
   error,
   object: { group: "apps", kind: "Deployment", namespace: "shop", name: "web" },
 };

@@ -2,12 +2,9 @@ import { describeRef } from "@/lib/model/ref";
 import { createObjectSearch } from "@/lib/model/search";
 import type { LiveLine } from "@/lib/model/views";
 
-/** What libraries put before every error, where it would only push the reason out of sight. */
-const GENERIC = new Set(["Unhandled Error", "Reconciler error"]);
-
 /** The parsed form of a line: its object, and then its words. */
-export function shownParts({ object, message, error }: LiveLine): [object: string, words: string] {
-  const words = error && GENERIC.has(message) ? error : [message, error].filter(Boolean).join(": ");
+export function shownParts({ object, message, error, isMessageStock }: LiveLine): [object: string, words: string] {
+  const words = [!isMessageStock && message, error].filter(Boolean).join(": ");
   return [object ? `${describeRef(object)} ` : "", words];
 }
 

@@ -58,7 +58,10 @@ export function LineViewer({ path, clusterKey, fileName, feeds }: LineViewerProp
 
   const all = paused ?? feed.rows;
   const rows = useMemo(
-    () => all.filter((row) => !("line" in row) || passes(row.line, { level, pod, search: onlyMatches ? search : undefined })),
+    () =>
+      all.filter(
+        (row) => !("line" in row) || passes(row.line, { level, pod, search: onlyMatches ? search : undefined }),
+      ),
     [all, level, pod, onlyMatches, search],
   );
   const columns = useMemo(() => columnsFor(all), [all]);

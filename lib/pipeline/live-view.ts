@@ -11,6 +11,7 @@ import { shorten } from "./pending";
 import { Recent } from "./recent";
 
 const MAX_LINES = 2000;
+const STOCK_MESSAGES = new Set(["Unhandled Error", "Reconciler error"]);
 const MAX_LINE_LENGTH = 16_384;
 /** Shared between one cluster's controllers. */
 const LOG_BUDGET_BYTES = 16 * 1024 * 1024;
@@ -109,6 +110,7 @@ export class LiveView {
       level,
       message: shorten(message, MAX_LINE_LENGTH),
       error: entry.error && shorten(entry.error, MAX_LINE_LENGTH),
+      ...(entry.error && STOCK_MESSAGES.has(message) && { isMessageStock: true }),
       object,
       ...(series && series.count > 1 && { count: series.count }),
       incidentId: this.ledger.incidentOf(unredacted)?.id,

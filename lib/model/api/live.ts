@@ -10,6 +10,10 @@ const liveLine = z.object({
   level: z.enum(["debug", "info", "warning", "error", "fatal"]).nullable(),
   message: text,
   error: text.optional(),
+  isMessageStock: z
+    .boolean()
+    .optional()
+    .describe("A library puts that message before every error, so it says nothing."),
   object: ref.optional(),
   incidentId: text.optional(),
   count: count.optional().describe("For an event that has repeated, how often so far."),
