@@ -119,3 +119,20 @@ test("a link to something unknown says so, with a 404", async ({ page, sample, e
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(heading);
   }
 });
+
+test("a link to a failure opens at it, and one whose failure is gone says so", async ({ page, sample }) => {
+  const incident = (await sample.incidents()).find(isDenial);
+  const address = `${sample.url}/incidents/${incident.id}`;
+  const { failures } = await (await fetch(`${sample.url}/api/v1/incidents/${incident.id}/failures`)).json();
+  const { id, time } = failures.at(-1);
+  const selected = page.getByRole("region", { name: "Selected failure" });
+
+  await visit(page, `${address}?${new URLSearchParams({ failure: id, at: time })}`);
+  await expect(selected.locator(`time[datetime="${time}"]`)).toBeInViewport();
+
+  await visit(page, `${address}?${new URLSearchParams({ failure: "987654321", at: time })}`);
+  await expect(page.getByText("The linked failure is not stored.")).toBeInViewport();
+  await expect(selected).toBeHidden();
+  await page.getByRole("button", { name: "Show the latest" }).click();
+  await expect(selected).toBeVisible();
+});

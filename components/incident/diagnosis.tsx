@@ -1,6 +1,6 @@
-import { CircleCheck, CircleHelp, CircleSlash } from "lucide-react";
+import { CircleCheck, CircleHelp, CircleSlash, History } from "lucide-react";
 import type { ReactNode } from "react";
-import { Ago } from "@/components/time/time";
+import { Ago, Time } from "@/components/time/time";
 import { type Signal, TEXT_TONES } from "@/components/ui/badge";
 import { LongText } from "@/components/ui/long-text";
 import { Panel } from "@/components/ui/panel";
@@ -16,8 +16,15 @@ const RESULT_SIGNALS: Record<Check["result"], Signal> = {
   unknown: { label: "Unknown", icon: CircleHelp, tone: "caution" },
 };
 
-function CheckItem({ check }: { check: Check }): ReactNode {
-  const { label, icon: Icon, tone } = RESULT_SIGNALS[check.result];
+/** What was true at a check that is no longer repeated. */
+const WAS_CONFIRMED: Signal = { label: "True then", icon: History, tone: "neutral" };
+
+function CheckItem({ check, isPast }: { check: Check; isPast: boolean }): ReactNode {
+  const {
+    label,
+    icon: Icon,
+    tone,
+  } = isPast && check.result === "confirmed" ? WAS_CONFIRMED : RESULT_SIGNALS[check.result];
   return (
     <li className="flex gap-2.5">
       <Icon className={`mt-0.5 size-4 ${TEXT_TONES[tone]}`} />
@@ -36,14 +43,17 @@ function CheckItem({ check }: { check: Check }): ReactNode {
   );
 }
 
-function Proof({ incident: { checks, cluster } }: { incident: IncidentDetail }): ReactNode {
+function Proof({ incident: { checks, cluster, status, recording } }: { incident: IncidentDetail }): ReactNode {
+  const isPast = status === "recovered" || status === "quiet";
+  const isLive = cluster && !recording && !isPast;
   return (
     <section aria-label="Proof" className="border-t px-4 py-3">
       <div className="mb-2 flex justify-between">
         <h3 className="caption">Proof</h3>
-        {cluster && checks[0] && (
+        {checks[0] && Date.parse(checks[0].at) > 0 && (
           <span className="text-xs text-muted">
-            checked <Ago at={checks[0].at} />
+            {isLive ? "checked " : "as of "}
+            {isLive ? <Ago at={checks[0].at} /> : <Time at={checks[0].at} />}
           </span>
         )}
       </div>
@@ -56,7 +66,7 @@ function Proof({ incident: { checks, cluster } }: { incident: IncidentDetail }):
       )}
       <ul className="grid gap-2.5">
         {checks.map((check) => (
-          <CheckItem key={check.title + check.detail} check={check} />
+          <CheckItem key={check.title + check.detail} check={check} isPast={status === "recovered"} />
         ))}
       </ul>
     </section>

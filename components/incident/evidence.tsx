@@ -1,10 +1,11 @@
-import { X } from "lucide-react";
+import { SearchX, X } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
 import { incidentAddress, withQuery } from "@/components/api/addresses";
 import { useApi, usePagedList } from "@/components/api/hooks";
 import { Loaded, LoadMore } from "@/components/api/loaded";
 import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
 import { Panel, PanelMessage } from "@/components/ui/panel";
 import { SteadyArea } from "@/components/ui/steady-rows";
 import { updateUrl } from "@/components/ui/url-state";
@@ -14,7 +15,12 @@ import { FailureTable, failureKey } from "./failure-table";
 import { failuresPath } from "./paths";
 
 /** The failure that the URL names, or else the latest when the list loaded, so that new ones do not replace it mid-read. */
-function useSelectedFailure(incidentId: string, failures: Failure[] = [], request: string): Failure | undefined {
+function useSelectedFailure(
+  incidentId: string,
+  loaded: Failure[] | undefined,
+  request: string,
+): { selected?: Failure; isGone: boolean } {
+  const failures = loaded ?? [];
   const params = useSearchParams();
   const [first, setFirst] = useState({ request, failure: failures[0] });
   if (first.request !== request || (!first.failure && failures[0])) setFirst({ request, failure: failures[0] });
@@ -26,7 +32,37 @@ function useSelectedFailure(incidentId: string, failures: Failure[] = [], reques
     withQuery(`${incidentAddress(incidentId)}/failures`, { from: at, to: at, limit: 1000 }),
     { enabled: !listed && at !== null },
   );
-  return listed ?? sameMoment.data?.failures.find(({ id }) => id === wanted) ?? first.failure;
+  const found = listed ?? sameMoment.data?.failures.find(({ id }) => id === wanted);
+  if (!params.has("failure")) return { selected: found ?? first.failure, isGone: false };
+  const hasLooked = at === null || sameMoment.isError || (sameMoment.isSuccess && !sameMoment.isPlaceholderData);
+  return { selected: found, isGone: !found && loaded !== undefined && hasLooked };
+}
+
+/** A link to one failure opens at it. Choosing another later moves nothing. */
+function useScrollToLinked(isSettled: boolean): RefObject<HTMLDivElement | null> {
+  const element = useRef<HTMLDivElement>(null);
+  const isDue = useRef(useSearchParams().has("failure"));
+  useEffect(() => {
+    if (!isSettled || !isDue.current) return;
+    isDue.current = false;
+    element.current?.scrollIntoView({ block: "center" });
+  }, [isSettled]);
+  return element;
+}
+
+function GoneNotice(): ReactNode {
+  const showLatest = (
+    <Button small onClick={() => updateUrl({ failure: undefined, at: undefined }, { replace: true })}>
+      Show the latest
+    </Button>
+  );
+  return (
+    <div className="border-t p-4">
+      <Notice tone="caution" icon={SearchX} role="status" title="The linked failure is not stored." action={showLatest}>
+        Older evidence is thinned, and expires.
+      </Notice>
+    </div>
+  );
 }
 
 export function ResourceChip(): ReactNode {
@@ -49,7 +85,8 @@ export function ResourceChip(): ReactNode {
 export function Evidence({ incident }: { incident: IncidentDetail }): ReactNode {
   const params = useSearchParams();
   const list = usePagedList(failuresPath(incident.id, params), "failures", failureKey);
-  const selected = useSelectedFailure(incident.id, list.data, list.request);
+  const { selected, isGone } = useSelectedFailure(incident.id, list.data, list.request);
+  const detail = useScrollToLinked(list.data !== undefined && (selected !== undefined || isGone));
   const note = params.has("from") || params.has("to") ? "in the timeline's range, latest first" : "latest first";
   return (
     <Panel id="evidence" title="Evidence" note={note} actions={<ResourceChip />}>
@@ -63,7 +100,10 @@ export function Evidence({ incident }: { incident: IncidentDetail }): ReactNode 
                 <LoadMore list={list} label="Show earlier failures" />
               </FailureTable>
             )}
-            {selected && <FailureDetail failure={selected} cluster={incident.cluster} />}
+            <div ref={detail}>
+              {selected && <FailureDetail failure={selected} cluster={incident.cluster} />}
+              {isGone && <GoneNotice />}
+            </div>
           </SteadyArea>
         )}
       </Loaded>

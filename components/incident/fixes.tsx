@@ -21,6 +21,11 @@ const RISK_SIGNALS: Record<Fix["risk"], Signal> = {
 
 const AUDIENCES = { operator: "For whoever runs the cluster", author: "For the controller's author" };
 
+const SNIPPETS = {
+  operator: { subject: "snippet", heading: "In your own manifests or settings" },
+  author: { subject: "source code", heading: "In the controller's source" },
+};
+
 interface FixProps {
   fix: Fix;
   context?: string;
@@ -43,7 +48,7 @@ function Command({ command }: { command: string }): ReactNode {
   );
 }
 
-function Steps({ fix: { manifest, commands, snippet }, context }: FixProps): ReactNode {
+function Steps({ fix: { manifest, commands, snippet, audience }, context }: FixProps): ReactNode {
   const subject = commands.length > 1 ? "commands" : "command";
   return (
     <>
@@ -75,7 +80,7 @@ function Steps({ fix: { manifest, commands, snippet }, context }: FixProps): Rea
           ))}
         </CodeBlock>
       )}
-      {snippet && <CodeBlock subject="source code" heading="In the controller's source" text={snippet} />}
+      {snippet && <CodeBlock {...SNIPPETS[audience]} text={snippet} />}
     </>
   );
 }

@@ -70,7 +70,8 @@ rbac:
   create: true
   # The groups of your custom resources, whose conditions are then read: cert-manager.io, and so on.
   apiGroups: []
-  # Lets the checks see whether a ConfigMap and its key exist. Off, because teams keep all sorts in them.
+  # Lets the checks see whether a ConfigMap and its key exist, and timelines show which keys were edited.
+  # Values are never stored. Off, because teams keep all sorts in them.
   configMaps: false
 
 port: 7420

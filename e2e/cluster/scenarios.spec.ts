@@ -11,6 +11,7 @@ import { counts } from "./scenarios/counts";
 import { crossplane } from "./scenarios/crossplane";
 import { describe } from "./scenarios/dashboard";
 import { deletions } from "./scenarios/deletions";
+import { history } from "./scenarios/history";
 import { kopf } from "./scenarios/kopf";
 import { leases } from "./scenarios/leases";
 import { expectViewerToCope, expectWhyToAgree, onlookers } from "./scenarios/onlookers";
@@ -100,6 +101,7 @@ test("each failure is found, proved and seen to recover", async ({ stage }) => {
   await play(stage, {
     ...refusedPods,
     ...stuckPods,
+    ...history,
     ...deletions,
     ...references,
     ...operator,

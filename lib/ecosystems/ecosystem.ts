@@ -37,6 +37,8 @@ export interface Ecosystem {
   standIn?: { group: string; kind: string; names: string[] };
   /** For a deploy tool: whether it applied this object, which may be of any kind. */
   managerOf?(object: KubeObject): Manager | undefined;
+  /** For a deploy tool: the release that this object is part of. */
+  releaseOf?(object: KubeObject): Release | undefined;
   /** Replaces the general advice, where the product knows better. */
   advise?(situation: Situation): Advice[] | undefined;
   /** Sentences that it adds to the advice for a variant of a cause, by the variant's name. */
@@ -45,6 +47,13 @@ export interface Ecosystem {
   hints?: { serverSideApply?: string; largeObject?: string };
 
   samples: Sample[];
+}
+
+export interface Release {
+  /** It starts a sentence. */
+  description: string;
+  /** The object's labels that tell one revision from another. */
+  versions: Record<string, string>;
 }
 
 /** How a product or a framework logs, where that differs from the conventions. */

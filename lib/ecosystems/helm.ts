@@ -15,6 +15,9 @@ function membersOf({ metadata: { namespace, name } }: KubeObject): Edge[] {
   return installedEdges({ namespace, labels: { "app.kubernetes.io/managed-by": "Helm" }, where });
 }
 
+/** Charts set these by convention, and older ones `chart`. Helm itself puts no revision on an object. */
+const VERSION_LABELS = ["helm.sh/chart", "chart", "app.kubernetes.io/version", "helm.sh/revision"];
+
 export const helm: Ecosystem = {
   id: "helm",
   groups: /^helm\.sh$/,
@@ -24,6 +27,15 @@ export const helm: Ecosystem = {
     const name = annotations[RELEASE_NAME];
     const namespace = annotations[RELEASE_NAMESPACE];
     return name ? { description: `the Helm release ${qualifiedName({ namespace, name })}` } : undefined;
+  },
+  releaseOf({ metadata: { labels = {}, annotations = {} } }) {
+    // `helm template` leaves no annotation.
+    const isHelms = labels["app.kubernetes.io/managed-by"] === "Helm" || labels.heritage === "Helm";
+    const name =
+      annotations["meta.helm.sh/release-name"] ?? (isHelms && (labels["app.kubernetes.io/instance"] ?? labels.release));
+    if (!name) return undefined;
+    const versions = Object.fromEntries(Object.entries(labels).filter(([key]) => VERSION_LABELS.includes(key)));
+    return { description: `The Helm release ${name}`, versions };
   },
   advise({ lock }) {
     const { namespace, name = "" } = lock?.ref ?? {};

@@ -14,7 +14,7 @@ import { configConnector } from "./config-connector";
 import { crossplane } from "./crossplane";
 import { csiSnapshots } from "./csi-snapshots";
 import { eck } from "./eck";
-import type { Ecosystem, Manager } from "./ecosystem";
+import type { Ecosystem, Manager, Release } from "./ecosystem";
 import { externalSecrets } from "./external-secrets";
 import { flux } from "./flux";
 import { gloo } from "./gloo";
@@ -103,4 +103,10 @@ export function purposeOf(finalizer: string): string | undefined {
 
 export function hints(topic: keyof NonNullable<Ecosystem["hints"]>): string[] {
   return ECOSYSTEMS.flatMap((ecosystem) => ecosystem.hints?.[topic] ?? []);
+}
+
+const RELEASING = ECOSYSTEMS.filter((ecosystem) => ecosystem.releaseOf);
+
+export function releaseOf(object: KubeObject): Release | undefined {
+  return RELEASING.map((ecosystem) => ecosystem.releaseOf?.(object)).find(Boolean);
 }

@@ -1,4 +1,4 @@
-import type { IncidentRecord } from "@/lib/model/incident";
+import { currentVerdict, type IncidentRecord } from "@/lib/model/incident";
 import type { Mark } from "@/lib/model/mark";
 import type { Millis } from "@/lib/model/time";
 import { isNoise } from "./severity";
@@ -6,13 +6,19 @@ import { statusOf } from "./status";
 
 const TITLES = { opened: "First failure", recovered: "Recovered", regressed: "Failing again after a recovery" };
 
+function recoveryOf(record: IncidentRecord, now: Millis): Millis | undefined {
+  if (statusOf(record, now) === "recovered") return record.diagnosis?.at;
+  const { provedOverAt = -1, lastSeen } = record;
+  return provedOverAt >= (lastSeen ?? 0) && currentVerdict(record) !== "present" ? provedOverAt : undefined;
+}
+
 /**
  * Notes on the record that it has opened, recovered or regressed, and returns the mark for that.
  * `liveSince` is when collection began: failures before it are history.
  */
 export function announceChange(record: IncidentRecord, now: Millis, liveSince: Millis): Mark | undefined {
   if (isNoise(record)) return undefined;
-  const recoveredAt = statusOf(record, now) === "recovered" ? record.diagnosis?.at : undefined;
+  const recoveredAt = recoveryOf(record, now);
   const lastSeen = record.lastSeen ?? now;
   const announce = (type: keyof typeof TITLES, time: Millis, backfilled: boolean): Mark => {
     record.announced = type;

@@ -100,6 +100,8 @@ export interface IncidentRecord {
   diagnosis?: Diagnosis;
   /** When it last failed again after a recovery. */
   regressedAt?: Millis;
+  /** When its symptoms last showed it to have recovered, which no check of its own can. */
+  provedOverAt?: Millis;
   /** The last change of state that was put on the timeline. */
   announced?: "opened" | "recovered" | "regressed";
   /** For files and recordings, the input's last timestamp, which stands in for now. */

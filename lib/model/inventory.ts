@@ -92,5 +92,6 @@ export interface ObjectInfo {
   /** Its direct controlling owner. */
   owner?: Ref;
   conditions: (Condition & { failing: boolean })[];
+  createdAt?: Millis;
   deletedAt?: Millis;
 }

@@ -4,6 +4,8 @@ import type { Millis } from "./time";
 export const MARK_TYPES = [
   "created",
   "spec",
+  "config",
+  "release",
   "condition",
   "deleted",
   "image",
@@ -39,7 +41,9 @@ export interface Mark {
   detail?: string;
   /** Decides which timelines show it. For `rbac`, the ServiceAccount that is affected: one mark for each. */
   object?: Ref;
-  /** For `image`, `restart`, `leader` and `gap`: the controller's workload. */
+  /** The object's, since another may come to have its name. */
+  uid?: string;
+  /** For `image`, `restart`, `leader` and `gap`: the controller's workload. For `config`, the one that uses it. */
   workload?: { namespace: string; name: string };
   incidentId?: string;
   changes?: FieldChange[];

@@ -3,9 +3,11 @@ import { reasonToSetAside } from "@/lib/incidents/admission";
 import { type Caps, DEFAULT_CAPS } from "@/lib/incidents/caps";
 import { Correlator } from "@/lib/incidents/correlator";
 import { fingerprintsOf, incidentId } from "@/lib/incidents/fingerprint";
+import { fold } from "@/lib/incidents/fold";
 import { announceChange } from "@/lib/incidents/lifecycle";
 import { isNamelessLoss } from "@/lib/incidents/lost-lease";
 import { Owners } from "@/lib/incidents/owners";
+import { provedOverAt } from "@/lib/incidents/proved-over";
 import { UnlistedResources } from "@/lib/incidents/unlisted-resources";
 import { victimsOf } from "@/lib/incidents/victims";
 import type { Batch, Bulk, Checkpoint } from "@/lib/model/batch";
@@ -211,8 +213,26 @@ export class Ledger {
       const mark = record.lastSeen === null ? undefined : announceChange(record, now, this.liveSince);
       if (mark) pending.marks.push(mark);
     }
+    if (pending.marks.some(({ type }) => type === "recovered")) this.announceRoots(now);
     this.pending = new Pending();
     return pending.toBatch();
+  }
+
+  /** A root that no check can judge recovers when its symptoms do. */
+  private announceRoots(now: Millis): void {
+    const records = this.records();
+    const isUnjudged = (record: IncidentRecord): boolean =>
+      record.announced !== undefined && record.announced !== "recovered" && record.diagnosis?.verdict !== "present";
+    const unjudged = records.filter(isUnjudged);
+    if (unjudged.length === 0) return;
+    const folding = fold(records);
+    for (const record of unjudged) {
+      record.provedOverAt = provedOverAt(record, folding.telltalesOf(record));
+      const mark = record.provedOverAt === undefined ? undefined : announceChange(record, now, this.liveSince);
+      if (!mark) continue;
+      this.pending.touch(record, []);
+      this.pending.marks.push(mark);
+    }
   }
 
   private admit(record: IncidentRecord): void {

@@ -31,7 +31,7 @@ export function resourceView({ ref, count, owner, guessed }: ResourceRecord): Re
   return { ...ref, count, ...(owner && { owner }), ...(guessed && { guessed }) };
 }
 
-export function markView({ time, until, about: _, ...mark }: Mark): MarkView {
+export function markView({ time, until, about: _, uid: _uid, ...mark }: Mark): MarkView {
   return { ...mark, time: toRfc3339(time), ...(until !== undefined && { until: toRfc3339(until) }) };
 }
 

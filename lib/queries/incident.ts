@@ -1,4 +1,5 @@
-import { idsOf } from "@/lib/incidents/former-ids";
+import { idsOf, mutedIdOf } from "@/lib/incidents/former-ids";
+import { lapseMark } from "@/lib/incidents/mute";
 import { Relations } from "@/lib/incidents/relations";
 import { hasUnattributed } from "@/lib/model/access";
 import type { IncidentRecord } from "@/lib/model/incident";
@@ -14,7 +15,7 @@ import { importsOf } from "./imports";
 import { failureView, resourceView } from "./incident-view";
 import { listedResources, resourceRank } from "./listed-resources";
 import { decodeCursor, encodeCursor, type PageRequest, pageOf } from "./page";
-import { LEAD_UP, objectsOf, workloadsOf } from "./story";
+import { LEAD_UP, objectsOf, workloadsInStory } from "./story";
 import { timelineView } from "./timeline-view";
 import {
   foldingOf,
@@ -36,11 +37,23 @@ async function relationsIn(viewerStore: ViewerStore): Promise<Relations> {
   return relations;
 }
 
+/** The size of the whole incident decides this, which someone who sees a part must not learn. */
+function lapsesOf({ index, now }: ViewerStore, record: IncidentRecord): Mark[] {
+  const mute = record.partial ? undefined : index.mutes.get(mutedIdOf(record, index.mutes));
+  const mark = mute && lapseMark(mute, record, now);
+  return mark ? [mark] : [];
+}
+
+/** Latest first. */
+function withLapse(viewerStore: ViewerStore, record: IncidentRecord, marks: Mark[]): Mark[] {
+  return [...lapsesOf(viewerStore, record), ...marks].sort((a, b) => b.time - a.time);
+}
+
 async function marksAround(viewerStore: ViewerStore, record: IncidentRecord, range: Range): Promise<Mark[]> {
   const marks = await readMarks(viewerStore.sql, {
     scope: record.scope,
     objects: objectsOf(record).map(qualifiedName),
-    workloads: workloadsOf(record).map(qualifiedName),
+    workloads: workloadsInStory(record).map(qualifiedName),
     incidentIds: [record.id],
     ...range,
   });
@@ -56,7 +69,7 @@ export async function readDetail(viewerStore: ViewerStore, record: IncidentRecor
   const own = await readMarks(viewerStore.sql, { scope: record.scope, incidentIds: idsOf(record) });
   const kept = own.filter(({ incidentId, type }) => incidentId === record.id || type === "note");
   const marks = [
-    ...(await visibleMarks(viewerStore, record.scope, kept)),
+    ...withLapse(viewerStore, record, await visibleMarks(viewerStore, record.scope, kept)),
     ...leadUp.filter(({ incidentId }) => !incidentId),
   ];
   const context = { now: viewerStore.now, scopes: viewerStore.index.scopes };
@@ -81,7 +94,8 @@ export async function readTimeline(
   range: Range,
 ): Promise<Timeline | null> {
   const from = range.from ?? (record.firstSeen ?? 0) - LEAD_UP.before;
-  return timelineView(record, range, viewerStore.now, await marksAround(viewerStore, record, { from }));
+  const marks = withLapse(viewerStore, record, await marksAround(viewerStore, record, { from }));
+  return timelineView(record, range, viewerStore.now, marks);
 }
 
 export async function listFailures(

@@ -1,6 +1,7 @@
 import { titleOf } from "@/lib/causes/title";
 import { type Folding, fold } from "@/lib/incidents/fold";
 import { isInForce } from "@/lib/incidents/mute";
+import { provedOverAt } from "@/lib/incidents/proved-over";
 import { severityOf, whySetAside } from "@/lib/incidents/severity";
 import { statusOf } from "@/lib/incidents/status";
 import type { Link } from "@/lib/incidents/symptoms/link";
@@ -54,22 +55,13 @@ const withLastLine = perRecord((record) => {
   return withLastWords(record, tells ? line.text : undefined);
 });
 
-/** For a failure that no check can judge: what could not recover while it lasted has recovered since. */
-function isProvedOver(record: IncidentRecord, telltales: IncidentRecord[]): boolean {
-  const hasRecoveredSince = (symptom: IncidentRecord): boolean =>
-    currentVerdict(symptom) === "recovered" && (symptom.diagnosis?.at ?? 0) >= (record.lastSeen ?? 0);
-  return (
-    (currentVerdict(record) ?? "unproven") === "unproven" && telltales.length > 0 && telltales.every(hasRecoveredSince)
-  );
-}
-
 /**
  * A symptom recovers with its root, unless its own check says otherwise. A root that has not recovered fails for as
  * long as its symptoms do.
  */
 function statusAmong(record: IncidentRecord, folding: Folding, now: Millis): Status {
   const root = folding.rootOf(record) ?? record;
-  const isOver = statusOf(root, now) === "recovered" || isProvedOver(root, folding.telltalesOf(root));
+  const isOver = statusOf(root, now) === "recovered" || provedOverAt(root, folding.telltalesOf(root)) !== undefined;
   if (isOver && currentVerdict(record) !== "present") return "recovered";
   const own = statusOf(record, now);
   const isFailing = ({ symptom }: Link): boolean => statusOf(symptom, now) === "failing";

@@ -1,16 +1,15 @@
 import { RequestError } from "@/lib/model/errors";
 import type { ObjectInfo } from "@/lib/model/inventory";
-import { describeRef, qualifiedName, type Ref, refKey, sameObject } from "@/lib/model/ref";
+import { describeRef, type Ref, refKey, sameObject } from "@/lib/model/ref";
 import { toRfc3339 } from "@/lib/model/time";
 import type { ResourceHistory } from "@/lib/model/views";
-import { readChildren, readObject } from "@/lib/storage/inventory";
-import { readMarks } from "@/lib/storage/marks";
+import { readObject } from "@/lib/storage/inventory";
 import { clusterKeys, matchesOf } from "./filter";
 import { labelOf, markView } from "./incident-view";
 import { panelOf } from "./lists";
-import { filterAsync, type ViewerStore, visibleIncidents, visibleMarks } from "./viewer-store";
+import { readLivingChildren, readOwnMarks } from "./object-history";
+import { filterAsync, type ViewerStore, visibleIncidents } from "./viewer-store";
 
-const MAX_INCIDENTS = 100;
 const LONGEST_OWNER_CHAIN = 8;
 
 /** With no cluster given, the first one that knows the object. */
@@ -33,13 +32,7 @@ export async function readResourceHistory(
     const own = resources.find((resource) => sameObject(resource.ref, ref));
     const owned = resources.filter(({ owner }) => owner && sameObject(owner, ref));
     const owners = await ownersOf(viewerStore, scope, object);
-    const children = [...(await readChildren(sql, scope, ref)), ...owned].map((child) => child.ref);
-    const marks = await readMarks(sql, {
-      scope,
-      objects: [qualifiedName(ref)],
-      incidentIds: records.slice(0, MAX_INCIDENTS).map(({ id }) => id),
-    });
-    const ownMarks = marks.filter((mark) => !mark.object || sameObject(mark.object, object?.ref ?? ref));
+    const subject = { scope, ref, object, records };
     const readable = (refs: Ref[]): Promise<Ref[]> =>
       filterAsync(distinct(refs), (other) => access.canRead(scope, other));
     return {
@@ -48,9 +41,9 @@ export async function readResourceHistory(
       conditions: object?.conditions ?? [],
       deletedAt: toRfc3339(object?.deletedAt),
       owners: await readable(own?.owner ? [...owners, own.owner] : owners),
-      children: await readable(children),
+      children: await readable(await readLivingChildren(viewerStore, subject)),
       ...panelOf(viewerStore, matches),
-      marks: (await visibleMarks(viewerStore, scope, ownMarks)).map(markView),
+      marks: (await readOwnMarks(viewerStore, subject)).map(markView),
     };
   }
   throw new RequestError(

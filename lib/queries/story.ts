@@ -8,7 +8,17 @@ import { rankedVictims } from "./listed-resources";
 
 /** How far back a change may be and still be offered as what led to the first failure. */
 export const LEAD_UP = { before: 30 * MINUTE, after: 2 * SECOND };
-const LEADING_MARKS: MarkType[] = ["spec", "created", "deleted", "image", "rbac", "restart", "leader"];
+const LEADING_MARKS: MarkType[] = [
+  "spec",
+  "config",
+  "release",
+  "created",
+  "deleted",
+  "image",
+  "rbac",
+  "restart",
+  "leader",
+];
 const BUSIEST_RESOURCES = 20;
 
 export function workloadsOf({ origins }: IncidentRecord): IncidentDetail["workloads"] {
@@ -16,6 +26,12 @@ export function workloadsOf({ origins }: IncidentRecord): IncidentDetail["worklo
     namespace && workload ? [{ namespace, name: workload }] : [],
   );
   return [...new Map(workloads.map((workload) => [qualifiedName(workload), workload])).values()];
+}
+
+/** Those that logged it, and the one whose pods fail, which may stand between them and their topmost owner. */
+export function workloadsInStory(record: IncidentRecord): IncidentDetail["workloads"] {
+  const { type, namespace, name = "" } = record.culprit ?? {};
+  return [...workloadsOf(record), ...(type === "Workload" && namespace ? [{ namespace, name }] : [])];
 }
 
 /** The objects whose changes belong to an incident's story: its culprit, what it waits for, and its busiest resources with their owners. */
@@ -33,7 +49,7 @@ export function concerns(record: IncidentRecord, { incidentId, object, workload 
   return (
     incidentId === record.id ||
     (object !== undefined && objectsOf(record).some((ref) => sameObject(ref, object))) ||
-    (workload !== undefined && workloadsOf(record).some((own) => sameObject(own, workload)))
+    (workload !== undefined && workloadsInStory(record).some((own) => sameObject(own, workload)))
   );
 }
 

@@ -97,6 +97,7 @@ export function visibleMarks<M extends Pick<Mark, "type" | "object" | "workload"
       ...about,
       ...(object ? [classOf(object)] : []),
       ...(workload ? [{ kind: "Pod", namespace: workload.namespace }] : []),
+      ...(type === "config" ? [{ kind: "ConfigMap", namespace: object?.namespace }] : []),
       ...(type === "rbac" ? RBAC : []),
     ]),
   );

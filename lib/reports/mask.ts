@@ -87,8 +87,9 @@ function nameKindOf(field: string, { type }: Parent): NameKind | undefined {
 
 function wordingOf(field: string, { type }: Parent): Wording {
   if (TERM_FIELDS.has(field)) return "term";
-  // A condition's detail is its controller's message.
-  return SENTENCE_FIELDS.has(field) && !(field === "detail" && type === "condition") ? "own" : "foreign";
+  // A condition's detail is its controller's message, and a ConfigMap's is its keys.
+  const isQuoted = field === "detail" && (type === "condition" || type === "config");
+  return SENTENCE_FIELDS.has(field) && !isQuoted ? "own" : "foreign";
 }
 
 function learnField(text: string, field: string, parent: Parent, pseudonyms: Pseudonyms): void {

@@ -49,13 +49,17 @@ async function readObjects(sql: Sql, scope: string, column: "name" | "owner_name
   return bodiesOf(rows);
 }
 
+/** The latest to have the name. One that replaces another is often stored with its deletion, and made in the same second. */
 export async function readObject(sql: Sql, scope: string, ref: Ref): Promise<ObjectInfo | undefined> {
-  return (await readObjects(sql, scope, "name", ref)).find((object) => sameObject(object.ref, ref));
+  const namesakes = (await readObjects(sql, scope, "name", ref)).filter((object) => sameObject(object.ref, ref));
+  const rank = ({ createdAt = 0, deletedAt }: ObjectInfo): number => createdAt + Number(deletedAt === undefined);
+  return namesakes.sort((a, b) => rank(b) - rank(a))[0];
 }
 
+/** Those that have not been deleted. */
 export async function readChildren(sql: Sql, scope: string, ref: Ref): Promise<ObjectInfo[]> {
   const named = await readObjects(sql, scope, "owner_name", ref);
-  return named.filter(({ owner }) => owner && sameObject(owner, ref)).slice(0, MAX_CHILDREN);
+  return named.filter(({ owner, deletedAt }) => !deletedAt && owner && sameObject(owner, ref)).slice(0, MAX_CHILDREN);
 }
 
 /** A new collector reports its own sources and controllers, and would never retract its predecessor's. */

@@ -5,6 +5,8 @@ export const DEFAULT_LIMITS = {
   objects: 50_000,
   /** All the specs that are kept for comparing, in characters of JSON. */
   specSize: 48 * 1024 * 1024,
+  /** The keys of all ConfigMaps, of each of which a digest is kept. */
+  configKeys: 50_000,
   /** With more custom kinds than this, a kind is watched only once it has an object. */
   eagerKinds: 100,
   customKinds: 250,

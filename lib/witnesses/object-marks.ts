@@ -1,5 +1,6 @@
 /** Ids are made from the object's own data, so a mark that is seen live and again after a restart is stored once. */
 
+import { type Author, authorOf, creatorOf, lastAuthorOf } from "@/lib/kube/authors";
 import { describeCondition } from "@/lib/kube/conditions";
 import { textsAt, timeAt } from "@/lib/kube/fields";
 import { lastWriteTo } from "@/lib/kube/managed-fields";
@@ -10,6 +11,8 @@ import { type Millis, SECOND } from "@/lib/model/time";
 import { digest, identityOf } from "./identity";
 
 const PATHS_IN_TITLE = 2;
+/** What `kubectl rollout restart` sets. */
+const RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
 
 /** What an object's own metadata says has happened to it, for one that is seen for the first time. */
 export function historyOf(object: KubeObject): Mark[] {
@@ -17,43 +20,52 @@ export function historyOf(object: KubeObject): Mark[] {
   if (created === undefined) return [];
   const write = lastWriteTo(object, "spec");
   const edited = write !== undefined && write.time > created && (object.metadata.generation ?? 0) > 1;
+  const creator = creatorOf(object, "spec");
   const creation: Mark = {
     id: `created/${identityOf(object)}`,
     type: "created",
     time: created,
     title: `${object.kind} ${object.metadata.name} was created`,
     object: refOf(object),
-    ...(!edited && write?.manager && { by: write.manager }),
+    ...(creator && { by: creator }),
   };
   const deleted = object.metadata.deletionTimestamp !== undefined;
   return edited && !deleted ? [creation, specMark(object, [], write.time)] : [creation];
 }
 
 export function specMark(object: KubeObject, changes: FieldChange[], seenAt: Millis): Mark {
-  const { generation, resourceVersion, name } = object.metadata;
-  const write = lastWriteTo(object, "spec");
-  const fields = [...new Set(changes.map(({ path }) => lastStepOf(path)))];
-  const more = fields.length > PATHS_IN_TITLE ? ` and ${fields.length - PATHS_IN_TITLE} more` : "";
-  const what = fields.length > 0 ? `: ${fields.slice(0, PATHS_IN_TITLE).join(", ")}${more}` : "";
-  // Removing a field, or scaling, can leave no entry with a new time. The latest is then someone else's.
-  const by = write && (changes.length === 0 || changes.some(({ after }) => after !== undefined)) ? write : undefined;
-  // The write's own whole second keeps the change ahead of the failure that it caused at once.
-  const time = by && Math.abs(seenAt - by.time) < 2 * SECOND ? Math.min(by.time, seenAt) : seenAt;
+  const { generation, resourceVersion } = object.metadata;
+  const author = changes.length > 0 ? authorOf(object, changes) : lastAuthorOf(object, "spec");
   return {
     id: `spec/${identityOf(object)}/${generation ?? resourceVersion}`,
     type: "spec",
-    time,
-    title: `The spec of ${object.kind} ${name} changed${what}`,
+    time: timeOfChange(author, seenAt),
+    title: describeChange(`${object.kind} ${object.metadata.name}`, changes),
     object: refOf(object),
     ...(changes.length > 0 && { changes }),
-    ...(by?.manager && { by: by.manager }),
+    ...(author && { by: author.manager }),
   };
 }
 
-/** `image` for `spec.template.spec.containers[web].image`, and `env[MODE]` for a variable's value. */
+/** The write's own whole second keeps the change ahead of the failure that it caused at once. */
+export function timeOfChange(author: Author | undefined, seenAt: Millis): Millis {
+  const written = author?.time ?? seenAt;
+  return Math.abs(seenAt - written) < 2 * SECOND ? Math.min(written, seenAt) : seenAt;
+}
+
+function describeChange(name: string, changes: FieldChange[]): string {
+  const fields = [...new Set(changes.map(({ path }) => lastStepOf(path)))];
+  if (fields.join() === RESTARTED_AT && changes[0]?.after !== undefined) return `${name} was told to restart its pods`;
+  const more = fields.length > PATHS_IN_TITLE ? ` and ${fields.length - PATHS_IN_TITLE} more` : "";
+  const what = fields.length > 0 ? `: ${fields.slice(0, PATHS_IN_TITLE).join(", ")}${more}` : "";
+  return `The spec of ${name} changed${what}`;
+}
+
+/** `image` for `spec.template.spec.containers[web].image`, `env[MODE]` for a variable's value, and a label's whole key. */
 function lastStepOf(path: string): string {
+  const key = /\.(?:annotations|labels|matchLabels|nodeSelector|hard|requests|limits)\.(.+)$/.exec(path)?.[1];
   const steps = path.replace(/\.value$/, "").match(/[^.[]+(?:\[[^\]]*\])*/g);
-  return steps?.at(-1) ?? path;
+  return key ?? steps?.at(-1) ?? path;
 }
 
 /** The part of a condition whose change belongs on a timeline. A healthy one's reason changes with every rollout. */
@@ -93,5 +105,12 @@ export function deletionRequestMark(object: KubeObject, seenAt: Millis): Mark {
 }
 
 export function deletionMark({ uid, ref }: Pick<ObjectInfo, "uid" | "ref">, time: Millis): Mark {
-  return { id: `deleted/${uid}`, type: "deleted", time, title: `${ref.kind} ${ref.name} was deleted`, object: ref };
+  return {
+    id: `deleted/${uid}`,
+    type: "deleted",
+    time,
+    title: `${ref.kind} ${ref.name} was deleted`,
+    object: ref,
+    uid,
+  };
 }

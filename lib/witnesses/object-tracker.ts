@@ -1,4 +1,7 @@
-import { numberAt, timeAt } from "@/lib/kube/fields";
+import { releaseOf } from "@/lib/ecosystems";
+import type { Release } from "@/lib/ecosystems/ecosystem";
+import { configMapsOf } from "@/lib/kube/config-maps";
+import { at, numberAt, timeAt } from "@/lib/kube/fields";
 import type { KubeObject } from "@/lib/model/cluster";
 import type { Intake } from "@/lib/model/intake";
 import type { ObjectInfo } from "@/lib/model/inventory";
@@ -18,6 +21,7 @@ import {
   specMark,
 } from "./object-marks";
 import { describeObject } from "./objects";
+import { releaseMark } from "./release-marks";
 import { Rewrites } from "./rewrites";
 import { SpecHistory } from "./spec-history";
 
@@ -26,17 +30,20 @@ const MARK_BURST = 40;
 const MARK_INTERVAL = 30 * SECOND;
 
 /** All that is kept of an object between its versions, apart from its spec. */
-export interface TrackedObject extends Pick<ObjectInfo, "ref" | "uid" | "owner"> {
+export interface TrackedObject extends Pick<ObjectInfo, "ref" | "uid" | "owner" | "createdAt"> {
   /** When its deletion began, by our clock if we saw it begin. */
   deletedAt?: Millis;
   /** For a Deployment, StatefulSet or DaemonSet. */
   replicas?: { wanted: number; ready: number };
+  /** Those that its pods use. */
+  configMaps?: string[];
 }
 
 interface State extends TrackedObject {
   version: string | undefined;
   infoDigest: string;
   conditions: string[];
+  release?: Release;
   /** Moves an interval ahead with each mark. */
   marksUntil: Millis;
 }
@@ -45,6 +52,7 @@ interface State extends TrackedObject {
 export class ObjectTracker {
   readonly statusProblems: GraceTimer;
   private readonly states = new Map<string, State>();
+  private readonly configMapUsers = new Map<string, State>();
   private readonly rewrites = new Rewrites();
   private readonly specs: SpecHistory;
   private readonly objectsNotice: LimitNotice;
@@ -64,6 +72,16 @@ export class ObjectTracker {
 
   objects(): Iterable<TrackedObject> {
     return this.states.values();
+  }
+
+  usersOfConfigMaps(): Iterable<TrackedObject> {
+    return this.configMapUsers.values();
+  }
+
+  /** Puts a change of something else on an object's timeline. */
+  mark(uid: string, mark: Mark, now: Millis): void {
+    const state = this.states.get(uid);
+    if (state) this.markWithinBudget(state, mark, now);
   }
 
   /** `live` is false during a kind's first list. */
@@ -87,8 +105,8 @@ export class ObjectTracker {
     const state = this.states.get(uid);
     this.forget(uid);
     if (!state) return;
-    const { ref, owner } = state;
-    this.intake.reportObject({ ref, uid, ...(owner && { owner }), conditions: [], deletedAt: now });
+    const { ref, owner, createdAt } = state;
+    this.intake.reportObject({ ref, uid, ...(owner && { owner }), conditions: [], createdAt, deletedAt: now });
     if (hasTimeline(ref)) this.intake.mark(deletionMark(state, now));
   }
 
@@ -106,6 +124,7 @@ export class ObjectTracker {
 
   private forget(uid: string): void {
     this.states.delete(uid);
+    this.configMapUsers.delete(uid);
     this.specs.forget(uid);
     this.statusProblems.forget(uid);
   }
@@ -128,6 +147,7 @@ export class ObjectTracker {
       ref: info.ref,
       uid: info.uid,
       owner: info.owner,
+      createdAt: info.createdAt,
       deletedAt,
       replicas: replicasOf(object),
       version: object.metadata.resourceVersion,
@@ -146,14 +166,27 @@ export class ObjectTracker {
       ? conditionMarks(last.conditions, info, state.version, now)
       : historyOf(object).filter(({ type }) => !derived || type === "created");
     if (changes) marks.unshift(specMark(object, changes, now));
+    if (!derived) marks.unshift(...this.trackOrigins(object, state, last, now));
     if (deletedAt && !last?.deletedAt) marks.push(deletionRequestMark(object, now));
     for (const mark of marks) if (mark.time >= this.since) this.markWithinBudget(state, mark, now);
+  }
+
+  /** Notes the ConfigMaps and the release that an object is made from, and returns the mark of a new release. */
+  private trackOrigins(object: KubeObject, state: State, last: State | undefined, now: Millis): Mark[] {
+    const podSpec = at(object, "spec.template.spec") ?? at(object, "spec.jobTemplate.spec.template.spec");
+    // A CronJob stands for its runs.
+    const configMaps = state.owner?.kind === "CronJob" ? [] : configMapsOf(podSpec);
+    if (configMaps.length > 0) this.configMapUsers.set(state.uid, Object.assign(state, { configMaps }));
+    else this.configMapUsers.delete(state.uid);
+    state.release = releaseOf(object);
+    const mark = releaseMark(object, last?.release, state.release, now);
+    return mark ? [mark] : [];
   }
 
   private markWithinBudget(state: State, mark: Mark, now: Millis): void {
     if (state.marksUntil - now < MARK_BURST * MARK_INTERVAL) {
       state.marksUntil = Math.max(state.marksUntil, now) + MARK_INTERVAL;
-      this.intake.mark(mark);
+      this.intake.mark({ ...mark, uid: state.uid });
       return;
     }
     if (now - this.marksDroppedAt > MINUTE)

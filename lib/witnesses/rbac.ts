@@ -1,3 +1,4 @@
+import { lastAuthorOf } from "@/lib/kube/authors";
 import { listAt, textAt, timeAt } from "@/lib/kube/fields";
 import { lastWriteTo } from "@/lib/kube/managed-fields";
 import { type KubeObject, refOf } from "@/lib/model/cluster";
@@ -108,7 +109,7 @@ function isNew({ metadata }: KubeObject, now: Millis): boolean {
 }
 
 function changeTo(object: KubeObject, field: string, time: Millis): Omit<Change, "title"> {
-  const by = lastWriteTo(object, field)?.manager;
+  const by = lastAuthorOf(object, field)?.manager;
   return { id: `${identityOf(object)}/${object.metadata.resourceVersion}`, time, ...(by && { by }) };
 }
 

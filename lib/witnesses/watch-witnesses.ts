@@ -3,6 +3,7 @@ import type { ClusterReader, KubeObject, Watch } from "@/lib/model/cluster";
 import type { Entry } from "@/lib/model/entry";
 import type { Intake } from "@/lib/model/intake";
 import { type Millis, SECOND } from "@/lib/model/time";
+import { ConfigEdits } from "./config-edits";
 import { entryFromEvent } from "./events";
 import { type Follower, follow } from "./follow";
 import { watchInitWaits } from "./init-waits";
@@ -38,12 +39,15 @@ export async function watchWitnesses(
   const tracker = new ObjectTracker(intake, since, limits);
   const kinds = new KindWatcher({ reader, watch, intake, tracker, limits, namespaces });
   const leases = new LeaseTracker({ reader, intake, since, objects: () => tracker.objects() });
+  const configEdits = new ConfigEdits({ reader, watch, intake, tracker, since, maxKeys: limits.configKeys, signal });
 
+  let knowsWorkloads = false;
   let rediscoverAt = [Date.now() + DISCOVERY_INTERVAL];
   const ticker = setInterval(() => {
     const now = Date.now();
     tracker.tick(now);
     leases.tick(now);
+    if (knowsWorkloads) void configEdits.tick(now);
     if (rediscoverAt.every((time) => time > now)) return;
     rediscoverAt = rediscoverAt.filter((time) => time > now);
     if (rediscoverAt.length === 0) rediscoverAt.push(now + DISCOVERY_INTERVAL);
@@ -65,6 +69,9 @@ export async function watchWitnesses(
   );
   const permissions = watchRbac(watch, new RbacTracker((mark) => intake.mark(mark), since), signal);
   const objects = kinds.refresh();
+  void objects.then(() => {
+    knowsWorkloads = true;
+  });
   await within(LONGEST_WAIT_FOR_OWNERS, objects);
 
   await within(

@@ -34,6 +34,7 @@ export const stuckPods: Scenarios = {
     await lab.apply(workload("Deployment", "inits/api", { pod: { initContainers } }));
     const incident = await stage.dashboard.find({ cause: "panic", on: "Deployment/inits/api" });
     await incident.check("confirmed", /Container migrate .* code 4/);
+    await incident.check("confirmed", /container migrate logged “no schema”/);
     const fix = await incident.fix(/-c migrate/);
     // The kubelet serves no previous log in the moment of a restart.
     await expect(async () => expect(await runFix(fix)).toContain("no schema")).toPass({ timeout: 60_000 });
@@ -78,7 +79,8 @@ export const stuckPods: Scenarios = {
     await stage.create(namespace("jobs"));
     await lab.apply(failing);
     const incident = await stage.dashboard.find({ cause: "job-failed", culprit: "seed" });
-    expect(await runFix(await incident.fix(/logs job/))).toContain("no table");
+    await incident.check("confirmed", /logged “no table”/);
+    expect(await runFix(await incident.fix(/logs pod/))).toContain("no table");
 
     await lab.kubectl(["-n", "jobs", "delete", "job", "seed"]);
     await incident.status("recovered");
