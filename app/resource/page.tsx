@@ -8,7 +8,11 @@ import type { ResourceHistory } from "@/lib/model/views";
 
 async function pathOf(props: RouteProps): Promise<string> {
   const params = await searchParamsOf(props);
-  return withQuery("/resource", { cluster: params.get("cluster"), resource: params.get("resource") });
+  return withQuery("/resource", {
+    cluster: params.get("cluster"),
+    resource: params.get("resource"),
+    group: params.get("group"),
+  });
 }
 
 export async function generateMetadata(props: RouteProps): Promise<Metadata> {

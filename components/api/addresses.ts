@@ -31,6 +31,11 @@ export function resourceAddress(cluster: ClusterLabel | null, ref: Ref): string 
   return withQuery("/resource", { cluster: cluster?.key ?? "files", resource: resourceParam(ref) });
 }
 
+/** With its group, for an object that may be known only to the cluster. */
+export function liveResourceAddress(cluster: ClusterLabel, ref: Ref): string {
+  return withQuery("/resource", { cluster: cluster.key, resource: resourceParam(ref), group: ref.group });
+}
+
 export interface WorkloadName {
   namespace: string;
   name: string;

@@ -122,7 +122,12 @@ function FixItem({ fix, context, best }: FixProps & { best: boolean }): ReactNod
   );
 }
 
-export function Fixes({ incident: { fixes, runbook, context, status } }: { incident: IncidentDetail }): ReactNode {
+interface FixesProps {
+  title?: string;
+  incident: Pick<IncidentDetail, "fixes" | "runbook" | "context" | "status">;
+}
+
+export function Fixes({ title = "Fix", incident: { fixes, runbook, context, status } }: FixesProps): ReactNode {
   // In the order that they come, so that the best fix is first whoever it is for.
   const audiences = [...new Set(fixes.map(({ audience }) => audience))];
   const runbookLink = runbook && /^https?:\/\//i.test(runbook) && (
@@ -132,7 +137,7 @@ export function Fixes({ incident: { fixes, runbook, context, status } }: { incid
     </a>
   );
   return (
-    <Panel title="Fix" note={audiences[0] && AUDIENCES[audiences[0]]} actions={runbookLink}>
+    <Panel title={title} note={audiences[0] && AUDIENCES[audiences[0]]} actions={runbookLink}>
       {fixes.length === 0 && (
         <PanelMessage>
           {status === "recovered" ? "Nothing is left to do." : "Retrace has no fix to suggest for this."}

@@ -18,6 +18,7 @@ interface IncidentLayoutProps {
   notice: ReactNode;
   /** Never in a snapshot. */
   source?: ReactNode;
+  trace?: ReactNode;
   timeline: ReactNode;
   evidence: ReactNode;
   noteForm?: ReactNode;
@@ -29,6 +30,7 @@ export function IncidentLayout({
   actions,
   notice,
   source,
+  trace,
   timeline,
   evidence,
   noteForm,
@@ -43,6 +45,7 @@ export function IncidentLayout({
         <Fixes incident={incident} />
       </div>
       {source}
+      {trace}
       <Symptoms incident={incident} />
       <ChangesBefore incident={incident} />
       {timeline}

@@ -10,6 +10,7 @@ import { SourceFrames } from "@/components/run/source-frames";
 import { ShareButton } from "@/components/share/share-dialog";
 import { type Span, spanParams } from "@/components/time/range";
 import { IncidentTimeline } from "@/components/timeline/incident-timeline";
+import { IncidentTrace } from "@/components/trace/incident-trace";
 import { Button } from "@/components/ui/button";
 import { Panel, PanelMessage } from "@/components/ui/panel";
 import { updateUrl } from "@/components/ui/url-state";
@@ -56,6 +57,7 @@ export function IncidentView({ id }: { id: string }): ReactNode {
           }
           notice={<MuteNotice incident={incident} />}
           source={<SourceFrames incident={incident} />}
+          trace={<IncidentTrace incident={incident} />}
           timeline={<LiveTimeline incident={incident} />}
           evidence={<Evidence incident={incident} />}
           noteForm={<NoteForm id={id} />}

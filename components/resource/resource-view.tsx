@@ -11,6 +11,7 @@ import { ResourceLink } from "@/components/incidents/resource-link";
 import { CopyLinkButton } from "@/components/share/copy-link-button";
 import { Ago, Time } from "@/components/time/time";
 import { MarkList } from "@/components/timeline/mark-list";
+import { TracePanel } from "@/components/trace/trace-panel";
 import { type Signal, SignalIcon } from "@/components/ui/badge";
 import { LongText } from "@/components/ui/long-text";
 import { Notice } from "@/components/ui/notice";
@@ -87,6 +88,7 @@ function History({ history }: { history: ResourceHistory }): ReactNode {
           at <Time at={deletedAt} />. This is what Retrace remembers of it.
         </Notice>
       )}
+      {cluster && ref.kind && <TracePanel cluster={cluster} resource={ref} />}
       <Columns aside={aside}>
         <IncidentsPanel incidents={history.incidents} histogram={history.histogram} filters={filters} />
         {cluster && <AttemptsPanel cluster={cluster.key} object={ref} />}

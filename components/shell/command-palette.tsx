@@ -7,6 +7,7 @@ import { useApi } from "@/components/api/hooks";
 import { useCauseItems } from "@/components/causes/use-cause-items";
 import { SEVERITY_SIGNALS } from "@/components/incidents/signals";
 import { useShareableLink } from "@/components/share/use-shareable-link";
+import { useObjectItems } from "@/components/trace/use-object-items";
 import { copyText } from "@/components/ui/clipboard";
 import { Dialog } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
@@ -33,6 +34,7 @@ function useItems(text: string): Record<string, Item[]> {
   const incidents = useApi<{ incidents: Incident[] }>(withQuery("/incidents", { q: text, limit: SHOWN_PER_GROUP }));
   const controllers = useApi<{ controllers: ControllerSummary[] }>("/controllers").data?.controllers ?? [];
   const causes = useCauseItems(text);
+  const objects = useObjectItems(text);
   const go = (href: string) => () => router.push(href);
   const matching = (items: Item[]): Item[] =>
     items.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
@@ -61,6 +63,7 @@ function useItems(text: string): Record<string, Item[]> {
       }),
     ).slice(0, SHOWN_PER_GROUP),
     Causes: causes.slice(0, SHOWN_PER_GROUP),
+    Objects: objects.slice(0, SHOWN_PER_GROUP),
     Search: text
       ? [{ label: `Search incidents for “${text}”`, icon: Search, run: go(withQuery("/", { q: text })) }]
       : [],

@@ -4,6 +4,7 @@ import { lab, labSkipReason } from "../support/lab";
 import { job, namespace, workload } from "../support/manifests";
 import { platformTenant, webApp } from "../support/operators/platform";
 import { startRetrace } from "../support/retrace";
+import { chains } from "./scenarios/chains";
 import { churn } from "./scenarios/churn";
 import { configConnector } from "./scenarios/config-connector";
 import { controllerRuntime } from "./scenarios/controller-runtime";
@@ -22,6 +23,7 @@ import { refusedPods } from "./scenarios/refused-pods";
 import { rollouts } from "./scenarios/rollouts";
 import { play, test } from "./scenarios/stage";
 import { stuckPods } from "./scenarios/stuck-pods";
+import { followChain } from "./scenarios/tracing";
 import { traefik } from "./scenarios/traefik";
 
 const skipReason = labSkipReason();
@@ -143,4 +145,13 @@ test("beside real controllers, each failure has the right cause, object and stat
   test.slow();
   await stage.installFrameworks();
   await play(stage, { ...controllerRuntime, ...crossplane, ...kopf, ...traefik });
+});
+
+test("each stuck chain is traced to its blocker, and its fix turns the trace green", async ({ stage, browser }) => {
+  await stage.installFrameworks();
+  const scenarios = Object.entries(chains).map(([title, provoke]) => [
+    title,
+    async () => followChain(stage, browser, await provoke(stage)),
+  ]);
+  await play(stage, Object.fromEntries(scenarios));
 });

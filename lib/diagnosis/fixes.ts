@@ -73,8 +73,12 @@ function retryAfterwards({ record, subjects }: Case): Draft[] {
   return commands.length > 0 ? [safe({ title: "Afterwards, make the controller retry", detail, commands })] : [];
 }
 
-function toFix({ lines, thenRetry, managedBy, ...draft }: Draft, { record, subjects }: Case, context?: string): Fix {
-  const retry = thenRetry ? nudge(subjects, record) : undefined;
+/** `retry` is the nudge that follows it. */
+export function writeFix(
+  { lines, managedBy, ...draft }: Draft,
+  context?: string,
+  retry?: ReturnType<typeof nudge>,
+): Fix {
   const commands = [...lines, ...(retry?.commands.map((command) => [command]) ?? [])];
   const afterwords = sentences(
     managedBy &&
@@ -137,5 +141,5 @@ export function writeFixes(record: IncidentRecord, advisor: Advisor, { context, 
   if (pending) drafts = warnOfPendingDeletes(drafts, pending, record);
   if (isNoise) drafts = [NOTHING_UNLESS_IT_PERSISTS, ...drafts.filter(({ risk }) => risk === "safe")];
   else if (pending) drafts = [protectPendingDeletes(pending, record), ...drafts];
-  return drafts.map((draft) => toFix(draft, found, context));
+  return drafts.map((draft) => writeFix(draft, context, draft.thenRetry ? nudge(found.subjects, record) : undefined));
 }

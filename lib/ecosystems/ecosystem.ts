@@ -33,6 +33,8 @@ export interface Ecosystem {
   links?(object: KubeObject): Links;
   /** What a trace follows besides the conventions. `members` replaces the search for what the object owns. */
   edges?(object: KubeObject): { needs?: Edge[]; members?: Edge[] } | undefined;
+  /** Its objects are as ready as what they need. */
+  writesNoStatus?: boolean;
   /** Something that people trace and that no API serves, with the words for it. It gets `edges` like any object. */
   standIn?: { group: string; kind: string; names: string[] };
   /** For a deploy tool: whether it applied this object, which may be of any kind. */

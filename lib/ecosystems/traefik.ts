@@ -1,6 +1,9 @@
+import { type Edge, edgeTo } from "@/lib/kube/edges/edge";
+import { listAt, textAt } from "@/lib/kube/fields";
+import { groupOf, type KubeObject } from "@/lib/model/cluster";
 import type { Ref } from "@/lib/model/ref";
 import { SECOND } from "@/lib/model/time";
-import type { Ecosystem } from "./ecosystem";
+import { type Ecosystem, sample } from "./ecosystem";
 
 /** A router is named `namespace-name-hash`. */
 const ROUTER = /^([a-z\d-]{3,300})-[\da-f]{20}@kubernetescrd$/;
@@ -15,6 +18,22 @@ function routeOf(router: string): Ref | undefined {
   return { kind: "IngressRoute", namespace: words.slice(0, at).join("-"), name: words.slice(at).join("-") };
 }
 
+/** A name with an @ is another provider's, and no object. */
+function membersOf(route: KubeObject): Edge[] {
+  const edges = (list: string, relation: string, kind: string): Edge[] =>
+    listAt(route, "spec.routes")
+      .flatMap((rule) => listAt(rule, list))
+      .filter((reference) => !textAt(reference, "name")?.includes("@"))
+      .flatMap((reference) => {
+        const named = textAt(reference, "kind") ?? kind;
+        const namespace = textAt(reference, "namespace") ?? route.metadata.namespace;
+        const group = named === "Service" ? "" : groupOf(route.apiVersion);
+        return edgeTo(relation, "backend", { group, kind: named, namespace, name: textAt(reference, "name") });
+      });
+  const middleware = route.kind === "IngressRouteTCP" ? "MiddlewareTCP" : "Middleware";
+  return [...edges("services", "routes to", "Service"), ...edges("middlewares", "passes through", middleware)];
+}
+
 export const traefik: Ecosystem = {
   id: "traefik",
   groups: /^traefik\.(?:io|containo\.us)$/,
@@ -23,6 +42,8 @@ export const traefik: Ecosystem = {
     nudge: [],
     explanation: "Traefik builds its whole configuration again whenever something that it watches changes.",
   }),
+  edges: (object) => ({ members: membersOf(object) }),
+  writesNoStatus: true,
   logs: {
     // The provider of its own kinds logs an IngressRoute under the key `ingress`.
     objectFrom(text) {
@@ -36,5 +57,20 @@ export const traefik: Ecosystem = {
       return { group: "traefik.io", kind: "Middleware", namespace, name: qualified.slice(namespace.length + 1) };
     },
   },
-  samples: [],
+  samples: [
+    {
+      about: "a route",
+      object: sample("traefik.io/v1alpha1", "IngressRoute", {
+        spec: {
+          routes: [
+            {
+              services: [{ name: "web" }, { name: "api@internal", kind: "TraefikService" }],
+              middlewares: [{ name: "login", namespace: "auth" }],
+            },
+          ],
+        },
+      }),
+      edges: ["routes to Service shop/web", "passes through Middleware auth/login"],
+    },
+  ],
 };

@@ -18,6 +18,11 @@ const GRAVITY: Partial<Record<Vertex["readiness"]["state"], number>> = {
   progressing: 1,
 };
 
+/** What the blocker waits for in turn, unless it is meant to. */
+export function cycleOf({ blocker, waitsOn }: Blockage): Vertex | undefined {
+  return blocker.readiness.intended ? undefined : waitsOn;
+}
+
 function gravityOf({ readiness }: Vertex): number {
   return GRAVITY[readiness.state] ?? 0;
 }

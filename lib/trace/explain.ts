@@ -1,8 +1,3 @@
-import { fixesFor } from "@/lib/causes/diagnose";
-import { describe } from "@/lib/diagnosis/advice/kubectl";
-import { render } from "@/lib/diagnosis/advice/shell";
-import { statusOf } from "@/lib/incidents/status";
-import type { Fix } from "@/lib/model/diagnosis";
 import type { Entry } from "@/lib/model/entry";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { describeRef, sameObject } from "@/lib/model/ref";
@@ -59,47 +54,4 @@ export async function incidentBehind(
   }
   const [waiter] = waiters;
   return isPassive && waiter ? (await checked([waitingEntry(waiter, blocker, witnesses)], witnesses))[0] : own;
-}
-
-/** Where no failure has been reported, all that is honest is to say where to look. */
-function withoutIncident({ blocker: { ref, readiness, object } }: Blockage): Pick<Fix, "title" | "detail"> {
-  const name = describeRef(ref);
-  if (!object)
-    return { title: `Apply ${name}, or check its name and namespace`, detail: "The cluster has no such object." };
-  if (readiness.intended)
-    return {
-      title: `See why ${name} ${readiness.summary}`,
-      detail: "Its spec asks for that, so nothing will change by itself.",
-    };
-  if (readiness.state === "failing")
-    return { title: `Look at ${name}`, detail: "Neither its status nor its events give an error that Retrace knows." };
-  return {
-    title: `Wait for ${name}`,
-    detail: "Nothing has failed so far. If that lasts, its events are the place to look.",
-  };
-}
-
-function cycleAdvice({ blocker, waitsOn = blocker }: Blockage): Pick<Fix, "title" | "detail"> {
-  return {
-    title: `Stop ${describeRef(blocker.ref)} from waiting for ${describeRef(waitsOn.ref)}`,
-    detail:
-      "They wait for each other, so neither can ever start. Remove one of the dependencies on the way, in its source.",
-  };
-}
-
-export function fixesOf(
-  blockage: Blockage,
-  record: IncidentRecord | undefined,
-  { scope: { context }, now }: Witnesses,
-): Fix[] {
-  const isCycle = blockage.waitsOn !== undefined && !blockage.blocker.readiness.intended;
-  if (record && !isCycle) {
-    const status = statusOf(record, now) === "waiting" ? "waiting" : "failing";
-    return fixesFor(record, { context, status, severity: "warning" });
-  }
-  const command = blockage.blocker.object && describe(blockage.blocker.ref);
-  const commands = [command && render([command], context)].filter((line) => line !== undefined);
-  return [
-    { ...(isCycle ? cycleAdvice(blockage) : withoutIncident(blockage)), risk: "safe", audience: "operator", commands },
-  ];
 }

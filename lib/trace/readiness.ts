@@ -37,6 +37,8 @@ export interface Readiness {
 /** A container with no probe is ready from its start, also when it will crash again in a moment. */
 const STEADY_AFTER = 10 * SECOND;
 
+const PAUSED = { state: "suspended", summary: "is paused before its rollout has ended" } as const;
+
 const STATES = {
   healthy: "ready",
   progressing: "progressing",
@@ -85,7 +87,8 @@ function outdatedPods(workload: KubeObject): number {
 }
 
 function ofWorkload(workload: KubeObject, own: Readiness): Readiness {
-  if (own.state !== "ready") return own;
+  if (own.state !== "ready")
+    return at(workload, "spec.paused") === true && !own.hasOwnError ? { ...own, ...PAUSED } : own;
   if (numberAt(workload, "spec.replicas") === 0)
     return { ...own, state: "suspended", summary: "is scaled to 0", intended: true, scaledToZero: true };
   const outdated = outdatedPods(workload);
@@ -172,9 +175,14 @@ async function ofService(service: KubeObject, { since }: Readiness, loader: Load
   return { state: "ready", summary: lacksAddress ? `${summary}, and no address from a load balancer` : summary };
 }
 
+/** Nothing reports on a ConfigMap or a class: all that it can do is to be there. */
+function ofBare(own: Readiness): Readiness {
+  return own.state === "unknown" ? { state: "ready", summary: "exists", since: own.since, isBare: true } : own;
+}
+
 export async function readinessOf(object: KubeObject, loader: Loader, now: Millis): Promise<Readiness> {
   const own = byAssessment(object);
-  if (!isBuiltInGroup(groupOf(object.apiVersion))) return own;
+  if (!isBuiltInGroup(groupOf(object.apiVersion))) return ecosystemOfObject(object)?.writesNoStatus ? ofBare(own) : own;
   if (object.kind === "Pod") return ofPod(object, own, now);
   if (object.metadata.deletionTimestamp) return own;
   switch (object.kind) {
@@ -189,7 +197,6 @@ export async function readinessOf(object: KubeObject, loader: Loader, now: Milli
     case "Service":
       return ofService(object, own, loader);
     default:
-      // Nothing reports on a ConfigMap or a class: all that it can do is to be there.
-      return own.state === "unknown" ? { state: "ready", summary: "exists", since: own.since, isBare: true } : own;
+      return ofBare(own);
   }
 }

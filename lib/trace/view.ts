@@ -4,7 +4,7 @@ import { describeRef } from "@/lib/model/ref";
 import { toRfc3339 } from "@/lib/model/time";
 import type { TraceNode } from "@/lib/model/views";
 import { redact } from "@/lib/parsing/redact";
-import type { Blockage, Blockers } from "./blocker";
+import { type Blockage, type Blockers, cycleOf } from "./blocker";
 import type { Link, Vertex } from "./graph";
 
 const LONGEST_MESSAGE = 600;
@@ -75,10 +75,10 @@ export function verdictOn(root: Vertex, blockage: Blockage | undefined, error: s
     if (state === "unread") return `${name} ${summary}, so nothing tells whether it is ready.`;
     return `Nothing tells whether ${name} is ready: ${isBare ? "not all that it needs could be read" : `it ${summary}`}.`;
   }
-  const { blocker, links, waitsOn } = blockage;
+  const { blocker, links } = blockage;
   const words = error ?? messageOf(blocker);
-  const isCycle = waitsOn && !blocker.readiness.intended;
-  const trouble = isCycle
+  const waitsOn = cycleOf(blockage);
+  const trouble = waitsOn
     ? `in turn waits for ${describeRef(waitsOn.ref)}`
     : `${blocker.readiness.summary}${words ? `: ${quoted(words)}` : ""}`;
   if (links.length === 0)

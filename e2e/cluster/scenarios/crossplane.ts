@@ -16,7 +16,7 @@ export async function connectCloud(stage: Stage, name: string): Promise<Cloud> {
 }
 
 /** Creates managed resources, and removes them when the test ends, whatever has become of their cloud. */
-async function manage(stage: Stage, ...objects: object[]): Promise<void> {
+export async function manage(stage: Stage, ...objects: object[]): Promise<void> {
   const stream = toStream(objects);
   stage.defer(async () => {
     await lab.kubectl(["delete", "--wait=false", "--ignore-not-found", "-f", "-"], stream);

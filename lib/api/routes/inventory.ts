@@ -3,9 +3,9 @@ import { CATALOGUE } from "@/lib/causes/catalogue";
 import { VERSION } from "@/lib/model/version";
 import type { ServerStatus } from "@/lib/model/views";
 import { listControllers, readController } from "@/lib/queries/controllers";
-import { readResourceHistory } from "@/lib/queries/resource";
+import { readResource } from "@/lib/queries/live-resource";
 import { listClusters, listSources } from "@/lib/queries/sources";
-import { resource, text } from "../parameters";
+import { group, resource, text } from "../parameters";
 import { defineRoute, type Route } from "../route";
 
 export const inventoryRoutes: Route[] = [
@@ -42,8 +42,9 @@ export const inventoryRoutes: Route[] = [
     method: "GET",
     path: "/resource",
     summary: "Everything that happened to one object",
-    query: z.object({ cluster: text.optional(), resource }),
-    handle: ({ viewerStore, query }) => readResourceHistory(viewerStore, query.cluster, query.resource),
+    query: z.object({ cluster: text.optional(), resource, group }),
+    handle: ({ viewerStore, services, query: { cluster, resource, group } }) =>
+      readResource(viewerStore, cluster, { ...resource, ...(group && { group }) }, services),
   }),
   defineRoute({
     method: "GET",

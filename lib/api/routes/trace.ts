@@ -1,9 +1,7 @@
 import { z } from "zod";
 import { readTrace, searchObjects } from "@/lib/queries/trace";
-import { resource, text } from "../parameters";
+import { group, resource, text } from "../parameters";
 import { defineRoute, type Route } from "../route";
-
-const group = text.optional().describe("Its API group, where several serve a kind of this name");
 
 export const traceRoutes: Route[] = [
   defineRoute({
