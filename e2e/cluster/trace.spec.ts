@@ -135,7 +135,7 @@ test("the palette opens the trace of any object, which a phone and a keyboard ca
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(375);
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   await trace
-    .getByRole("button", { name: /^1 object/ })
+    .getByRole("button", { name: /^2 objects/ })
     .first()
     .press("Enter");
   await expect(trace).toContainText("runs as ServiceAccount default");

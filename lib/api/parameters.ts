@@ -51,7 +51,7 @@ const group = text
     return { by: by as Grouping, value: value.join(":") };
   });
 
-export const group = text.optional().describe("The API group, where several serve a kind of this name");
+export const apiGroup = text.optional().describe("The API group, where several serve a kind of this name");
 
 export const range = {
   from: time.optional().describe("An RFC 3339 time, or a duration ago such as 1h"),

@@ -5,7 +5,7 @@ import type { ServerStatus } from "@/lib/model/views";
 import { listControllers, readController } from "@/lib/queries/controllers";
 import { readResource } from "@/lib/queries/live-resource";
 import { listClusters, listSources } from "@/lib/queries/sources";
-import { group, resource, text } from "../parameters";
+import { apiGroup, resource, text } from "../parameters";
 import { defineRoute, type Route } from "../route";
 
 export const inventoryRoutes: Route[] = [
@@ -42,7 +42,7 @@ export const inventoryRoutes: Route[] = [
     method: "GET",
     path: "/resource",
     summary: "Everything that happened to one object",
-    query: z.object({ cluster: text.optional(), resource, group }),
+    query: z.object({ cluster: text.optional(), resource, group: apiGroup }),
     handle: ({ viewerStore, services, query: { cluster, resource, group } }) =>
       readResource(viewerStore, cluster, { ...resource, ...(group && { group }) }, services),
   }),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { readTrace, searchObjects } from "@/lib/queries/trace";
-import { group, resource, text } from "../parameters";
+import { apiGroup, resource, text } from "../parameters";
 import { defineRoute, type Route } from "../route";
 
 export const traceRoutes: Route[] = [
@@ -13,7 +13,7 @@ export const traceRoutes: Route[] = [
       resource: resource
         .refine(({ kind }) => kind, "must name a kind")
         .describe("Kind/namespace/name; the kind may be any of kubectl's words for it"),
-      group,
+      group: apiGroup,
     }),
     handle: ({ viewerStore, services, query: { cluster, resource, group } }) =>
       readTrace(viewerStore, cluster, { kind: "", ...resource, group }, services),
