@@ -23,13 +23,14 @@ const FINDERS: LinkFinder[] = [
 ];
 
 /** Only what seldom changes is weighed, so that a root stays the root. */
-function explains({ cause, culprit, resources, tally }: IncidentRecord): number {
+function explains({ cause, culprit, resources, tally, facts }: IncidentRecord): number {
   const merits = [
     cause !== "unknown",
     resources.some(({ ref, guessed }) => ref.kind && !guessed),
     culprit !== null,
     cause !== "timeout",
     resources.length > 0,
+    facts.location !== undefined,
     tally.condition !== undefined,
   ];
   return merits.reduce((score, merit) => 2 * score + Number(merit), 0);

@@ -93,6 +93,7 @@ export function findingOf(errorText: ErrorText, verdict: Verdict): Finding {
     disposition,
     stopsController: disposition !== "harmless" && (details.stopsController ?? stopsController(errorText, rule)),
   };
+  if (details.formerTemplate) finding.former = { cause: rule.id, culprit: null, template: details.formerTemplate };
   if (details.permissions?.length) finding.permissions = details.permissions.map(compact);
   if (details.object) Object.assign(finding, { object: compact(details.object), objectGuessed: true });
   return finding;

@@ -35,6 +35,8 @@ export interface Details {
   permissions?: Permission[];
   summary?: string;
   template?: string;
+  /** The one that version 0.1 made its id from, where that differs. */
+  formerTemplate?: string;
   disposition?: Disposition;
   stopsController?: boolean;
   object?: Ref;

@@ -1,8 +1,8 @@
 import { findKind } from "@/lib/kube/kinds";
 import { kindFor } from "@/lib/rules/facts/kinds";
-import { targetOf } from "@/lib/rules/facts/target";
+import { absentTarget, isObject, targetOf } from "@/lib/rules/facts/target";
 import { target } from "@/lib/rules/phrases";
-import type { SignTest } from "@/lib/rules/rule";
+import { only, type SignTest } from "@/lib/rules/rule";
 import type { Variant } from "../cause";
 
 /** Built-in kinds always have the subresource. */
@@ -20,7 +20,32 @@ const writesStatus: SignTest = (errorText, span) => {
     : !errorText.provider && !findKind(errorText.object?.kind ?? "", "builtIn");
 };
 
+/** The Python client's error names no call, but its traceback has the generated method. */
+const UPDATING_METHOD = /kubernetes\w*\/client\/api\/\w+\.py", line \d+, in (?:patch|replace)_/;
+
+const updatesAnother: SignTest = (errorText) => {
+  const called = UPDATING_METHOD.test(errorText.stack) ? absentTarget(errorText) : undefined;
+  return called !== undefined && errorText.object !== undefined && !isObject(called, errorText.object);
+};
+
 export const variants: Variant[] = [
+  {
+    name: "another-object",
+    title: "The controller updates an object that does not exist",
+    explanation:
+      "While it worked on one object, the controller patched or replaced another, and neither call creates anything. That one was deleted, or the code never creates it.",
+    signs: { stated: only(updatesAnother, /[\w.]["'] not found/) },
+    describe: () => ({ disposition: "failure", facts: { verb: "update" } }),
+    headline: (incident) => `The controller updates ${target(incident)}, which does not exist`,
+    examples: [
+      {
+        text: 'configmaps "blog-index" not found',
+        object: { namespace: "shop", name: "blog" },
+        continuation:
+          'Traceback (most recent call last):\n  File "/venv/kubernetes/client/api/core_v1_api.py", line 9, in patch_namespaced_config_map',
+      },
+    ],
+  },
   {
     name: "no-status",
     title: "The kind has no status subresource",

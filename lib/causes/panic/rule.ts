@@ -1,10 +1,12 @@
 import { blameWorkload } from "@/lib/rules/facts/pods";
 import { affected, controller, culpritName, quoted } from "@/lib/rules/phrases";
 import { mentions, only, type Rule, type SignTest, unless } from "@/lib/rules/rule";
-import { crashLocation } from "@/lib/rules/text/frames";
+import { crashLocations } from "@/lib/rules/text/frames";
 import { capture } from "@/lib/rules/text/patterns";
 
 const EXITS = /(?:^|\n)(?:panic|fatal error): |thread 'main' panicked|Exception in thread "main"/;
+
+const RECOVERED = /\[recovered\]/;
 
 const wrapsFailedCall = mentions(
   /unauthorized|forbidden|deadline exceeded|timed out|status ?code|the server |not found/,
@@ -65,10 +67,14 @@ export const rule: Rule = {
         template: "a container keeps crashing",
       };
     }
-    const location = crashLocation(stack) ?? crashLocation(message.slice(0, 2000));
+    const inStack = crashLocations(stack);
+    const { own, innermost, former } = inStack.innermost ? inStack : crashLocations(message.slice(0, 2000));
+    // A recovered panic is logged again as an error, with the stack of whatever logs that.
+    const location = own ?? (RECOVERED.test(text) && !EXITS.test(text) ? undefined : innermost);
     return {
       facts: { variant: "panic", location, reason: summary },
       template: location ? `panic at ${location}` : template,
+      formerTemplate: former === location ? undefined : `panic at ${former}`,
       stopsController: EXITS.test(text),
     };
   },

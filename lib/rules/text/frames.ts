@@ -31,10 +31,21 @@ const RUNTIME_FILE =
 const SOURCE_LINE = /(?<![\w./@+-])([\w./@+-]{1,300}\.(?:go|rs|java|kt|[cm]?js|ts|cs)):(?:line )?(\d+)/g;
 const PYTHON_LINE = /File "([^"]{1,300})", line (\d+)/g;
 
-/** The innermost frame of the controller's own code, as `file:line`. */
-export function crashLocation(stack: string): string | undefined {
+/** Where Go keeps its maps since 1.24. */
+const INTERNAL_RUNTIME_FILE = /(?:^|\/src\/)internal\/runtime\//;
+
+/**
+ * As `file:line`: the innermost frame of the controller's own code, else the innermost of all, and what version 0.1
+ * took for the crash's place.
+ */
+export function crashLocations(stack: string): { own?: string; innermost?: string; former?: string } {
   const python = [...stack.matchAll(PYTHON_LINE)].reverse();
   const frames = python.length > 0 ? python : [...stack.matchAll(SOURCE_LINE)];
-  const own = frames.find(([, file = ""]) => !RUNTIME_FILE.test(file)) ?? frames[0];
-  return own && `${own[1]?.split("/").slice(-2).join("/")}:${own[2]}`;
+  const outside = frames.filter(([, file = ""]) => !RUNTIME_FILE.test(file));
+  const own = outside.find(([, file = ""]) => !INTERNAL_RUNTIME_FILE.test(file));
+  return { own: placeOf(own), innermost: placeOf(frames[0]), former: placeOf(outside[0] ?? frames[0]) };
+}
+
+function placeOf(frame: RegExpMatchArray | undefined): string | undefined {
+  return frame && `${frame[1]?.split("/").slice(-2).join("/")}:${frame[2]}`;
 }
