@@ -205,7 +205,9 @@ process.stdin.pipe(process.stdout);`;
     "href",
     `vscode://file${cwd}/operator.cjs:4`,
   );
-  await expect(page.getByRole("region", { name: "Timeline" })).toContainText("node-operator.cjs started");
+  await expect(
+    page.getByRole("region", { name: "Timeline" }).getByRole("button", { name: /node-operator.cjs started/ }),
+  ).toBeVisible();
 
   const api = `${url}/api/v1${new URL(page.url()).pathname}`;
   const snapshot = await (await fetch(`${api}/snapshots`, { method: "POST", body: '{"mask":false}' })).json();

@@ -19,6 +19,7 @@ interface Fault {
   object: object;
   /** The line of source that its page must mark. */
   source?: string;
+  says?: RegExp;
 }
 
 interface Operator {
@@ -30,6 +31,9 @@ interface Operator {
   faults: Fault[];
 }
 
+/** Only a check in the cluster can tell that the account is still denied. */
+const GRANT = /is denied.*kind: RoleBinding/s;
+
 const OPERATORS: Operator[] = [
   {
     name: "run-go",
@@ -38,11 +42,16 @@ const OPERATORS: Operator[] = [
     ready: "Starting workers",
     faults: [
       { cause: "not-found-on-update", object: webApp("run-go/early", { bug: "update-before-create" }) },
-      { cause: "forbidden", object: webApp("run-go-denied/denied") },
+      { cause: "forbidden", object: webApp("run-go-denied/denied"), says: GRANT },
       {
         cause: "panic",
         object: webApp("run-go/crash", { bug: "nil-map" }),
         source: 'settings.Data["owner"] = app.Name',
+      },
+      {
+        cause: "hot-loop",
+        object: webApp("run-go/busy", { bug: "timestamp-in-status" }),
+        says: /status\.lastReconciled/,
       },
     ],
   },
@@ -68,8 +77,13 @@ const OPERATORS: Operator[] = [
         cause: "not-found-on-update",
         object: backup("run-kopf/early", { source: "settings", bug: "update-before-create" }),
       },
-      { cause: "forbidden", object: backup("run-kopf-denied/denied", { source: "settings" }) },
+      { cause: "forbidden", object: backup("run-kopf-denied/denied", { source: "settings" }), says: GRANT },
       { cause: "panic", object: backup("run-kopf/crash", {}), source: 'spec["source"]' },
+      {
+        cause: "hot-loop",
+        object: backup("run-kopf/busy", { source: "settings", bug: "timestamp-in-status" }),
+        says: /status\.lastChecked/,
+      },
     ],
   },
 ];
@@ -128,25 +142,22 @@ async function follow({ name, folder, command, ready, faults }: Operator, page: 
   const broken = await start(false);
   const found = [];
   try {
-    for (const { cause, object, source } of faults) {
+    for (const { cause, object, ...shown } of faults) {
       await lab.kubectl(["create", "--validate=false", "-f", "-"], toStream([object]));
       await incidentLinks(page).nth(found.length).waitFor();
       const shownAt = Date.now();
       const { incidents } = await get("/incidents?severity=critical,warning");
       const incident = incidents.find((one) => one.cause === cause);
       expect(incidents.map((one) => one.cause).sort(), name).toEqual([...found.map((one) => one.cause), cause].sort());
-      const { failures } = await get(`/incidents/${incident.id}/failures?limit=1000`);
-      const loggedAt = Date.parse(failures.findLast(({ witness }) => witness === "log").time);
-      console.log(`${name}: ${cause} was on the page ${shownAt - loggedAt} ms after its first line`);
-      found.push({ ...incident, source });
+      console.log(`${name}: ${cause} was on the page ${shownAt - Date.parse(incident.firstSeen)} ms after it began`);
+      found.push({ ...incident, ...shown });
     }
-    for (const { id, cause, source } of found) {
+    for (const { id, source, says } of found) {
       expect(broken.said().filter((line) => line.includes(id))).toHaveLength(1);
       await visit(page, `http://127.0.0.1:${port}/incidents/${id}`);
       if (source)
         await expect(page.getByRole("region", { name: "Source" }).locator("mark").first()).toContainText(source);
-      if (cause === "forbidden")
-        await expect(page.getByRole("main")).toContainText(/may not create configmaps.*RoleBinding/s);
+      if (says) await expect(page.getByRole("main")).toContainText(says);
     }
   } finally {
     await page.goto("about:blank");

@@ -5,9 +5,9 @@ import type { IncidentRecord } from "@/lib/model/incident";
 import type { IncidentDetail } from "@/lib/model/views";
 import { readDetail } from "@/lib/queries/incident";
 import type { IncidentIndex } from "@/lib/queries/incident-index";
-import { rateIncidents } from "@/lib/queries/rated-incident";
+import { type RatedIncident, rateIncidents } from "@/lib/queries/rated-incident";
 import { type ViewerStore, visibleIncidents } from "@/lib/queries/viewer-store";
-import { failedInRun, leftOpen, progressOf } from "@/lib/run/progress";
+import { RunComparison } from "@/lib/run/comparison";
 import { SourceFolder } from "@/lib/run/source/source-folder";
 import { readFailures } from "@/lib/storage/failures";
 import { readStarts } from "@/lib/storage/runs";
@@ -21,7 +21,7 @@ const FAILURES_SEARCHED = 20;
 
 /** The server's side of a command: where its output goes in, and what has come of it. */
 export class CommandService {
-  private readonly openBefore: Set<string>;
+  private readonly before: RatedIncident[];
   private readonly source: SourceFolder;
   private hasLostOutput = false;
 
@@ -32,7 +32,7 @@ export class CommandService {
     private readonly index: IncidentIndex,
     private readonly collector: Collector,
   ) {
-    this.openBefore = leftOpen(config.run, rateIncidents(index.records, Date.now()));
+    this.before = rateIncidents(index.records, Date.now());
     this.source = new SourceFolder(config.folder, config.editor);
   }
 
@@ -56,20 +56,15 @@ export class CommandService {
   }
 
   async progress(): Promise<RunProgress> {
-    const { run } = this.config;
-    const scope = this.scope();
-    const starts = scope ? await readStarts(this.sql, scope, run) : [];
-    const incidents = (await visibleIncidents(this.store())).filter(({ record }) => record.scope === scope);
-    return progressOf(run, incidents, { open: this.openBefore, startedAt: starts.at(-1) });
+    const { comparison, incidents } = await this.compare();
+    return comparison.progress(incidents);
   }
 
   /** What failed in this run, symptoms and noise too. */
   async failed(): Promise<IncidentDetail[]> {
-    const store = this.store();
-    const failed = (await visibleIncidents(store)).filter(
-      (rated) => rated.record.scope === this.scope() && failedInRun(this.config.run, rated),
-    );
-    return Promise.all(failed.map(({ record }) => readDetail(store, record)));
+    const { comparison, incidents } = await this.compare();
+    const failed = incidents.filter((rated) => comparison.failedInRun(rated));
+    return Promise.all(failed.map(({ record }) => readDetail(this.store(), record)));
   }
 
   /** Only the command's own lines may name a file. A pod's are of another build, and anyone's to write. */
@@ -83,11 +78,15 @@ export class CommandService {
     return [];
   }
 
-  /** The folder may also hold runs against other clusters, which nothing is collecting now. */
-  private scope(): string | undefined {
-    return [...this.index.scopes.values()].find(
-      ({ type, seenAt }) => type === "cluster" && seenAt >= this.config.run.startedAt,
-    )?.key;
+  /** The store may also hold runs against other clusters, which nothing is collecting now. */
+  private async compare(): Promise<{ comparison: RunComparison; incidents: RatedIncident[] }> {
+    const { run } = this.config;
+    const scope = [...this.index.scopes.values()].find(
+      ({ type, seenAt }) => type === "cluster" && seenAt >= run.startedAt,
+    );
+    const starts = scope ? await readStarts(this.sql, scope.key, run) : [];
+    const incidents = (await visibleIncidents(this.store())).filter(({ record }) => record.scope === scope?.key);
+    return { comparison: new RunComparison(run, starts.at(-1), this.before), incidents };
   }
 
   private store(): ViewerStore {

@@ -101,7 +101,9 @@ func (r *webAppReconciler) writeSettings(ctx context.Context, app *v1.WebApp) er
 		settings.Data["owner"] = app.Name
 	}
 	if hasBug(app, updateBeforeCreate) {
-		return r.Update(ctx, settings)
+		if err := r.Update(ctx, settings); err != nil {
+			return fmt.Errorf("failed to update ConfigMap: %w", err)
+		}
 	}
 	_, err := controllerutil.CreateOrPatch(ctx, r.Client, settings, func() error {
 		settings.Data = app.Spec.Settings
