@@ -34,8 +34,16 @@ export function NoIncidents(): ReactNode {
     );
   }
   if (followed.length > 0 && followed.every(({ sight }) => sight === "not-reading")) {
+    const actions = (
+      <>
+        {seeSources}
+        <Link href="/import" className={buttonStyle()}>
+          Read a file or the demo
+        </Link>
+      </>
+    );
     return (
-      <EmptyState icon={TriangleAlert} title="Retrace is not reading" actions={seeSources}>
+      <EmptyState icon={TriangleAlert} title="Retrace is not reading" actions={actions}>
         {blindSpots[0]} Anything may be failing unseen.
       </EmptyState>
     );

@@ -20,17 +20,23 @@ export async function listClusters(viewerStore: ViewerStore): Promise<ClusterSta
   return (await readSight(viewerStore)).map(({ cluster }) => cluster);
 }
 
-/** Every cluster that is stored or was asked for, with its sources, as they stand now for this viewer. */
+/** The stored scopes, and one for each context that has never been reached, and so has no key of its own yet. */
+export function knownScopes({ index, collection }: ViewerStore): Map<string, StoredScope> {
+  const scopes = new Map(index.scopes);
+  for (const { name } of collection?.unreached ?? []) {
+    const isStored = [...index.scopes.values()].some((scope) => scope.type === "cluster" && scope.name === name);
+    if (!isStored) scopes.set(`context:${name}`, { key: `context:${name}`, name, type: "cluster", seenAt: 0 });
+  }
+  return scopes;
+}
+
+/** Every cluster with its sources, as they stand now for this viewer. */
 export async function readSight(
   viewerStore: ViewerStore,
 ): Promise<{ cluster: ClusterStatus; sources: SourceView[] }[]> {
-  const { sql, index, access, collection } = viewerStore;
+  const { sql, access, collection } = viewerStore;
   const stored = await readSources(sql);
-  const scopes = [...index.scopes.values()];
-  const neverReached = (collection?.unreached ?? [])
-    .filter(({ name }) => !scopes.some((scope) => scope.type === "cluster" && scope.name === name))
-    .map(({ name }): StoredScope => ({ key: `context:${name}`, name, type: "cluster", seenAt: 0 }));
-  const known = [...scopes, ...neverReached].filter(({ key }) => access.knowsOf(key));
+  const known = [...knownScopes(viewerStore).values()].filter(({ key }) => access.knowsOf(key));
   return Promise.all(
     known.map(async (scope) => {
       const own = stored.flatMap(([key, source]) => (key === scope.key ? source : []));

@@ -13,7 +13,7 @@ const SIGHT_WORDS: Record<Sight, string[]> = {
   reading: [],
   "partly-hidden": ["partly hidden, so there may be more to it."],
   behind: ["behind, so this may be out of date."],
-  "not-reading": ["not reading, so this is only what was seen before."],
+  "not-reading": ["not reading, so anything may be failing unseen."],
 };
 
 interface Diagnosed extends Seen {

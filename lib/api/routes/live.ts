@@ -5,6 +5,7 @@ import type { IncidentRecord } from "@/lib/model/incident";
 import { SECOND } from "@/lib/model/time";
 import type { LiveLines } from "@/lib/model/views";
 import { clusterKeys } from "@/lib/queries/filter";
+import { knownScopes } from "@/lib/queries/sources";
 import { filterAsync, type ViewerStore } from "@/lib/queries/viewer-store";
 import { text } from "../parameters";
 import { defineRoute, type Route } from "../route";
@@ -19,7 +20,8 @@ const place = {
 };
 
 /** With no cluster given, the first. */
-export function scopeFor({ index: { scopes } }: ViewerStore, cluster: string | undefined): string {
+export function scopeFor(viewerStore: ViewerStore, cluster: string | undefined): string {
+  const scopes = knownScopes(viewerStore);
   const keys = cluster ? clusterKeys([cluster], scopes.values()) : [...scopes.keys()];
   const key = keys.find((candidate) => ["cluster", "recording"].includes(scopes.get(candidate)?.type ?? ""));
   if (!key)
