@@ -28,9 +28,11 @@ export async function startProxy() {
   let expired: Set<string> | undefined;
   let retryAfter: number | undefined;
   let token = "";
+  let dropping = false;
 
   function handle(incoming: IncomingMessage, outgoing: ServerResponse) {
     const { url = "", method, socket } = incoming;
+    if (dropping) frozen.add(socket);
     if (frozen.has(socket)) return;
     const { authorization, ...headers } = incoming.headers;
     const [path = ""] = url.split("?");
@@ -89,6 +91,14 @@ export async function startProxy() {
     /** Every connection stays open and carries nothing more, as after a laptop's sleep. New ones work. */
     freeze() {
       for (const socket of sockets) frozen.add(socket);
+    },
+    /** No connection carries anything, and none is closed, as when a VPN drops. The returned function lets new ones work. */
+    dropTraffic() {
+      dropping = true;
+      this.freeze();
+      return () => {
+        dropping = false;
+      };
     },
     /** Cuts every connection, and answers 429 until the returned function is called. */
     throttle(seconds: number) {
