@@ -25,6 +25,7 @@ const FACT_LABELS: Partial<Record<keyof Facts, string>> = {
   field: "Field",
   key: "Key",
   manager: "Field manager",
+  period: "Undone every",
   finalizer: "Finalizer",
   apiVersion: "API version",
   endpoint: "Endpoint",

@@ -24,6 +24,8 @@ export interface Cause extends NamedRule {
   variants?: Variant[];
   advisor: Advisor;
   examples: Example[];
+  /** For a cause that is read from the cluster's state, and so has no signs: what Retrace itself then writes. */
+  observations?: string[];
   /** Further errors that have this cause. With the examples, there is one for each sign. */
   wordings?: Wording[];
 }

@@ -17,7 +17,9 @@ import { jobFailed } from "./job-failed";
 import { leadershipLost } from "./leadership-lost";
 import { leaseHeld } from "./lease-held";
 import { namespaceTerminating } from "./namespace-terminating";
+import { noEndpoints } from "./no-endpoints";
 import { notFoundOnUpdate } from "./not-found-on-update";
+import { notReconciled } from "./not-reconciled";
 import { ownershipConflict } from "./ownership-conflict";
 import { panic } from "./panic";
 import { probeFailed } from "./probe-failed";
@@ -33,6 +35,7 @@ import { unreachable } from "./unreachable";
 import { unschedulable } from "./unschedulable";
 import { watchExpired } from "./watch-expired";
 import { webhookUnreachable } from "./webhook-unreachable";
+import { writeFight } from "./write-fight";
 
 const REGISTRY = [
   leaseHeld,
@@ -66,6 +69,9 @@ const REGISTRY = [
   initStuck,
   jobFailed,
   hotLoop,
+  notReconciled,
+  noEndpoints,
+  writeFight,
   watchExpired,
   unknown,
 ];

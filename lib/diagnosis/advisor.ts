@@ -32,10 +32,17 @@ export interface Inquiry<Evidence = unknown> {
   earlier?: Evidence;
 }
 
+/**
+ * Says whether a resource still has the failure, for one that no status shows. `detail` follows the object's name.
+ * Undefined leaves it to the status.
+ */
+export type Judge = (object: KubeObject) => Promise<{ isFailing: boolean; detail: string } | undefined>;
+
 export interface Findings<Evidence = never> {
   cause: CauseState;
   checks: Observation[];
   evidence?: Evidence;
+  judge?: Judge;
   waitsFor?: Ref[];
   wasKilled?: boolean;
   /** A container whose log may say why. */

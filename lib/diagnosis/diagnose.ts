@@ -143,7 +143,8 @@ async function runRound(
   );
 
   const [causeGone, causePresent] = [cause === "gone", cause === "present" || cause === "blocking"];
-  const round = { record, earlier, causeGone, causePresent, cluster: boundedReader(reader, READS.judging), now };
+  const judging = { judge: findings?.judge, cluster: boundedReader(reader, READS.judging) };
+  const round = { record, earlier, causeGone, causePresent, now, ...judging };
   for (const one of await verdictsOn(liveResources, round)) known.set(one.key, one);
   const verdicts = [...known.values()];
   const verdict = verdictOf(record, cause, verdicts, earlier, now);

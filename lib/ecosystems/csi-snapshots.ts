@@ -1,7 +1,7 @@
 import { textAt } from "@/lib/kube/fields";
 import type { ClusterReader, KubeObject } from "@/lib/model/cluster";
 import type { Ref } from "@/lib/model/ref";
-import { type Deletion, type Ecosystem, keepsIf, type Policy, sample, spec } from "./ecosystem";
+import { type Deletion, type Ecosystem, keepsIf, type Links, type Policy, sample, spec } from "./ecosystem";
 
 const GROUP = "snapshot.storage.k8s.io";
 const BOUND_CONTENT = { group: GROUP, kind: "VolumeSnapshotContent", nameAt: "status.boundVolumeSnapshotContentName" };
@@ -28,6 +28,11 @@ function deletion({ kind = "" }: Ref): Deletion | undefined {
   return { stake, read: snapshotPolicy, protection: [{ ...RETAIN, on: BOUND_CONTENT }] };
 }
 
+function links(object: KubeObject): Links {
+  const [namespace, name] = ["namespace", "name"].map((key) => textAt(object, `spec.volumeSnapshotRef.${key}`));
+  return name ? { madeFor: { group: GROUP, kind: "VolumeSnapshot", namespace, name } } : {};
+}
+
 const content = sample(`${GROUP}/v1`, "VolumeSnapshotContent", {
   metadata: { namespace: undefined },
   spec: { deletionPolicy: "Delete" },
@@ -37,7 +42,13 @@ export const csiSnapshots: Ecosystem = {
   id: "csi-snapshots",
   groups: /^snapshot\.storage\.k8s\.io$/,
   deletion,
+  links,
   samples: [
+    {
+      about: "content that was made for a snapshot",
+      object: { ...content, spec: { volumeSnapshotRef: { namespace: "shop", name: "daily" } } },
+      links: { madeFor: { group: GROUP, kind: "VolumeSnapshot", namespace: "shop", name: "daily" } },
+    },
     { about: "content that is deleted", object: content, effect: "destroys" },
     {
       about: "a snapshot of that content",

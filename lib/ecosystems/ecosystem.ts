@@ -26,6 +26,8 @@ export interface Ecosystem {
 
   logs?: LogHabits;
   health?: HealthHints;
+  /** No controller reports on this object, though one does on others of its kind. */
+  isStatic?(object: KubeObject): boolean;
   retry?(failing: Failing): Retry | undefined;
   deletion?(ref: Ref): Deletion | undefined;
   /** For a deploy tool: how to keep the objects that it is about to prune. */
@@ -175,6 +177,8 @@ export function keepsIf(keeps: boolean, because: string): Policy {
 }
 
 export interface Links {
+  /** The object that it was made for, where that is not its owner. */
+  madeFor?: Ref & { kind: string };
   /** What the object should make, and others may be waiting for. */
   provides?: Ref[];
   /** What it needs, where its error does not say. */

@@ -146,6 +146,7 @@ const kustomization = (spec: object): KubeObject => sample("kustomize.toolkit.fl
 export const flux: Ecosystem = {
   id: "flux",
   groups: /(^|\.)fluxcd\.io$/,
+  isStatic: (object) => object.kind === "HelmRepository" && textAt(object, "spec.type") === "oci",
   retry,
   deletion,
   pruning: { stop: [spec("prune", false)], exempt: annotation("kustomize.toolkit.fluxcd.io/prune", "disabled") },

@@ -8,6 +8,7 @@ import { lostLeaders, outages } from "./symptoms/outage";
 import { bareOutcomes } from "./symptoms/outcome";
 import { sameAttempts } from "./symptoms/same-attempt";
 import { sameErrors } from "./symptoms/same-error";
+import { silentFailures } from "./symptoms/silence";
 import { lastWordsOf, stoppedProcesses } from "./symptoms/stopped-process";
 
 /** An incident keeps the first link that is found for it. */
@@ -19,6 +20,7 @@ const FINDERS: LinkFinder[] = [
   bareOutcomes,
   sameErrors,
   sameAttempts,
+  silentFailures,
   dependencies,
 ];
 

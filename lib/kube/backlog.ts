@@ -1,8 +1,8 @@
-/** What a custom object shows of work that its controller has yet to take up. */
+/** What an object shows of work that its controller has yet to take up. */
 import { type KubeObject, refOf } from "@/lib/model/cluster";
 import type { Millis } from "@/lib/model/time";
 import { conditionsOf } from "./conditions";
-import { numberAt, timeAt } from "./fields";
+import { labelsAt, numberAt, textAt, timeAt } from "./fields";
 import { signOfHealth, stateFieldsOf } from "./health/status-fields";
 import { isBuiltIn } from "./kinds";
 import { lastWriteTo } from "./managed-fields";
@@ -26,6 +26,7 @@ function observedGenerationOf(object: KubeObject): number | undefined {
 
 /** Whether a controller has said how the object is doing. A count of users, or a definition's default, does not. */
 export function isReportedOn(object: KubeObject): boolean {
+  if (!object.status) return false;
   if (observedGenerationOf(object) !== undefined) return true;
   const { managedFields } = object.metadata;
   if (managedFields?.some(({ fieldsV1 }) => fieldsV1) && !lastWriteTo(object, "status")) return false;
@@ -42,4 +43,14 @@ export function backlogOf(object: KubeObject): Backlog | undefined {
     return isReportedOn(object) || lastWriteTo(object, "status") ? undefined : { since: created };
   const isBehind = observed < (numberAt(object, "metadata.generation") ?? 0);
   return isBehind ? { observed, since: lastWriteTo(object, "spec")?.time } : undefined;
+}
+
+const PROVISIONER = ["volume.kubernetes.io/storage-provisioner", "volume.beta.kubernetes.io/storage-provisioner"];
+
+/** The provisioner that an unbound claim has been handed to. One that waits for its first consumer has none yet. */
+export function awaitedProvisionerOf(claim: KubeObject): string | undefined {
+  const isPending = claim.kind === "PersistentVolumeClaim" && textAt(claim, "status.phase") === "Pending";
+  if (!isPending || claim.metadata.deletionTimestamp || textAt(claim, "spec.volumeName")) return undefined;
+  const annotations = labelsAt(claim, "metadata.annotations");
+  return PROVISIONER.map((key) => annotations[key]).find(Boolean);
 }

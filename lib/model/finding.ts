@@ -4,7 +4,8 @@ import type { Millis } from "./time";
 /**
  * The one thing to fix. `type` is a Kubernetes kind where the culprit is an object (`ServiceAccount`, `ResourceQuota`,
  * `Lease`, `Secret`, `Namespace`, `ValidatingAdmissionPolicy`), and otherwise one of `User`, `Webhook`, `PodSecurity`,
- * `APIGroup`, `Endpoint`, `Finalizer`, `FieldManager`, `Lock`, `CloudLease`, `CloudIdentity`, `Image` or `Workload`.
+ * `APIGroup`, `Endpoint`, `Finalizer`, `FieldManager`, `Lock`, `CloudLease`, `CloudIdentity`, `Image`, `Provisioner` or
+ * `Workload`.
  */
 export interface Culprit {
   type: string;
@@ -49,6 +50,8 @@ export interface Facts {
   /** A key that a Secret or ConfigMap lacks. */
   key?: string;
   manager?: string;
+  /** The time between two turns of a fight, as a Go duration. */
+  period?: string;
   finalizer?: string;
   /** `group/version`, or `v1`. */
   apiVersion?: string;
@@ -95,6 +98,7 @@ export interface Variants {
   panic: "panic" | "crash-loop";
   "probe-failed": "readiness" | "liveness" | "startup";
   "job-failed": "attempts" | "deadline";
+  "not-reconciled": "behind" | "no-status" | "provisioner";
 }
 
 /**

@@ -1,27 +1,30 @@
 import { caution, type Draft, safe } from "@/lib/diagnosis/advice/draft";
 import { lookAround, namesOf, otherSide } from "@/lib/diagnosis/advice/inspect";
-import { create, describe, get, getAll, patch } from "@/lib/diagnosis/advice/kubectl";
+import { create, describe, get, getAll, patch, replaceAt } from "@/lib/diagnosis/advice/kubectl";
 import { supplyImage } from "@/lib/diagnosis/advice/pods";
 import { protectFirst } from "@/lib/diagnosis/advice/products";
 import { render } from "@/lib/diagnosis/advice/shell";
 import { copyDefaultClass, defaultClass, defaultClassAmong } from "@/lib/diagnosis/advice/storage-class";
-import { type Case, type Findings, type Inquiry, withEvidence } from "@/lib/diagnosis/advisor";
+import { type Case, type Findings, type Inquiry, type Judge, withEvidence } from "@/lib/diagnosis/advisor";
 import { confirmed, ruledOut, unknown } from "@/lib/diagnosis/checks";
 import { found, isSecret } from "@/lib/diagnosis/live/bounded-reader";
 import { isAutoscaler } from "@/lib/diagnosis/live/owners";
 import { likelyMeant } from "@/lib/diagnosis/objects/similar";
-import { culpritRef } from "@/lib/diagnosis/objects/subject";
+import { culpritRef, located, MAX_SUBJECTS } from "@/lib/diagnosis/objects/subject";
 import { describeHealth, listOf, sentences } from "@/lib/diagnosis/prose";
-import { fields, list, type Of, text } from "@/lib/diagnosis/shape";
+import { fields, list, type Of, ref, text } from "@/lib/diagnosis/shape";
 import { healthOf } from "@/lib/ecosystems/health";
 import { labelsAt, textAt } from "@/lib/kube/fields";
 import { builtInKindOf } from "@/lib/kube/kinds";
-import { groupOf } from "@/lib/model/cluster";
+import { type ServiceUse, serviceUsesOf } from "@/lib/kube/service-uses";
+import { groupOf, type KubeObject, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { describeRef, type Ref, sameObject } from "@/lib/model/ref";
 import { saying } from "../fix";
 
-const evidence = fields({}, { meant: text, existing: list(text), defaultClass });
+/** Where an object names what is missing. */
+const reference = fields({ user: ref, pointer: text }, {});
+const evidence = fields({}, { meant: text, existing: list(text), defaultClass, references: list(reference) });
 type Evidence = Of<typeof evidence>;
 
 const CLUSTER_SCOPED = /^(Namespace|Node|PersistentVolume|\w+Class|Cluster[A-Z]\w+)$/;
@@ -132,7 +135,29 @@ function retargeted(ref: Ref, { liveResources }: Inquiry): boolean {
   );
 }
 
-function correctReference(ref: Ref & { kind: string }, meant: string, { subjects }: Case): Draft {
+/** Many routes have no status, so they are past a missing Service when it exists, or they no longer name it. */
+function withServiceUsers(findings: Findings<Evidence>, service: Ref, { liveResources }: Inquiry): Findings<Evidence> {
+  if (findings.cause === "unknown") return findings;
+  const namings = (user: KubeObject): ServiceUse[] =>
+    serviceUsesOf(user).filter((use) => sameObject(use.service, service));
+  const judge: Judge = async (user) => {
+    if (findings.cause === "present" && namings(user).length > 0)
+      return { isFailing: true, detail: "sends requests to it" };
+    const isSilentUser = serviceUsesOf(user).length > 0 && healthOf(user).state === "unknown";
+    return isSilentUser ? { isFailing: false, detail: "no longer lacks this Service" } : undefined;
+  };
+  const references = liveResources
+    .flatMap(({ lookup }) => found(lookup) ?? [])
+    .flatMap((user) => namings(user).map(({ pointer }) => ({ user: refOf(user), pointer })))
+    .slice(0, MAX_SUBJECTS);
+  return {
+    ...findings,
+    judge,
+    evidence: findings.evidence?.meant ? { ...findings.evidence, references } : findings.evidence,
+  };
+}
+
+function correctReference(ref: Ref & { kind: string }, meant: string, { subjects, evidence }: Case<Evidence>): Draft {
   const autoscaler = subjects.flatMap(({ ref, owner }) => [ref, owner]).find(isAutoscaler);
   const { owner, ref: own, notes } = subjects[0] ?? {};
   const workload = [owner ?? own].find((one) => /^(Deployment|StatefulSet|DaemonSet)$/.test(one?.kind ?? ""));
@@ -147,7 +172,10 @@ function correctReference(ref: Ref & { kind: string }, meant: string, { subjects
       autoscaler && "Make sure that no other autoscaler has that target: two on one workload both stop.",
       rename && "Changing the pod template starts a rollout.",
     ),
-    commands: [autoscaler ? patch(autoscaler, { spec: { scaleTargetRef: { name: meant } } }) : rename],
+    commands: [
+      autoscaler ? patch(autoscaler, { spec: { scaleTargetRef: { name: meant } } }) : rename,
+      ...(evidence?.references ?? []).map(({ user, pointer }) => replaceAt(located(user), pointer, ref.name, meant)),
+    ],
     managedBy: notes?.managedBy,
   });
 }
@@ -214,7 +242,10 @@ export const advisor = withEvidence(evidence, {
         checks: [ruledOut(`${describeRef(ref)} is missing`, "The autoscaler has another target now.")],
       };
     }
-    return { ...(await checkDependency(ref, inquiry)), waitsFor: [ref] };
+    const findings = { ...(await checkDependency(ref, inquiry)), waitsFor: [ref] };
+    return ref.kind === "Service" && inquiry.record.facts.variant !== "not-ready"
+      ? withServiceUsers(findings, ref, inquiry)
+      : findings;
   },
 
   isFixedUnseen: ({ culprit }) => !culprit || culprit.type === "Secret",

@@ -116,6 +116,15 @@ export function addAt(ref: Ref | undefined, path: string, value: Json): Command 
   return onObject(["patch"], ref, ["--type=json", "-p", visibleJson([{ op: "add", path, value }])]);
 }
 
+/** It is refused if the value is no longer the one that was checked. */
+export function replaceAt(ref: Located, path: string, old: string, value: string): Command | undefined {
+  const operations = [
+    { op: "test", path, value: old },
+    { op: "replace", path, value },
+  ];
+  return onObject(["patch"], ref, ["--type=json", "-p", visibleJson(operations)]);
+}
+
 export function create(kind: "serviceaccount" | "namespace", { namespace, name }: Ref): Command | undefined {
   return isName(name) && isPlaced({ kind, namespace }) ? inNamespace(namespace, ["create", kind, name]) : undefined;
 }

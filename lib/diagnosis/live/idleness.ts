@@ -140,6 +140,12 @@ async function whyElsewhere(
   };
 }
 
+/** Undefined where it has a ready pod. */
+export async function whyStopped(workload: KubeObject, reader: ClusterReader): Promise<Idleness | undefined> {
+  if (numberAt(workload, "spec.replicas") === 0) return { reason: "scaled-to-zero", detail: "is scaled to 0" };
+  return hasReadyPod(workload) ? undefined : whyNoneIsReady((await podsOf(workload, reader)) ?? []);
+}
+
 /** Undefined where it looks able to work on the object. */
 export async function idlenessOf(
   workload: KubeObject,
@@ -147,11 +153,15 @@ export async function idlenessOf(
   reader: ClusterReader,
   now: Millis,
 ): Promise<Idleness | undefined> {
-  if (numberAt(workload, "spec.replicas") === 0) return { reason: "scaled-to-zero", detail: "is scaled to 0" };
+  const stopped = await whyStopped(workload, reader);
+  if (stopped) return stopped;
   const pods = await podsOf(workload, reader);
-  if (!hasReadyPod(workload)) return whyNoneIsReady(pods ?? []);
   const standingBy = pods?.length
     ? await whyNotLeading(workload, pods, groupOf(object.apiVersion), reader, now)
     : undefined;
   return standingBy ?? whyElsewhere(workload, object, reader);
+}
+
+export function stopsEverything(idle: Idleness | undefined): boolean {
+  return idle !== undefined && idle.reason !== "other-namespaces" && idle.reason !== "not-allowed";
 }

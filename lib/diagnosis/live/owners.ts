@@ -1,3 +1,4 @@
+import { ecosystemOfObject } from "@/lib/ecosystems";
 import { claimsOf } from "@/lib/kube/edges/workloads";
 import { textAt } from "@/lib/kube/fields";
 import { type ClusterReader, groupOf, type KubeObject, ownerOf, refOf } from "@/lib/model/cluster";
@@ -19,7 +20,7 @@ async function parentOf(object: KubeObject, cluster: ClusterReader): Promise<(Re
   // A static pod is owned by its Node, which nobody thinks of as having written it.
   if (owner) return owner.kind === "Node" ? undefined : owner;
   if (object.kind === "PersistentVolumeClaim") return (await podsMounting(refOf(object), cluster)).map(refOf)[0];
-  if (object.kind !== "Event") return undefined;
+  if (object.kind !== "Event") return ecosystemOfObject(object)?.links?.(object).madeFor;
   const [apiVersion = "", kind, namespace, name] = ["apiVersion", "kind", "namespace", "name"].map(
     (field) => textAt(object, `involvedObject.${field}`) ?? textAt(object, `regarding.${field}`),
   );

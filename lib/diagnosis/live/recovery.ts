@@ -8,6 +8,7 @@ import { failingStatusOf } from "@/lib/kube/vocabulary";
 import { type ClusterReader, type KubeObject, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
 import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
+import type { Judge } from "../advisor";
 import type { Proof } from "../proof";
 import { retryDue } from "./backoff";
 
@@ -16,6 +17,7 @@ export interface Round {
   earlier: Proof;
   causeGone: boolean;
   causePresent: boolean;
+  judge?: Judge;
   cluster: ClusterReader;
   now: Millis;
 }

@@ -19,7 +19,7 @@ import { isTerminating, noteEachKind } from "./notes";
 const KINDS_PER_ROUND = 12;
 /** Faults between a controller and an outside API. They stop every object that goes through the same account. */
 const OF_ACCOUNT = ["unauthenticated", "external-denied", "unreachable", "timeout", "tls", "throttled", "server-error"];
-const OF_CONTROLLER = ["forbidden", "webhook-unreachable"];
+const OF_CONTROLLER = ["forbidden", "webhook-unreachable", "not-reconciled"];
 const WORKLOAD = /^(?:Pod|ReplicaSet|Deployment|StatefulSet)$/;
 const CONTROLLER_NAME = /controller|operator|provider|manager/;
 const ACCOUNT_FIELD = /(?:config|credentials?|identity)Ref$/i;

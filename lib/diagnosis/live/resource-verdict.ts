@@ -127,6 +127,12 @@ async function whenUnwell(seen: Seen, round: Round): Promise<Outcome> {
 async function outcomeOf({ resource, lookup, health }: LiveResource, round: Round): Promise<Outcome> {
   if (lookup.state === "unreadable") return { state: "unread", detail: `was not read. ${lookup.reason}` };
   if (lookup.state === "absent" || !health) return whenAbsent(resource, round);
+  const judged = await round.judge?.(lookup.value);
+  if (judged)
+    return {
+      state: judged.isFailing ? (round.causeGone ? "failing" : "showing") : "converged",
+      detail: `${judged.detail}.`,
+    };
   const seen = { resource, object: lookup.value, health };
   if (health.state === "degraded" || health.state === "progressing") return whenUnwell(seen, round);
   if (health.state !== "healthy") return { state: "silent", detail: `${health.summary}.` };

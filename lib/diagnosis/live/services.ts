@@ -1,5 +1,6 @@
 import { managerOf } from "@/lib/ecosystems";
-import { at, labelsAt, listAt, numberAt, textAt } from "@/lib/kube/fields";
+import { labelsAt, listAt, numberAt, textAt } from "@/lib/kube/fields";
+import { readyEndpointsIn } from "@/lib/kube/service-uses";
 import { type ClusterReader, type KubeObject, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { describeRef, qualifiedName, type Ref } from "@/lib/model/ref";
@@ -9,7 +10,8 @@ import { confirmed, type Observation, ruledOut, unknown } from "../checks";
 import { selects } from "../objects/selectors";
 import { countOf, sentences } from "../prose";
 import { fields, flag, type Of, oneOf, ref, text } from "../shape";
-import { seenIn, whyUnread } from "./bounded-reader";
+import { whyUnread } from "./bounded-reader";
+import { workloadsIn } from "./workloads";
 
 export const backend = fields(
   { service: ref, state: oneOf("absent", "no-endpoints", "ready", "unknown") },
@@ -35,25 +37,25 @@ export function serviceIn(value: unknown, path: string): Ref | undefined {
 async function workloadBehind(service: KubeObject, cluster: ClusterReader): Promise<KubeObject | undefined> {
   const matchLabels = labelsAt(service, "spec.selector");
   if (Object.keys(matchLabels).length === 0) return undefined;
-  for (const kind of ["Deployment", "StatefulSet"]) {
-    const workloads = seenIn(await cluster.list({ group: "apps", kind }, { namespace: service.metadata.namespace }));
-    const match = workloads.find((one) => selects({ matchLabels }, labelsAt(one, "spec.template.metadata.labels")));
-    if (match) return match;
-  }
-  return undefined;
+  const workloads = await workloadsIn(service.metadata.namespace, cluster);
+  const selected = workloads.filter((one) => selects({ matchLabels }, labelsAt(one, "spec.template.metadata.labels")));
+  return selected.find((one) => numberAt(one, "spec.replicas") !== 0) ?? selected[0];
+}
+
+export interface BackendCheck {
+  backend: Backend;
+  checks: Observation[];
+  waitsFor: Ref[];
+  /** What was read of a Service that has no ready endpoint. */
+  service?: KubeObject;
+  slices?: KubeObject[];
+  workload?: KubeObject;
 }
 
 /** Asks the API server about a Service. The Service itself is never called. */
-export async function checkBackend(
-  service: Ref,
-  cluster: ClusterReader,
-): Promise<{ backend: Backend; checks: Observation[]; waitsFor: Ref[] }> {
+export async function checkBackend(service: Ref, cluster: ClusterReader): Promise<BackendCheck> {
   const title = `Service ${qualifiedName(service)} has nothing behind it`;
-  const result = (
-    state: Backend["state"],
-    check: Observation,
-    more: Partial<Backend> = {},
-  ): Awaited<ReturnType<typeof checkBackend>> => ({
+  const result = (state: Backend["state"], check: Observation, more: Partial<Backend> = {}): BackendCheck => ({
     backend: { service, state, ...more },
     checks: [check],
     waitsFor: state === "ready" ? [] : [service, ...(more.workload ? [more.workload] : [])],
@@ -72,7 +74,7 @@ export async function checkBackend(
   );
   if (slices.state !== "found") return result("unknown", unknown(title, whyUnread(slices)));
   const endpoints = slices.value.flatMap((slice) => listAt(slice, "endpoints"));
-  const ready = endpoints.filter((endpoint) => at(endpoint, "conditions.ready") !== false).length;
+  const ready = slices.value.reduce((total, slice) => total + readyEndpointsIn(slice), 0);
   if (ready > 0) return result("ready", ruledOut(title, `It has ${countOf(ready, "ready endpoint")}.`));
 
   const workload = await workloadBehind(lookup.value, cluster);
@@ -83,10 +85,15 @@ export async function checkBackend(
       : "It has no endpoints.",
     workload
       ? `Its pods come from ${describeRef(refOf(workload))}${scaledToZero ? ", which is scaled to 0" : ""}.`
-      : "No Deployment or StatefulSet was found whose pods it selects.",
+      : "No workload was found whose pods it selects.",
   );
   const more = workload && { workload: refOf(workload), scaledToZero, managedBy: managerOf(workload)?.description };
-  return result("no-endpoints", confirmed(title, detail), more);
+  return {
+    ...result("no-endpoints", confirmed(title, detail), more),
+    service: lookup.value,
+    slices: slices.value,
+    workload,
+  };
 }
 
 export function isDown(state: Backend["state"] | undefined): boolean {

@@ -23,6 +23,11 @@ export async function listWorkloads(
   return (await Promise.all(lists)).flat();
 }
 
+export async function workloadsIn(namespace: string | undefined, reader: ClusterReader): Promise<KubeObject[]> {
+  const kinds = ["Deployment", "StatefulSet", "DaemonSet"];
+  return (await Promise.all(kinds.map((kind) => reader.list({ group: "apps", kind }, { namespace })))).flatMap(seenIn);
+}
+
 /** Its pods that are not on their way out. Undefined where they cannot all be read. */
 export async function podsOf(workload: KubeObject, reader: ClusterReader): Promise<KubeObject[] | undefined> {
   const selector = at(workload, "spec.selector");

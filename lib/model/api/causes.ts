@@ -29,6 +29,7 @@ export const facts = exactly<Facts>("Facts")(
       field: text,
       key: text,
       manager: text,
+      period: text,
       finalizer: text,
       apiVersion: text,
       endpoint: text,

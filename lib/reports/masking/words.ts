@@ -197,7 +197,8 @@ export const DASHED_TERMS = `
   logged-event long-running look-alike lower-case ls-remote managed-by management-conflict-prevention-policy max-size
   media-type merge-patch metrics-server missing-version moved-on namespace-id namespace-scoped namespace-terminating
   namespace-wide no-cache no-endpoints no-headers no-op no-service no-status node-selectors non-empty non-existent
-  non-fast-forward non-nil non-root non-zero not-found not-found-on-update not-ready not-served object-as-json-patch
+  non-fast-forward non-nil non-root non-zero not-found not-found-on-update not-ready not-reconciled not-served
+  object-as-json-patch
   one-off other-cluster out-of-date owner-reference ownership-conflict part-of pending-install pending-rollback
   pending-upgrade persistentvolume-binder pod-security pod-template-hash post-install post-upgrade pre-delete
   pre-install pre-upgrade probe-failed prom-to-sd prometheus-adapter proxy-url pv-protection pvc-protection
@@ -207,5 +208,6 @@ export const DASHED_TERMS = `
   server-error server-side service-name set-aside set-cluster short-lived show-managed-fields signed-in start-up
   storage-provisioner strategic-merge-patch strip-finalizer sub-resource sync-options third-party time-out
   tls-server-name too-large top-level tracking-id up-to-date user-agent utf-8 vault-secrets watch-expired
+  write-fight
   webhook-unreachable well-known x-k8s
   kube-retrace`;
