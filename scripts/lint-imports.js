@@ -21,7 +21,7 @@ const MAY_IMPORT = {
   reconciles: ["ecosystems", "parsing"],
   files: ["kube", "dump", "parsing", "witnesses"],
   ci: ["kube", "causes", "reconciles", "queries", "parsing", "rules", "incidents", "reports"],
-  pipeline: ["ecosystems", "reconciles", "dump", "parsing", "files", "rules", "causes", "incidents"],
+  pipeline: ["kube", "diagnosis", "ecosystems", "reconciles", "dump", "parsing", "files", "rules", "causes", "incidents"],
   trace: ["kube", "ecosystems", "parsing", "witnesses", "diagnosis", "pipeline", "incidents", "rules", "causes"],
   collector: [
     "trace",

@@ -34,6 +34,8 @@ export interface Fault extends Case {
   raisedWithin?: number;
   /** Seconds from the fix until it must be recovered, and nothing else of the fault may be failing or waiting. */
   recoversWithin?: number;
+  /** It shares its fix with another fault, so by `raisedWithin` it must be folded under an incident of this cause. */
+  foldsUnder?: string;
   /** It heals by itself, so raising nothing is right too. What is raised must still recover. */
   passing?: true;
 }

@@ -46,7 +46,8 @@ function mistakesWhileBroken(fault: Fault, own: History[], broken: Millis, fixed
   const times = [due, ...own.flat().flatMap(({ at }) => (at > due && at < fixed ? [at] : []))].sort((a, b) => a - b);
   const rightAt = (time: Millis): Statement[] =>
     own.flatMap((history) => during(history, time, time)).filter((statement) => isRight(fault, statement));
-  const lapse = times.find((time) => !rightAt(time).some(({ status }) => status === "failing"));
+  const isFailing = ({ status, under }: Statement): boolean => status === "failing" && under === fault.foldsUnder;
+  const lapse = times.find((time) => !rightAt(time).some(isFailing));
   if (lapse === undefined) return [];
   return [`${rightAt(lapse)[0]?.status ?? "not raised"} ${Math.round((lapse - broken) / SECOND)} s after the break`];
 }
@@ -77,7 +78,7 @@ function during(history: History, from: Millis, to: Millis): Statement[] {
   return history.filter(({ at }, index) => at <= to && (history[index + 1]?.at ?? Infinity) > from);
 }
 
-function isRight({ causes, objects }: Fault, statement: Statement): boolean {
+function isRight({ causes, objects, foldsUnder }: Fault, statement: Statement): boolean {
   const { record } = statement;
   // A controller's Deployment is named by being the culprit, or by being where a failure of no object was logged.
   const origins = record.resources.length > 0 ? [] : record.origins;
@@ -85,7 +86,8 @@ function isRight({ causes, objects }: Fault, statement: Statement): boolean {
   const named = new Set([...objectsOf(record), ...workloads].map(refKey));
   const isNamed = (ref: Ref): boolean =>
     named.has(refKey(ref)) || (ref.kind === "Deployment" && named.has(refKey({ ...ref, kind: "Workload" })));
-  return isRaised(statement) && causes.includes(record.cause) && objects.some(isNamed);
+  const isShown = isRaised(statement) || (foldsUnder !== undefined && statement.under === foldsUnder);
+  return isShown && causes.includes(record.cause) && objects.some(isNamed);
 }
 
 export function objectsOf({ resources, culprit }: IncidentRecord): Ref[] {

@@ -3,6 +3,7 @@ import { followControllers } from "@/lib/cluster/controller-logs";
 import { createWatch } from "@/lib/cluster/watch";
 import type { Intake } from "@/lib/model/intake";
 import { watchWitnesses } from "@/lib/witnesses/watch-witnesses";
+import { silentProblemFinder } from "./silent-problems";
 
 /** What to read of a cluster. */
 export interface Selection {
@@ -21,7 +22,12 @@ export async function readCluster(
   const since = Date.now() - lookBack;
   const watch = createWatch(connection, { namespaces, intake });
   await Promise.all([
-    watchWitnesses({ reader: connection.reader, watch }, intake, { since, namespaces, signal }),
+    watchWitnesses({ reader: connection.reader, watch }, intake, {
+      since,
+      namespaces,
+      signal,
+      findSilentProblems: silentProblemFinder(connection.reader),
+    }),
     followControllers(connection, intake, { watch, namespaces, selector, since, follow, signal }),
   ]);
 }

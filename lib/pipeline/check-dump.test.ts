@@ -258,3 +258,36 @@ describe("what a dump shows to be over", () => {
     expect(raised.map((incident) => incident.fixes[0].title)).toEqual(fixes);
   });
 });
+
+describe("a failure that logs nothing", () => {
+  const behind = { ...site({ observedGeneration: 1 }), metadata: { ...site().metadata, generation: 2 } };
+  const operator = (replicas) => ({
+    "operator.yaml": object("apps/v1", "Deployment", "example-operator", {
+      spec: { replicas },
+      status: { readyReplicas: replicas },
+    }),
+  });
+  const route = object("networking.k8s.io/v1", "Ingress", "front", {
+    spec: { defaultBackend: { service: { name: "web" } } },
+  });
+
+  it("is raised where the dump shows the controller stopped, and not where it only shows a lag", async () => {
+    const [incident] = await incidentsIn({ ...nodes, "site.yaml": behind, ...operator(0) });
+    expect(incident).toMatchObject({
+      cause: "not-reconciled",
+      status: "failing",
+      culprit: { name: "example-operator" },
+    });
+    expect(incident.fixes[0].commands[0]).toContain("scale deployment.apps/example-operator");
+    expect(await incidentsIn({ ...nodes, "site.yaml": behind, ...operator(1) })).toEqual([]);
+    expect(await incidentsIn({ ...nodes, "site.yaml": behind })).toEqual([]);
+  });
+
+  it("is raised for a backend that a whole list lacks, and not where there is no list", async () => {
+    const services = listOf("v1", "Service", [object("v1", "Service", "other")]);
+    expect(await incidentsIn({ ...nodes, "route.yaml": route, "services.yaml": services })).toMatchObject([
+      { cause: "dependency-missing", status: "failing", culprit: { type: "Service", name: "web" } },
+    ]);
+    expect(await incidentsIn({ ...nodes, "route.yaml": route })).toEqual([]);
+  });
+});

@@ -14,6 +14,7 @@ import { Journal } from "./journal";
 import { Ledger } from "./ledger";
 import { digestOf, Occurrences } from "./occurrences";
 import { Overflow } from "./overflow";
+import { silenceIn } from "./silence-in-dump";
 
 export interface ImportOptions {
   classifier: Classifier;
@@ -73,6 +74,7 @@ export async function importFiles(inputs: Input[], options: ImportOptions): Prom
       onEntry: (entry) => ledger.add(occurrences.numbered(entry)),
       drain: () => overflow.relieve(ledger, journal),
     });
+    for (const entry of await silenceIn(read.dump)) ledger.add(occurrences.numbered(entry));
     ledger.settle();
     const { lines, files, skipped, warnings } = read;
     const told = { lines, files, skipped, warnings, known: entries.known };

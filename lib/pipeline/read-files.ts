@@ -6,6 +6,7 @@ import { FILES_SCOPE, type IncidentRecord } from "@/lib/model/incident";
 import type { ImportProgress } from "@/lib/model/views";
 import { FileAdmission } from "./file-admission";
 import { Ledger, type LedgerOptions } from "./ledger";
+import { silenceIn } from "./silence-in-dump";
 
 const EVIDENCE_IN_REPORTS = 10;
 
@@ -53,6 +54,7 @@ export async function analyzeFiles(
     onEntry: (entry) => ledger.add(entry),
     onObject: (object) => ledger.addObject(object),
   });
+  for (const entry of await silenceIn(read.dump)) ledger.add(entry);
   ledger.settle();
   ledger.completeOwners();
   const records = ledger.records();

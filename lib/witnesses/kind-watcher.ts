@@ -1,7 +1,7 @@
 import type { ApiResource, ClusterReader, KubeObject, Watch } from "@/lib/model/cluster";
 import type { Intake } from "@/lib/model/intake";
 import type { Ref } from "@/lib/model/ref";
-import { follow } from "./follow";
+import { type Follower, follow } from "./follow";
 import { isWatchableCustom, isWatchedBuiltIn, keyOf } from "./kinds";
 import { LimitNotice, type Limits } from "./limits";
 import type { ObjectTracker } from "./object-tracker";
@@ -14,6 +14,8 @@ interface Options {
   watch: Watch;
   intake: Intake;
   tracker: ObjectTracker;
+  /** Is shown each version too. */
+  onlooker: Follower;
   limits: Limits;
   /** Empty for all. */
   namespaces: string[];
@@ -107,7 +109,7 @@ export class KindWatcher {
 
   private async start(resource: ApiResource): Promise<void> {
     if (this.stopped) return;
-    const { watch, tracker, namespaces } = this.options;
+    const { watch, tracker, onlooker, namespaces } = this.options;
     const controller = new AbortController();
     this.waiting.delete(keyOf(resource));
     this.watched.set(keyOf(resource), { resource, controller });
@@ -118,8 +120,15 @@ export class KindWatcher {
       watch,
       resource,
       {
-        upsert: (object, live) => wanted(object) && tracker.upsert(object, live, Date.now()),
-        remove: (object) => tracker.remove(object, Date.now()),
+        upsert(object, live) {
+          if (!wanted(object)) return;
+          tracker.upsert(object, live, Date.now());
+          onlooker.upsert(object, live);
+        },
+        remove(object) {
+          tracker.remove(object, Date.now());
+          onlooker.remove?.(object);
+        },
       },
       { signal: controller.signal, ...(isCore("Pod") && { metadataOnly: true, purpose: "owners" }) },
     );

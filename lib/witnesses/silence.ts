@@ -15,6 +15,7 @@ export type FindSilentProblems = (object: KubeObject, now: Millis) => Promise<Si
 const FIRST_LOOK = MINUTE;
 const RECHECK = { first: 30 * SECOND, longest: 10 * MINUTE };
 const LOOKS_PER_TICK = 10;
+const NO_STATUS = "no status";
 
 interface Suspect {
   ref: Ref & { kind: string };
@@ -28,10 +29,12 @@ interface Suspect {
   needsSiblings: boolean;
 }
 
-interface ServiceUser {
+/** What one version of an object gives cause to suspect. */
+interface Sighting {
   ref: Ref & { kind: string };
   services: string[];
   ownSuspicion?: string;
+  longWithoutStatus: boolean;
 }
 
 interface Options {
@@ -52,11 +55,12 @@ function kindKey({ group, kind }: Ref): string {
  */
 export class SilenceWatcher {
   private readonly suspects = new Map<string, Suspect>();
-  private readonly users = new Map<string, ServiceUser>();
+  private readonly users = new Map<string, Sighting>();
   /** By Service, the names of its slices that have a ready endpoint. */
   private readonly readySlices = new Map<string, string[]>();
   private readonly reportingKinds = new Set<string>();
   private changedServices = new Set<string>();
+  private hasBegun = false;
   private isLooking = false;
 
   constructor(private readonly options: Options) {}
@@ -64,15 +68,21 @@ export class SilenceWatcher {
   /** `live` is false during a kind's first list. */
   upsert(object: KubeObject, live: boolean, now: Millis): void {
     const [uid, ref] = [identityOf(object), refOf(object)];
-    if (ref.group && !this.reportingKinds.has(kindKey(ref)) && isReportedOn(object)) this.reportingKinds.add(kindKey(ref));
+    if (ref.group && !this.reportingKinds.has(kindKey(ref)) && isReportedOn(object))
+      this.reportingKinds.add(kindKey(ref));
     const backlog = backlogOf(object);
-    const ownSuspicion = backlog ? `generation ${backlog.observed}` : awaitedProvisionerOf(object);
+    const ownSuspicion = backlog ? String(backlog.observed ?? NO_STATUS) : awaitedProvisionerOf(object);
     const services = [...new Set(serviceUsesOf(object).map(({ service }) => qualifiedName(service)))];
-    const user = { ref, services, ownSuspicion };
+    const isOld = now - (timeAt(object, "metadata.creationTimestamp") ?? 0) > HOUR;
+    const user = {
+      ref,
+      services,
+      ownSuspicion,
+      longWithoutStatus: isOld && backlog !== undefined && !backlog.observed,
+    };
     if (services.length === 0) this.users.delete(uid);
     else if (this.users.has(uid) || this.users.size < this.options.limit) this.users.set(uid, user);
-    const isOld = now - (timeAt(object, "metadata.creationTimestamp") ?? 0) > HOUR;
-    this.suspect(uid, user, live ? now : undefined, backlog !== undefined && backlog.observed === undefined && isOld);
+    this.suspect(uid, user, live ? now : undefined);
     if (live && ref.kind === "Service" && !ref.group) this.changedServices.add(qualifiedName(ref));
   }
 
@@ -92,16 +102,30 @@ export class SilenceWatcher {
   /** It may come without its labels. */
   removeSlice({ metadata: { namespace, name } }: KubeObject): void {
     for (const [service, slices] of this.readySlices) {
-      if (slices.includes(name) && service.startsWith(`${namespace}/`)) this.setReadySlices(service, slices.filter((one) => one !== name));
+      if (slices.includes(name) && service.startsWith(`${namespace}/`))
+        this.setReadySlices(
+          service,
+          slices.filter((one) => one !== name),
+        );
     }
+  }
+
+  /** The first lists are in. Until then, a Service may only seem to have no endpoints. */
+  async begin(now: Millis): Promise<void> {
+    this.reviewUsers(now, undefined);
+    this.hasBegun = true;
+    await this.tick(now);
   }
 
   /** Looks at the suspects that are most overdue. */
   async tick(now: Millis): Promise<void> {
-    this.reviewUsers(now);
-    if (this.isLooking) return;
+    if (!this.hasBegun || this.isLooking) return;
+    this.reviewUsers(now, now);
     this.isLooking = true;
-    const due = [...this.suspects].filter(([, { lookAt, needsSiblings, ref }]) => lookAt <= now && (!needsSiblings || this.reportingKinds.has(kindKey(ref))));
+    const due = [...this.suspects].filter(
+      ([, { lookAt, needsSiblings, ref }]) =>
+        lookAt <= now && (!needsSiblings || this.reportingKinds.has(kindKey(ref))),
+    );
     due.sort(([, a], [, b]) => a.pause - b.pause || a.lookAt - b.lookAt);
     try {
       await Promise.all(due.slice(0, LOOKS_PER_TICK).map(([uid, suspect]) => this.look(uid, suspect, now)));
@@ -116,18 +140,22 @@ export class SilenceWatcher {
     else this.readySlices.delete(service);
   }
 
-  private reviewUsers(now: Millis): void {
+  private reviewUsers(now: Millis, seenAt: Millis | undefined): void {
     const changed = this.changedServices;
     if (changed.size === 0) return;
     this.changedServices = new Set();
     for (const [uid, user] of this.users) {
       if (!user.services.some((service) => changed.has(service))) continue;
-      const suspect = this.suspect(uid, user, now, false);
+      const suspect = this.suspect(uid, user, seenAt);
       if (suspect) Object.assign(suspect, { lookAt: Math.min(suspect.lookAt, now + FIRST_LOOK), pause: RECHECK.first });
     }
   }
 
-  private suspect(uid: string, { ref, services, ownSuspicion }: ServiceUser, seenAt: Millis | undefined, onlyLacksStatus: boolean): Suspect | undefined {
+  private suspect(
+    uid: string,
+    { ref, services, ownSuspicion, longWithoutStatus }: Sighting,
+    seenAt: Millis | undefined,
+  ): Suspect | undefined {
     const unserved = services.filter((service) => !this.readySlices.has(service));
     const suspicion = [...(ownSuspicion ? [ownSuspicion] : []), ...unserved].join();
     const last = this.suspects.get(uid);
@@ -135,7 +163,14 @@ export class SilenceWatcher {
     this.suspects.delete(uid);
     if (!suspicion || this.suspects.size >= this.options.limit) return undefined;
     const lookAt = seenAt === undefined ? 0 : seenAt + FIRST_LOOK;
-    const suspect = { ref, suspicion, seenAt, lookAt, pause: RECHECK.first, needsSiblings: onlyLacksStatus && unserved.length === 0 };
+    const suspect = {
+      ref,
+      suspicion,
+      seenAt,
+      lookAt,
+      pause: RECHECK.first,
+      needsSiblings: longWithoutStatus && unserved.length === 0,
+    };
     this.suspects.set(uid, suspect);
     return suspect;
   }
@@ -149,6 +184,8 @@ export class SilenceWatcher {
     if (lookup.state === "absent") this.suspects.delete(uid);
     const problems = lookup.state === "found" ? await find(lookup.value, now) : [];
     if (this.suspects.get(uid) !== suspect) return;
+    // The first object of a kind may have had no controller. If this one has, its kind gets no status.
+    if (problems.length === 0 && suspect.suspicion === NO_STATUS && pause > RECHECK.first) suspect.needsSiblings = true;
     for (const { entry, since = 0, grace } of problems) {
       const dueAt = Math.max(since, seenAt ?? 0) + grace;
       if (dueAt > now) suspect.lookAt = Math.min(suspect.lookAt, dueAt);

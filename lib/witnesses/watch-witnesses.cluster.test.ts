@@ -23,6 +23,7 @@ describe.skipIf(skipReason).concurrent(`witnesses on the lab ${skipReason ?? ""}
     const watch = createWatch(connection, { namespaces: [], intake: recorder });
     controller.signal.addEventListener("abort", () => connection.close());
     await watchWitnesses({ reader: connection.reader, watch }, recorder, {
+      findSilentProblems: async () => [],
       since: Date.now() - 1000,
       signal: controller.signal,
     });

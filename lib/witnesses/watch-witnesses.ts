@@ -12,6 +12,8 @@ import { LeaseTracker } from "./leases";
 import { DEFAULT_LIMITS, type Limits } from "./limits";
 import { ObjectTracker } from "./object-tracker";
 import { RbacTracker } from "./rbac";
+import { type FindSilentProblems, SilenceWatcher } from "./silence";
+import { WriteFights } from "./write-fights";
 
 const DISCOVERY_INTERVAL = 30 * SECOND;
 /** A new kind is served a moment after its definition is stored, and the reader caches discovery for a few seconds. */
@@ -26,6 +28,7 @@ interface Options {
   /** The `-n` list, which `watch` applies to all but Namespaces themselves. */
   namespaces?: string[];
   limits?: Partial<Limits>;
+  findSilentProblems: FindSilentProblems;
 }
 
 /** Follows all that a cluster says outside its logs. Resolves when the first lists are in, and runs until the abort. */
@@ -37,7 +40,17 @@ export async function watchWitnesses(
   if (signal.aborted) return;
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const tracker = new ObjectTracker(intake, since, limits);
-  const kinds = new KindWatcher({ reader, watch, intake, tracker, limits, namespaces });
+  const report = (entry: Entry): void => intake.observe(entry);
+  const silence = new SilenceWatcher({ reader, find: options.findSilentProblems, report, limit: limits.objects });
+  const fights = new WriteFights(report);
+  const onlooker: Follower = {
+    upsert(object, live) {
+      silence.upsert(object, live, Date.now());
+      if (live) fights.upsert(object, Date.now());
+    },
+    remove: (object) => silence.remove(object),
+  };
+  const kinds = new KindWatcher({ reader, watch, intake, tracker, onlooker, limits, namespaces });
   const leases = new LeaseTracker({ reader, intake, since, objects: () => tracker.objects() });
   const configEdits = new ConfigEdits({ reader, watch, intake, tracker, since, maxKeys: limits.configKeys, signal });
 
@@ -48,6 +61,7 @@ export async function watchWitnesses(
     tracker.tick(now);
     leases.tick(now);
     if (knowsWorkloads) void configEdits.tick(now);
+    void silence.tick(now);
     if (rediscoverAt.every((time) => time > now)) return;
     rediscoverAt = rediscoverAt.filter((time) => time > now);
     if (rediscoverAt.length === 0) rediscoverAt.push(now + DISCOVERY_INTERVAL);
@@ -68,6 +82,7 @@ export async function watchWitnesses(
     { signal, metadataOnly: true, purpose: "new kinds" },
   );
   const permissions = watchRbac(watch, new RbacTracker((mark) => intake.mark(mark), since), signal);
+  const backends = watchBackends(watch, silence, onlooker, signal);
   const objects = kinds.refresh();
   void objects.then(() => {
     knowsWorkloads = true;
@@ -90,8 +105,10 @@ export async function watchWitnesses(
     if (entry.time === null || entry.time >= since) intake.observe(entry);
   });
 
-  await Promise.all([definitions, permissions, objects, initWaits, events]);
-  if (!signal.aborted) tracker.statusProblems.allowRestatements(Date.now());
+  await Promise.all([definitions, permissions, backends, objects, initWaits, events]);
+  if (signal.aborted) return;
+  tracker.statusProblems.allowRestatements(Date.now());
+  await silence.begin(Date.now());
 }
 
 /** A list comes in order of name, so it is passed on in order of time once it is whole. */
@@ -126,6 +143,24 @@ async function watchRbac(watch: Watch, rbac: RbacTracker, signal: AbortSignal): 
     follow(watch, builtInResource("ClusterRoleBinding"), bindings, options),
   ]);
   rbac.markEarlierEdits();
+}
+
+async function watchBackends(
+  watch: Watch,
+  silence: SilenceWatcher,
+  users: Follower,
+  signal: AbortSignal,
+): Promise<void> {
+  const slices: Follower = {
+    upsert: (slice) => silence.upsertSlice(slice),
+    remove: (slice) => silence.removeSlice(slice),
+  };
+  const options = { signal, purpose: "backends" };
+  await Promise.all([
+    follow(watch, builtInResource("EndpointSlice"), slices, options),
+    follow(watch, builtInResource("ValidatingWebhookConfiguration"), users, options),
+    follow(watch, builtInResource("MutatingWebhookConfiguration"), users, options),
+  ]);
 }
 
 /** Waits for a task, but no longer than this. */

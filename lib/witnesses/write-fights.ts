@@ -47,7 +47,11 @@ function stampOf({ manager, subresource, time }: ManagedFieldsEntry): string {
 }
 
 /** Nobody owns a field that was removed, and then only the time of a manager's entry can tell who it was. */
-function writerOf(object: KubeObject, { path, after }: FieldChange, { writes }: History): ManagedFieldsEntry | undefined {
+function writerOf(
+  object: KubeObject,
+  { path, after }: FieldChange,
+  { writes }: History,
+): ManagedFieldsEntry | undefined {
   const entries = after === undefined ? (object.metadata.managedFields ?? []) : ownersOf(object, path);
   const fresh = entries.filter((entry) => entry.subresource !== "status" && !writes.includes(stampOf(entry)));
   return fresh[0] ?? (after === undefined ? undefined : entries[0]);
@@ -81,7 +85,9 @@ export class WriteFights {
     if (before === undefined || before === current || json.length > KEPT.characters) return;
 
     const history = this.histories.get(uid) ?? { json, writes: [], contests: new Map(), reportedAt: 0 };
-    const changes = changedFields(JSON.parse(history.json), written).filter(({ path }) => !BOOKKEEPING.test(describeField(path)));
+    const changes = changedFields(JSON.parse(history.json), written).filter(
+      ({ path }) => !BOOKKEEPING.test(describeField(path)),
+    );
     const [fight] = changes.slice(0, KEPT.fields).flatMap((change) => this.follow(object, change, history, now) ?? []);
     if (fight && now - history.reportedAt >= REPORT_INTERVAL) {
       history.reportedAt = now;
@@ -90,7 +96,12 @@ export class WriteFights {
     this.histories.set(uid, { ...history, json, writes: object.metadata.managedFields.map(stampOf) });
   }
 
-  private follow(object: KubeObject, change: FieldChange, history: History, now: Millis): { field: string; contest: Contest } | undefined {
+  private follow(
+    object: KubeObject,
+    change: FieldChange,
+    history: History,
+    now: Millis,
+  ): { field: string; contest: Contest } | undefined {
     const { contests } = history;
     const field = describeField(change.path);
     const last = contests.get(field);
@@ -101,7 +112,10 @@ export class WriteFights {
     contests.delete(field);
     contests.set(field, contest);
     for (const stale of [...contests.keys()].slice(0, -KEPT.fields)) contests.delete(stale);
-    const isFight = contest.reversals > (last?.reversals ?? 0) && contest.reversals >= FIGHT.reversals && now - contest.since >= FIGHT.lasting;
+    const isFight =
+      contest.reversals > (last?.reversals ?? 0) &&
+      contest.reversals >= FIGHT.reversals &&
+      now - contest.since >= FIGHT.lasting;
     return isFight ? { field, contest } : undefined;
   }
 }
@@ -124,7 +138,11 @@ function entryOf(object: KubeObject, path: string, { turn, rival = UNNAMED, reve
     series: { id: `${identityOf(object)}/write-fight/${since}`, count: reversals, since },
     presumed: {
       cause: "write-fight",
-      culprit: { type: "FieldManager", ...(ref.namespace && { namespace: ref.namespace }), name: managers.join(" and ") },
+      culprit: {
+        type: "FieldManager",
+        ...(ref.namespace && { namespace: ref.namespace }),
+        name: managers.join(" and "),
+      },
       facts: { field, manager: managers.join(), period },
       stopsController: false,
     },

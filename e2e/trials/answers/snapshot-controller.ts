@@ -57,9 +57,8 @@ export const trials: Trial[] = [
       {
         name: "no-sidecar",
         story: "No sidecar serves a snapshot, so that it never becomes ready",
-        missed: "Nothing is raised",
         // Nothing reports an error, and a large snapshot may rightly take minutes.
-        causes: ["dependency-missing", "timeout", "unknown"],
+        causes: ["not-reconciled"],
         objects: [snapshot("sn-sidecar", "daily")],
         mentions: /sn-sidecar|daily/,
         raisedWithin: 1200,

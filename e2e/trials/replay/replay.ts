@@ -40,6 +40,8 @@ export interface Statement {
   status: Status;
   severity: Severity;
   record: IncidentRecord;
+  /** The cause of the incident that it is folded under. */
+  under?: string;
 }
 
 /** Each incident's statements, oldest first. */
@@ -93,8 +95,8 @@ export async function replay(recording: Observation[]): Promise<History[]> {
   }
 }
 
-function extended(history: History = [], { status, severity, record }: RatedIncident): History {
-  const statement = { at: Date.now(), status, severity, record };
+function extended(history: History = [], { status, severity, record, root }: RatedIncident): History {
+  const statement = { at: Date.now(), status, severity, record, under: root?.cause };
   const latest = history.at(-1);
   if (latest && gistOf(latest) === gistOf(statement)) return history;
   return [...history, { ...statement, record: structuredClone(record) }];
