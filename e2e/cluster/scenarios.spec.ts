@@ -21,6 +21,7 @@ import { DENIALS, deny, grant } from "./scenarios/permissions";
 import { references } from "./scenarios/references";
 import { refusedPods } from "./scenarios/refused-pods";
 import { rollouts } from "./scenarios/rollouts";
+import { silence } from "./scenarios/silence";
 import { play, test } from "./scenarios/stage";
 import { stuckPods } from "./scenarios/stuck-pods";
 import { followChain } from "./scenarios/tracing";
@@ -144,7 +145,7 @@ test("a start and a rollout of each real controller raise nothing", async ({ sta
 test("beside real controllers, each failure has the right cause, object and status", async ({ stage }) => {
   test.slow();
   await stage.installFrameworks();
-  await play(stage, { ...controllerRuntime, ...crossplane, ...kopf, ...traefik });
+  await play(stage, { ...controllerRuntime, ...crossplane, ...kopf, ...traefik, ...silence });
 });
 
 test("each stuck chain is traced to its blocker, and its fix turns the trace green", async ({ stage, browser }) => {
