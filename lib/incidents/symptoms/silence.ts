@@ -1,7 +1,9 @@
 /** A failure that is read from state alone says the least, so it gives way to any that says why. */
+
+import { groupBy } from "@/lib/model/group-by";
 import { currentVerdict, type IncidentRecord, isLogged } from "@/lib/model/incident";
 import { qualifiedName, refKey } from "@/lib/model/ref";
-import { endsWith, groupBy, isCoveredBy, type Link, objectNamesOf, speakersOf } from "./link";
+import { endsWith, isCoveredBy, type Link, objectNamesOf, speakersOf } from "./link";
 import { reportedWorkloads } from "./stopped-process";
 
 const LACKS_ENDPOINTS = /endpoint|subset|no servers/i;
