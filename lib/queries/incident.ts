@@ -26,7 +26,7 @@ import {
   withoutHiddenEvidence,
 } from "./viewer-store";
 
-const FAILURES_IN_REPORTS = 25;
+const FAILURES_IN_REPORTS = 100;
 
 const relationsCache = new WeakMap<readonly IncidentRecord[], Relations>();
 
@@ -129,11 +129,12 @@ export async function listFailures(
 }
 
 export async function readReport(viewerStore: ViewerStore, record: IncidentRecord): Promise<IncidentReport> {
-  const { failures } = await listFailures(viewerStore, record, { limit: FAILURES_IN_REPORTS });
+  const { failures, nextCursor } = await listFailures(viewerStore, record, { limit: FAILURES_IN_REPORTS });
   return {
     createdAt: toRfc3339(viewerStore.now),
     incident: await readDetail(viewerStore, record),
     timeline: await readTimeline(viewerStore, record, {}),
     failures,
+    moreEvidence: nextCursor !== null,
   };
 }

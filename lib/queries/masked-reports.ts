@@ -34,6 +34,7 @@ export function maskReports(
       createdAt: report.createdAt,
       id: report.incident.id,
       known: report.incident.known,
+      moreEvidence: report.moreEvidence,
       listed: report.incident.resources.length,
       mute: report.incident.mute,
       marks: marksIn(report).filter(({ type }) => type !== "note"),
@@ -47,7 +48,7 @@ export function maskReports(
   const byKey = new Map(masked.scopes.map((scope) => [scope.key, scope]));
   const relations = new Relations([...byId.values()], fold(records).among(byId));
   return masked.reports.flatMap(
-    ({ createdAt, id, known, listed, mute, marks, failures, incident }): IncidentReport[] => {
+    ({ createdAt, id, known, listed, mute, marks, failures, moreEvidence, incident }): IncidentReport[] => {
       const record = byId.get(id);
       if (!record) return incident ? [{ createdAt, incident, timeline: null, failures, masked: true }] : [];
       const now = Date.parse(createdAt);
@@ -55,7 +56,7 @@ export function maskReports(
       const detail = detailView({ ...rateIncident(record, now, relations.folding), mute }, context, relations, marks);
       const resources = detail.resources.slice(0, listed);
       const timeline = timelineView(record, {}, now, marks);
-      return [{ createdAt, incident: { ...detail, resources, known }, timeline, failures, masked: true }];
+      return [{ createdAt, incident: { ...detail, resources, known }, timeline, failures, moreEvidence, masked: true }];
     },
   );
 }

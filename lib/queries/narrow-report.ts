@@ -79,6 +79,8 @@ function redraw(
     incident: detailView(rateIncident(visible, now, alone.folding), { now, scopes }, alone, marks),
     timeline: timelineView(visible, {}, now, marks),
     failures: failures.filter(isShown),
+    // Evidence that was left out may be of hidden resources, which this reader must not learn of.
+    moreEvidence: !isCut && frozen.moreEvidence,
   };
 }
 

@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { reportQuoting, sampleReport } from "./fixtures/reports";
+import { renderHtml } from "./html";
 import { renderMarkdown } from "./markdown";
+import { prose } from "./markdown-text";
 
 const parser = new MarkdownIt({ html: true, linkify: true });
 const tokensOf = (report) => parser.parse(renderMarkdown([report]), {}).flatMap((token) => token.children ?? token);
@@ -33,7 +35,26 @@ const PIECES = [
     "# ",
     "---",
   ],
-  ...["[a](b)", "![a](b)", "<b>", "</sub>", "<!--", "&amp;", "(", ")", '"', ".", ":", "word", "\u202e", "$x$"],
+  ...[
+    "[a](b)",
+    "![a](b)",
+    "<b>",
+    "</sub>",
+    "<!--",
+    "&amp;",
+    "(",
+    ")",
+    '"',
+    ".",
+    ":",
+    "'",
+    "“",
+    "”",
+    "!",
+    "word",
+    "\u202e",
+    "$x$",
+  ],
   ...["@team", "#12", "GH-12", ":tada:", "www.example.com", "https://example.com", "a@example.com", "deadbeef12"],
 ];
 
@@ -63,4 +84,43 @@ test("evidence survives a fence inside it", () => {
 
 test("says so when there is nothing to report", () => {
   expect(renderMarkdown([])).toMatch(/^# No incidents\n/);
+});
+
+test.each([
+  ['It says "pods/web is not ready: 0/3" twice.', 'It says "`pods/web is not ready: 0/3`" twice.'],
+  ['It says “User "ops:bot" cannot get pods/log”.', 'It says “`User "ops:bot" cannot get pods/log`”.'],
+  ['It says "secrets "db.env" not found", and "ok".', 'It says "`secrets "db.env" not found`", and "ok".'],
+  ["Run `kubectl get pods -A` (see `-o wide`).", "Run `kubectl get pods -A` (see `-o wide`)."],
+  ['It says "not found", as it didn’t exist.', 'It says "not found", as it didn’t exist.'],
+])("a quotation stays in one piece: %s", (text, expected) => {
+  expect(prose(text)).toBe(expected);
+});
+
+describe.each([renderMarkdown, renderHtml])("%o", (render) => {
+  const { incident, timeline, failures, createdAt } = sampleReport();
+  const history = [{ id: "n", type: "note", time: createdAt, title: "Note", detail: "Asked the platform team" }];
+  const reportOf = (held, count, moreEvidence = false) => ({
+    ...{ createdAt, timeline, moreEvidence, incident: { ...incident, count, history } },
+    failures: Array.from({ length: held }, (_, n) => ({ ...failures[0], raw: `line ${n} of the log` })),
+  });
+
+  test("holds the notes, the timeline and all the evidence", () => {
+    const text = render([reportOf(48, 48)]);
+    expect(text.match(/line \d+ of the log/g)).toHaveLength(48);
+    expect(text).toMatch(/Timeline.*Asked the platform team/s);
+    expect(text).not.toContain("sample");
+  });
+
+  test("says when its evidence is a sample", () => {
+    expect(render([reportOf(20, 48)])).toContain("This is a sample: 20 pieces of evidence for 48 failures.");
+    expect(render([reportOf(48, 48, true)])).toContain("This is a sample");
+    expect(render([reportOf(0, 48)])).toContain("There is no evidence here for its 48 failures.");
+  });
+});
+
+test("evidence that would not fit in an issue is cut, and said to be", () => {
+  const report = sampleReport({}, "x".repeat(5000));
+  const text = renderMarkdown([{ ...report, failures: Array(100).fill(report.failures[0]) }]);
+  expect(text.length).toBeLessThan(65_536);
+  expect(text).toMatch(/This is a sample: 9 pieces .* cut after 4,000 characters/);
 });

@@ -1,6 +1,7 @@
 import type { Fix } from "@/lib/model/diagnosis";
+import { SECOND } from "@/lib/model/time";
 import { VERSION } from "@/lib/model/version";
-import type { Failure, IncidentDetail, IncidentReport } from "@/lib/model/views";
+import type { Failure, IncidentDetail, IncidentReport, MarkView, Timeline } from "@/lib/model/views";
 import { codeBlock, codeSpan, prose } from "./markdown-text";
 import {
   CHECK_RESULTS,
@@ -12,6 +13,7 @@ import {
   describeNovelty,
   describeOutcome,
   describeResource,
+  describeSample,
   describeStatus,
   detailWithoutWarning,
   formatTime,
@@ -19,10 +21,14 @@ import {
   UNREAD_NOTICE,
 } from "./phrases";
 import { truncate } from "./plain-text";
+import { describeEarlierMarks, marksOf, SHOWN_MARKS } from "./timeline-marks";
 
 // One incident must fit in a GitHub issue, which takes 65,536 characters.
 const SHOWN_RESOURCES = 15;
+/** Of an incident on its own, more follow in a fold, for as long as there is room. */
 const SHOWN_FAILURES = 3;
+const ROOM_FOR_EVIDENCE = 40_000;
+const PERIODS = 12;
 const LONGEST_EVIDENCE = 4000;
 
 /** A bug report or a CI job's summary. Log text appears only as code, or as words that cannot be anything else. */
@@ -32,14 +38,16 @@ export function renderMarkdown(reports: IncidentReport[], unread: string[] = [])
     ...(reports.length === 1 ? [] : [`# ${describeOutcome(incidents, unread)}`]),
     ...(unread.length > 0 ? [`**${UNREAD_NOTICE}**`, unread.map((reason) => `- ${prose(reason)}`).join("\n")] : []),
     ...(reports.some(({ masked }) => masked) ? [`> ${MASKED_NOTICE}`] : []),
-    ...reports.flatMap(incidentBlocks),
+    ...reports.flatMap((report) => incidentBlocks(report, reports.length === 1 ? ROOM_FOR_EVIDENCE : 0)),
     `<sub>Made by Retrace ${VERSION}</sub>`,
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-function incidentBlocks({ incident, failures }: IncidentReport): string[] {
-  const { chain, summary, checks, precededBy, related } = incident;
+function incidentBlocks(report: IncidentReport, roomForEvidence: number): string[] {
+  const { incident, timeline } = report;
+  const { chain, summary, checks, precededBy, related, history = [] } = incident;
+  const notes = history.filter(({ type }) => type === "note").reverse();
   return [
     `## ${prose(incident.title)}`,
     list(facts(incident)),
@@ -60,7 +68,9 @@ function incidentBlocks({ incident, failures }: IncidentReport): string[] {
     ),
     section("Related incidents", list(related.map(({ title, reason }) => prose(`${title} ${reason}`)))),
     section("Fixes", incident.fixes.map(fixBlock).join("\n\n")),
-    section("Evidence", failures.slice(0, SHOWN_FAILURES).map(evidenceBlock).join("\n\n")),
+    section("Timeline", timeline ? timelineBlocks(timeline) : ""),
+    section("Notes", notes.map(noteBlock).join("\n\n")),
+    section("Evidence", evidenceBlocks(report, roomForEvidence)),
   ];
 }
 
@@ -79,6 +89,7 @@ function facts(incident: IncidentDetail): string[] {
     Cause: `${prose(causeTitle)} (${codeSpan(cause)})`,
     Seen: describeFailures(incident),
     Cluster: cluster && codeSpan(cluster.name),
+    "Imported from": incident.imports?.map(({ name }) => codeSpan(name)).join(", "),
     Controllers: controllers.map(codeSpan).join(", "),
     "Next retry": nextRetryAt && formatTime(nextRetryAt),
     Runbook: runbook && codeSpan(runbook),
@@ -106,6 +117,49 @@ function fixBlock(fix: Fix, index: number): string {
     fix.snippet && codeBlock(fix.snippet, "text"),
   ];
   return blocks.filter(Boolean).join("\n\n");
+}
+
+/** The failures in a few equal periods, and what else happened between them. */
+function timelineBlocks(timeline: Timeline): string {
+  const { from, stepSeconds, total } = timeline;
+  const steps = Math.ceil(total.length / PERIODS);
+  const timeAt = (step: number): string => new Date(Date.parse(from) + step * stepSeconds * SECOND).toISOString();
+  const rows: [time: string, text: string][] = [];
+  for (let step = 0; step < total.length; step += steps) {
+    const counts = total.slice(step, step + steps);
+    const [first, last] = [counts.findIndex(Boolean), counts.findLastIndex(Boolean)];
+    const count = counts.reduce((sum, one) => sum + one);
+    if (count > 0)
+      rows.push([timeAt(step + first), `${counted(count, "failure")} until ${formatTime(timeAt(step + last + 1))}`]);
+  }
+  const marks = marksOf(timeline).filter(({ type }) => type !== "note");
+  for (const mark of marks.slice(-SHOWN_MARKS)) rows.push([mark.time, prose(describeMark(mark))]);
+  rows.sort(([a], [b]) => Date.parse(a) - Date.parse(b));
+  const omission = marks.length > SHOWN_MARKS ? `${describeEarlierMarks(marks.length - SHOWN_MARKS)}\n\n` : "";
+  return omission + list(rows.map(([time, text]) => `${formatTime(time)}: ${text}`));
+}
+
+function noteBlock({ time, by, edited, detail = "" }: MarkView): string {
+  const heading = `${formatTime(time)}${by ? `, by ${codeSpan(by)}` : ""}${edited ? " (edited)" : ""}:`;
+  return `${heading}\n\n${detail.includes("\n") ? codeBlock(detail, "text") : `> ${prose(detail)}`}`;
+}
+
+function evidenceBlocks(report: IncidentReport, room: number): string {
+  let used = 0;
+  const blocks = report.failures.map(evidenceBlock).filter((block, index) => {
+    used += block.length;
+    return index < SHOWN_FAILURES || used <= room;
+  });
+  const shown = report.failures.slice(0, blocks.length);
+  const omissions = [
+    describeSample(report, blocks.length),
+    shown.some(({ surroundings }) => surroundings) && "The lines around each failure are left out.",
+    shown.some(({ raw }) => (raw?.length ?? 0) > LONGEST_EVIDENCE) &&
+      `Text is cut after ${counted(LONGEST_EVIDENCE, "character")}.`,
+  ];
+  const folded = blocks.splice(SHOWN_FAILURES);
+  const fold = folded.length > 0 ? [`<details><summary>${folded.length} more</summary>`, ...folded, "</details>"] : [];
+  return [omissions.filter(Boolean).join(" "), ...blocks, ...fold].filter(Boolean).join("\n\n");
 }
 
 function evidenceBlock(failure: Failure): string {

@@ -1,8 +1,9 @@
 /** Wording that every kind of report shares. Results may hold log text: escape them where they go. */
 import type { Check, Fix } from "@/lib/model/diagnosis";
 import { describeRef } from "@/lib/model/ref";
+import { isSample } from "@/lib/model/sample";
 import { formatDuration, SECOND } from "@/lib/model/time";
-import type { Failure, Incident, IncidentDetail, MarkView, Resource } from "@/lib/model/views";
+import type { Failure, Incident, IncidentDetail, IncidentReport, MarkView, Resource } from "@/lib/model/views";
 
 export const CHECK_RESULTS: Record<Check["result"], { symbol: string; label: string }> = {
   confirmed: { symbol: "●", label: "Confirmed" },
@@ -70,6 +71,14 @@ export function describeEvidence({ time, witness, repeats, resource, origin }: F
   const source = origin?.pod ? `${witness} of ${origin.pod}` : witness;
   const parts = [time && formatTime(time), source, resource && describeRef(resource), repeats > 1 && `×${repeats}`];
   return parts.filter(Boolean).join(" · ");
+}
+
+/** What a document says when its evidence is not all there is. `shown` is how much of the report's it has room for. */
+export function describeSample(report: IncidentReport, shown = report.failures.length): string | undefined {
+  if (shown === report.failures.length && !isSample(report)) return undefined;
+  const failures = counted(report.incident.count, "failure");
+  if (shown === 0) return `There is no evidence here for its ${failures}.`;
+  return `This is a sample: ${counted(shown, "piece")} of evidence for ${failures}. The rest is left out.`;
 }
 
 /** `3 incidents: 1 critical, 2 warnings`. Noise is left to the caller. */

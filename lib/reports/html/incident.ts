@@ -8,6 +8,7 @@ import {
   describeFailures,
   describeNovelty,
   describeResource,
+  describeSample,
   describeStatus,
   detailWithoutWarning,
   formatCount,
@@ -16,7 +17,9 @@ import {
 import { markItem, timelineFigure } from "./timeline";
 
 /** `level` is that of the title's heading: 1 for an incident on its own, 2 for one of several. */
-export function incidentArticle({ incident, timeline, failures }: IncidentReport, id: string, level: 1 | 2): Markup {
+export function incidentArticle(report: IncidentReport, id: string, level: 1 | 2): Markup {
+  const { incident, timeline, failures } = report;
+  const sample = describeSample(report);
   const section = (title: string, body: Content): Content =>
     body && markup`<section><h${level + 1} class="heading">${title}</h${level + 1}>${body}</section>`;
   const changes = incident.precededBy.map((mark) => markItem(mark));
@@ -34,7 +37,7 @@ export function incidentArticle({ incident, timeline, failures }: IncidentReport
     ${section("Affected resources", incident.resources.length > 0 && resourceTable(incident))}
     ${section("Related incidents", list(related))}
     ${section("Notes", list(notes))}
-    ${section("Evidence", list(failures.map(evidenceItem)))}
+    ${section("Evidence", sample ? markup`<p class="muted">${sample}</p>${list(failures.map(evidenceItem))}` : list(failures.map(evidenceItem)))}
     <p class="muted">${incident.grouping.reason} Incident <code>${incident.id}</code>, grouped by <code>${incident.grouping.fingerprint}</code></p>
   </article>`;
 }
@@ -54,6 +57,7 @@ function facts(incident: IncidentDetail): Markup {
   const values = {
     Seen: describeFailures(incident),
     Cluster: incident.cluster?.name,
+    "Imported from": incident.imports?.map(({ name }) => name).join(", "),
     Controllers: incident.controllers.join(", "),
     "Next retry": incident.nextRetryAt && formatTime(incident.nextRetryAt),
     Runbook: incident.runbook,

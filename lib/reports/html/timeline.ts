@@ -2,12 +2,12 @@ import { formatDuration, SECOND } from "@/lib/model/time";
 import type { MarkView, Timeline } from "@/lib/model/views";
 import { type Markup, markup } from "../markup";
 import { counted, describeMark, describeResource, formatTime } from "../phrases";
+import { describeEarlierMarks, marksOf, SHOWN_MARKS } from "../timeline-marks";
 
 const LABEL_HEIGHT = 22;
 const TRACK_HEIGHT = 30;
 const LANE_HEIGHT = LABEL_HEIGHT + TRACK_HEIGHT + 6;
 const AXIS_HEIGHT = 14;
-const SHOWN_MARKS = 30;
 
 interface Lane {
   name: string;
@@ -21,10 +21,8 @@ export function timelineFigure(timeline: Timeline, id: string): Markup {
     { name: "All failures", counts: timeline.total, marks: timeline.marks },
     ...timeline.lanes.map(({ resource, ...lane }) => ({ name: describeResource(resource), ...lane })),
   ];
-  const marks = lanes
-    .flatMap((lane) => lane.marks)
-    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time))
-    .slice(-SHOWN_MARKS);
+  const allMarks = marksOf(timeline);
+  const marks = allMarks.slice(-SHOWN_MARKS);
   const height = lanes.length * LANE_HEIGHT + AXIS_HEIGHT;
   const step = formatDuration(timeline.stepSeconds * SECOND);
   const gaps = timeline.marks.filter(({ type }) => type === "gap");
@@ -46,6 +44,7 @@ export function timelineFigure(timeline: Timeline, id: string): Markup {
       <text x="100%" y="${height - 3}" text-anchor="end">${formatTime(timeline.to)}</text>
     </svg>
     <p class="muted">Each bar is ${step}, scaled to its lane.${gaps.length > 0 && " Logs could not be read where it is hatched."}</p>
+    ${allMarks.length > marks.length && markup`<p class="muted">${describeEarlierMarks(allMarks.length - marks.length)}</p>`}
     ${marks.length > 0 && markup`<ol>${marks.map((mark, index) => markItem(mark, index + 1))}</ol>`}`;
 }
 
