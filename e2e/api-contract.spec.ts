@@ -51,10 +51,12 @@ test("every route answers as the OpenAPI document says", async () => {
   for (const format of ["html", "markdown", "json"])
     await call("GET /incidents/{id}/export", { id, query: { format, mask: "true" } });
   await call("DELETE /incidents/{id}/mute", { id });
+  await call("PATCH /notes/{id}", { id: note.id, body: { text: "Found it." } });
   await call("DELETE /notes/{id}", { id: note.id });
   await call("DELETE /notes/{id}", { id: note.id, status: 404 });
   const snapshot = await call("POST /incidents/{id}/snapshots", { id, body: { mask: false } });
   await call("GET /incidents/{id}/snapshots", { id });
+  await call("GET /snapshots");
   await call("GET /snapshots/{id}", { id: snapshot.id });
   await call("DELETE /snapshots/{id}", { id: snapshot.id });
 

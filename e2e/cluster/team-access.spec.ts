@@ -89,6 +89,7 @@ function attempts(own: Team, other: Team, snapshots: Record<string, string>, not
     "GET /overview": open("/overview", `/overview?namespace=${tenants[other]}`),
     "GET /groups": open("/groups?by=cause", "/groups?by=resource", "/groups?by=controller"),
     "POST /incidents/{id}/notes": each("/notes", { text: `${own} is on it` }),
+    "PATCH /notes/{id}": [[404, `/notes/${note}`, { text: "mine now" }]],
     "DELETE /notes/{id}": [[404, `/notes/${note}`]],
     "PUT /incidents/{id}/mute": each("/mute", {}, 403),
     "DELETE /incidents/{id}/mute": each("/mute", undefined, 403, 204),
@@ -101,6 +102,7 @@ function attempts(own: Team, other: Team, snapshots: Record<string, string>, not
     ),
     "POST /incidents/{id}/snapshots": each("/snapshots", {}),
     "GET /incidents/{id}/snapshots": each("/snapshots"),
+    "GET /snapshots": open("/snapshots"),
     "GET /snapshots/{id}": [
       ...open(`/snapshots/${snapshots[own]}`, `/snapshots/${snapshots.shared}`),
       [404, `/snapshots/${snapshots[other]}`],
@@ -212,6 +214,27 @@ test("raw log lines need pods/log on the controller, in snapshots too", async ()
     expect((await lines(oncall))[0]).toContain("alpha-account");
   }
   expect((await oncall.get(`/logs?${CONTROLLER}`)).lines).not.toEqual([]);
+});
+
+test("each is listed the snapshots that they may open, and may revoke only their own or one that they see whole", async () => {
+  const hers = await alice.json("POST", `/incidents/${ids.shared}/snapshots`, { mask: true });
+  const listedFor = async (client: Client) => (await client.get("/snapshots")).snapshots;
+  const all = await listedFor(root);
+  for (const [client, name] of [
+    [alice, "sso:alice"],
+    [bob, "sso:bob"],
+  ] as const) {
+    const listed = await listedFor(client);
+    for (const { id, createdBy, incidentId } of all) {
+      const row = listed.find((snapshot) => snapshot.id === id);
+      expect((await client.send("GET", `/api/v1/snapshots/${id}`)).status).toBe(row ? 200 : 404);
+      if (row) expect(row.mayRevoke).toBe(createdBy === name || incidentId !== ids.shared);
+    }
+    expect(listed.length).toBeLessThan(all.length);
+    expect(listed.map(({ createdBy }) => createdBy)).toEqual(expect.arrayContaining([name, "sso:root"]));
+  }
+  const revoke = async (client: Client) => (await client.send("DELETE", `/api/v1/snapshots/${hers.id}`)).status;
+  expect([await revoke(bob), await revoke(alice)]).toEqual([404, 204]);
 });
 
 test("a stream names only the incidents that its viewer may see", async () => {

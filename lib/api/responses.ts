@@ -11,7 +11,7 @@ import { liveLines } from "@/lib/model/api/live";
 import { mark } from "@/lib/model/api/marks";
 import { resourceHistory } from "@/lib/model/api/resource";
 import { runProgress, sourceFrame } from "@/lib/model/api/run";
-import { incidentReport, snapshotInfo } from "@/lib/model/api/sharing";
+import { incidentReport, listedSnapshot, snapshotInfo } from "@/lib/model/api/sharing";
 import { source } from "@/lib/model/api/sources";
 import { serverStatus } from "@/lib/model/api/status";
 import { clusterTrace, foundObject } from "@/lib/model/api/trace";
@@ -37,13 +37,15 @@ export const RESPONSES: Record<string, Content> = {
   "PUT /incidents/:id/mute": json(mute),
   "DELETE /incidents/:id/mute": {},
   "POST /incidents/:id/notes": json(mark),
+  "PATCH /notes/:id": json(mark),
   "DELETE /notes/:id": {},
   "GET /incidents/:id/export": {
     "text/html": z.string(),
     "text/markdown": z.string(),
     ...json(incidentReport),
   },
-  "GET /incidents/:id/snapshots": json(listOf("snapshots", snapshotInfo)),
+  "GET /incidents/:id/snapshots": json(listOf("snapshots", listedSnapshot)),
+  "GET /snapshots": pageOf("snapshots", listedSnapshot),
   "POST /incidents/:id/snapshots": json(snapshotInfo),
   "GET /snapshots/:id": json(incidentReport),
   "DELETE /snapshots/:id": {},

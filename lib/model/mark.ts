@@ -49,6 +49,8 @@ export interface Mark {
   changes?: FieldChange[];
   /** A field manager, or the author of a note. */
   by?: string;
+  /** On a note: its author has changed it since. */
+  edited?: boolean;
   /** On a note: what its author saw of the incident, and so may have written about. A reader must see as much. */
   about?: ObjectClass[];
   /** On `opened`, `regressed` and `recovered`: it comes from history that was read back, and did not just happen. */

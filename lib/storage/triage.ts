@@ -5,6 +5,7 @@ import type { Millis } from "@/lib/model/time";
 import { nextChange } from "./changes";
 import { readIncident } from "./incidents";
 import { markRow } from "./marks";
+import { REPEATED_WITHIN } from "./repeats";
 import { bodiesOf, inChunks, putRows } from "./rows";
 import type { Sql } from "./schema";
 
@@ -13,22 +14,45 @@ export async function readMutes(sql: Sql): Promise<Map<string, Mute>> {
   return new Map(rows.map(({ incident_id, body }) => [incident_id, JSON.parse(body) as Mute]));
 }
 
-/** Puts a person's mark on an incident's timeline, and with it sets the mute, or for null lifts it. */
-export async function saveTriage(
+/**
+ * Puts a person's mark on an incident's timeline, and with it sets the mute, or for null lifts it. Returns the mark,
+ * or the one that it only repeats.
+ */
+export function saveTriage(
   sql: Sql,
   scope: string,
   mark: Mark & { incidentId: string },
   mute?: Mute | null,
-): Promise<void> {
-  await sql.transaction().execute(async (db) => {
-    await putRows(db, "marks", [{ ...markRow(scope, mark, mark.time), seq: await nextChange(db) }]);
+): Promise<Mark> {
+  return sql.transaction().execute(async (db) => {
+    // This takes a lock, so a repeat that runs at the same time waits here and then sees the first.
+    const seq = await nextChange(db);
+    const repeated = await repeatedBy(db, mark);
+    if (!repeated) await putRows(db, "marks", [{ ...markRow(scope, mark, mark.time), seq }]);
     if (mute === null) await db.deleteFrom("mutes").where("incident_id", "=", mark.incidentId).execute();
     if (mute) {
       await putRows(db, "mutes", [{ incident_id: mark.incidentId, body: JSON.stringify(mute) }], {
         key: ["incident_id"],
       });
     }
+    return repeated ?? mark;
   });
+}
+
+/** A mute repeats only the latest change of mute, since one that was lifted in between is set anew. */
+async function repeatedBy(db: Sql, mark: Mark & { incidentId: string }): Promise<Mark | undefined> {
+  const isNote = mark.type === "note";
+  const rows = await db
+    .selectFrom("marks")
+    .select("body")
+    .where("incident_id", "=", mark.incidentId)
+    .where("type", "in", isNote ? ["note"] : ["muted", "unmuted"])
+    .where("time", ">", mark.time - REPEATED_WITHIN)
+    .orderBy("seq", "desc")
+    .execute();
+  return bodiesOf<Mark>(isNote ? rows : rows.slice(0, 1)).find(
+    ({ title, detail, by }) => title === mark.title && detail === mark.detail && by === mark.by,
+  );
 }
 
 export async function readNote(sql: Sql, id: string): Promise<(Mark & { incidentId: string }) | undefined> {
@@ -42,10 +66,23 @@ export async function readNote(sql: Sql, id: string): Promise<(Mark & { incident
   return bodiesOf<Mark & { incidentId: string }>(rows)[0];
 }
 
+/** A note that was deleted meanwhile stays deleted. */
+export async function replaceNote(sql: Sql, scope: string, note: Mark): Promise<void> {
+  await sql.transaction().execute(async (db) => {
+    await nextChange(db);
+    await db
+      .updateTable("marks")
+      .set({ body: JSON.stringify(note) })
+      .where("scope", "=", scope)
+      .where("id", "=", note.id)
+      .execute();
+  });
+}
+
 export async function removeNote(sql: Sql, scope: string, id: string): Promise<void> {
   await sql.transaction().execute(async (db) => {
-    await db.deleteFrom("marks").where("scope", "=", scope).where("id", "=", id).execute();
     await nextChange(db);
+    await db.deleteFrom("marks").where("scope", "=", scope).where("id", "=", id).execute();
   });
 }
 

@@ -17,6 +17,7 @@ export const inventoryRoutes: Route[] = [
       version: VERSION,
       publicUrl: services.publicUrl,
       viewer: viewerStore.access.viewer,
+      isAdmin: viewerStore.access.isAdmin,
       // With the database down, the problems are what matters.
       clusters: await listClusters(viewerStore).catch(() => []),
       problems: services.problems(),

@@ -3,12 +3,11 @@ import type { IncidentRecord } from "@/lib/model/incident";
 import type { IncidentReport } from "@/lib/model/views";
 import { readReport } from "@/lib/queries/incident";
 import { maskReports } from "@/lib/queries/masked-reports";
-import { createSnapshot, openSnapshot, revoke } from "@/lib/queries/snapshots";
+import { createSnapshot, listVisibleSnapshots, openSnapshot, revoke } from "@/lib/queries/snapshots";
 import { requireIncident, type ViewerStore, visibleRecords } from "@/lib/queries/viewer-store";
 import { REPORT_POLICY, renderHtml } from "@/lib/reports/html";
 import { renderMarkdown } from "@/lib/reports/markdown";
-import { listSnapshots } from "@/lib/storage/snapshots";
-import { flag } from "../parameters";
+import { flag, page } from "../parameters";
 import { defineRoute, type Route } from "../route";
 
 const DOCUMENTS = {
@@ -50,9 +49,18 @@ export const sharingRoutes: Route[] = [
     method: "GET",
     path: "/incidents/:id/snapshots",
     summary: "List an incident's snapshots",
-    handle: async ({ viewerStore, id }) => ({
-      snapshots: await listSnapshots(viewerStore.sql, (await requireIncident(viewerStore, id)).id),
-    }),
+    async handle({ viewerStore, id }) {
+      const record = await requireIncident(viewerStore, id);
+      const { snapshots } = await listVisibleSnapshots(viewerStore, { limit: Number.POSITIVE_INFINITY }, record.id);
+      return { snapshots };
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/snapshots",
+    summary: "List the snapshots that the viewer may open or revoke, latest first",
+    query: z.object(page),
+    handle: ({ viewerStore, query }) => listVisibleSnapshots(viewerStore, query),
   }),
   defineRoute({
     method: "POST",

@@ -1,8 +1,11 @@
 import { z } from "zod";
-import { addNote, deleteNote, muteIncident, unmuteIncident } from "@/lib/queries/triage";
+import { MAX_NOTE_LENGTH } from "@/lib/model/note";
+import { addNote, deleteNote, editNote, muteIncident, unmuteIncident } from "@/lib/queries/triage";
 import { requireIncident } from "@/lib/queries/viewer-store";
 import { duration } from "../parameters";
 import { defineRoute, type Route } from "../route";
+
+const note = z.strictObject({ text: z.string().meta({ minLength: 1, maxLength: MAX_NOTE_LENGTH }) });
 
 export const triageRoutes: Route[] = [
   defineRoute({
@@ -23,9 +26,16 @@ export const triageRoutes: Route[] = [
     method: "POST",
     path: "/incidents/:id/notes",
     summary: "Put a note on an incident's timeline",
-    body: z.strictObject({ text: z.string().trim().min(1).max(4000) }),
+    body: note,
     handle: async ({ viewerStore, id, body }) =>
       addNote(viewerStore, await requireIncident(viewerStore, id), body.text),
+  }),
+  defineRoute({
+    method: "PATCH",
+    path: "/notes/:id",
+    summary: "Change the text of one's own note",
+    body: note,
+    handle: ({ viewerStore, id, body }) => editNote(viewerStore, id, body.text),
   }),
   defineRoute({
     method: "DELETE",

@@ -16,6 +16,7 @@ export const mark = z
     incidentId: text.optional(),
     changes: z.array(z.object({ path: text, before: text.optional(), after: text.optional() })).optional(),
     by: text.optional().describe("A field manager, or the author of a note."),
+    edited: z.boolean().optional().describe("The author of a note has changed it since."),
     backfilled: z.boolean().optional().describe("It comes from history that was read back."),
   })
   .meta({ id: "Mark" });

@@ -18,6 +18,7 @@ export const serverStatus = z
     version: text,
     publicUrl: text.nullable().describe("Where links for colleagues point; null on a laptop."),
     viewer: z.object({ name: text, groups: z.array(text) }).nullable(),
+    isAdmin: z.boolean().describe("May manage imports and delete any note, as everyone may where nobody signs in."),
     clusters: z.array(clusterStatus),
     problems: z
       .array(text)
