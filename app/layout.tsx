@@ -7,6 +7,7 @@ import { Banners } from "@/components/shell/banners";
 import { PREFERENCES_COOKIE, parsePreferences } from "@/components/shell/preferences";
 import { Providers } from "@/components/shell/providers";
 import { TopBar } from "@/components/shell/top-bar";
+import { Toast } from "@/components/ui/toast";
 import "./globals.css";
 
 // Each response carries its own script nonce, so no page can be rendered ahead of time.
@@ -27,6 +28,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
                 <Banners />
                 {children}
               </main>
+              <Toast />
             </ImportQueue>
           </Prefetch>
         </Providers>

@@ -72,6 +72,8 @@ test("so is an incident, with its dialogs and its snapshot", async ({ page, demo
   await page.getByRole("button", { name: "Create a snapshot" }).click();
   const snapshot = await page.getByRole("list", { name: "Snapshots" }).getByRole("link").getAttribute("href");
   await inspect(page);
+  await visit(page, `${demo.url}/snapshots`);
+  await inspect(page);
   await visit(page, demo.url + snapshot);
   await inspect(page);
 });

@@ -136,3 +136,16 @@ test("a link to a failure opens at it, and one whose failure is gone says so", a
   await page.getByRole("button", { name: "Show the latest" }).click();
   await expect(selected).toBeVisible();
 });
+
+test("on a phone, evidence says which witness gave it, and a group keeps its count", async ({ page, sample }) => {
+  await page.setViewportSize({ width: 375, height: 740 });
+  await visit(page, await incidentPage(sample, ({ cause }) => cause === "forbidden"));
+  await expect(page.getByRole("list", { name: "Failures" }).getByText("log", { exact: true }).first()).toBeVisible();
+  await visit(page, `${sample.url}/?by=cause`);
+  await expect(
+    page
+      .getByRole("button", { expanded: false })
+      .getByText(/^\d+ failures?$/)
+      .first(),
+  ).toBeVisible();
+});

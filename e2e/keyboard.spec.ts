@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { incidentLinks, incidentPage, test, visit } from "./support/dashboard";
+import { clipboardText, incidentLinks, incidentPage, test, visit } from "./support/dashboard";
 
 test("a whole visit needs no mouse", async ({ page, sample }) => {
   const { keyboard } = page;
@@ -26,6 +26,30 @@ test("a whole visit needs no mouse", async ({ page, sample }) => {
   await expect(page.getByRole("option", { selected: true })).toContainText("ledger-password");
   await keyboard.press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toContainText("ledger-password");
+});
+
+test("Escape closes Share from inside its preview, Back returns to the row, and a copy says so", async ({
+  page,
+  sample,
+}) => {
+  const { keyboard } = page;
+  await visit(page, sample.url);
+  for (const key of ["j", "j", "Enter"]) await keyboard.press(key);
+  await page.getByRole("button", { name: "Share" }).click();
+  await page.frameLocator("iframe").getByRole("heading", { level: 1 }).click();
+  await keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toBeHidden();
+
+  await page.goBack();
+  await expect(incidentLinks(page).nth(1)).toBeFocused();
+  await keyboard.press("j");
+  await expect(incidentLinks(page).nth(2)).toBeFocused();
+
+  await keyboard.press("ControlOrMeta+k");
+  await keyboard.type("copy a link");
+  await keyboard.press("Enter");
+  await expect(page.getByText("The link was copied.")).toBeVisible();
+  expect(await clipboardText(page)).toBe(page.url());
 });
 
 test("the theme and the clock are chosen once, and kept", async ({ page, sample }) => {

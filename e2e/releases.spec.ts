@@ -4,6 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 import { KEEP_EVERYTHING, storedFacts } from "./releases/stored-facts";
 import { startRetrace, temporaryFolder } from "./support/retrace";
+import { sampleLog } from "./support/sample-log";
 
 const FOLDER = join(import.meta.dirname, "releases");
 const unpacked = (name: string): Buffer => gunzipSync(readFileSync(join(FOLDER, name)));
@@ -17,6 +18,17 @@ for (const store of readdirSync(FOLDER).filter((name) => name.endsWith(".db.gz")
     const retrace = await startRetrace(KEEP_EVERYTHING, { dataDir });
     const recorded = JSON.parse(unpacked(`${version}.json.gz`).toString());
     expect(await storedFacts(retrace)).toMatchObject(recorded);
+
+    await test.step("and is whole again after an import that adds to its incidents is removed", async () => {
+      const imports = `${retrace.url}/api/v1/imports`;
+      expect((await retrace.get("/api/v1/imports")).imports).toMatchObject([{ name: "sample.log" }]);
+      const data = sampleLog().replaceAll("2026-03-09", "2026-03-10");
+      const later = await (await page.request.post(`${imports}?name=later.log`, { data })).json();
+      expect(later.incidentIds.filter((id) => id in recorded)).not.toEqual([]);
+      expect(later.failures).toBeGreaterThan(0);
+      expect((await page.request.delete(`${imports}/${later.id}`)).status()).toBe(204);
+      expect(await storedFacts(retrace)).toMatchObject(recorded);
+    });
 
     const [id] = Object.keys(recorded);
     await page.goto(`${retrace.url}/incidents/${id}`);

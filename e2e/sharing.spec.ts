@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 import { expect, type Page } from "@playwright/test";
-import { clipboardText, incidentPage, test, visit } from "./support/dashboard";
-import { HOSTILE } from "./support/sample-log";
+import { clipboardText, importText, incidentPage, test, visit } from "./support/dashboard";
+import { HOSTILE, sampleLog } from "./support/sample-log";
 
 const isDenial = ({ cause }) => cause === "forbidden";
 
@@ -47,7 +47,7 @@ test("a snapshot opens for a colleague until it is revoked", async ({ page, coll
   await visit(page, await incidentPage(sample, isDenial));
   await page.getByRole("button", { name: "Share" }).click();
   await page.getByRole("checkbox", { name: "Mask names" }).check();
-  await page.getByRole("button", { name: "Create a snapshot" }).click();
+  await page.getByRole("button", { name: "Create a snapshot" }).dblclick();
   await page.getByRole("button", { name: "Copy the snapshot's link" }).click();
   const link = await clipboardText(page);
 
@@ -59,6 +59,7 @@ test("a snapshot opens for a colleague until it is revoked", async ({ page, coll
   expect(await colleague.content()).not.toContain("storefront-operator");
 
   await page.getByRole("button", { name: "Revoke" }).click();
+  await page.getByRole("button", { name: "Revoke for everyone" }).click();
   await expect(page.getByRole("list", { name: "Snapshots" })).toBeHidden();
   expect(await visit(colleague, link)).toBe(404);
   await expect(colleague.getByRole("heading", { level: 1 })).toHaveText("This snapshot was revoked");
@@ -72,6 +73,22 @@ test("a snapshot can be revoked on its own page", async ({ page, sample, expecte
   await page.getByRole("button", { name: "Revoke", exact: true }).click();
   await page.getByRole("button", { name: "Revoke for everyone" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("This snapshot was revoked");
+});
+
+test("a snapshot whose incident is gone is still listed, and revoked there", async ({ page, blank }) => {
+  await importText(blank, "operator.log", sampleLog());
+  const { id, title } = (await blank.incidents()).find(isDenial);
+  await page.request.post(`${blank.url}/api/v1/incidents/${id}/snapshots`, { data: {} });
+  await page.request.delete(`${blank.url}/api/v1/clusters/files`);
+  await visit(page, blank.url);
+  await page.getByRole("link", { name: "Snapshots" }).click();
+  const row = page.getByRole("list", { name: "Snapshots" }).getByRole("listitem");
+  await expect(row).toContainText("Its incident is gone");
+  await expect(row.getByRole("link")).toHaveText(title);
+  await row.getByRole("button", { name: "Revoke" }).click();
+  expect((await blank.get("/api/v1/snapshots")).snapshots).toHaveLength(1);
+  await page.getByRole("button", { name: "Revoke for everyone" }).dblclick();
+  await expect(page.getByText("There are no snapshots")).toBeVisible();
 });
 
 test("a link whose range was cut short says so, and leads to the whole view", async ({

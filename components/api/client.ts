@@ -30,6 +30,6 @@ export async function getJson<T>(path: string, signal?: AbortSignal): Promise<T>
   return (await request(path, { signal })).json();
 }
 
-export function send(method: "POST" | "PUT" | "DELETE", path: string, body: object = {}): Promise<Response> {
+export function send(method: "POST" | "PUT" | "PATCH" | "DELETE", path: string, body: object = {}): Promise<Response> {
   return request(path, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 }

@@ -7,7 +7,7 @@ import {
   useQuery,
   useQueryClient,
 } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useMemo, useRef } from "react";
 import type { ServerStatus } from "@/lib/model/views";
 import { getJson } from "./client";
 import { answerKey, LIVE, pagesKey } from "./query-keys";
@@ -70,10 +70,26 @@ export function usePagedList<T>(path: string, field: string, keyOf: (item: T) =>
   };
 }
 
-/** A write. It stays pending until the page shows its effect. */
+/** A write. It stays pending until the page shows its effect, and until then a second call does nothing. */
 export function useAction<Input = void, Output = unknown>(
   action: (input: Input) => Promise<Output>,
 ): UseMutationResult<Output, Error, Input> {
   const client = useQueryClient();
-  return useMutation({ mutationFn: action, onSuccess: () => client.invalidateQueries({ queryKey: [LIVE] }) });
+  // The second click of a double click can come before a render has disabled the button.
+  const running = useRef(false);
+  const write = useMutation({
+    mutationFn: action,
+    onSuccess: () => client.invalidateQueries({ queryKey: [LIVE] }),
+    onSettled: () => {
+      running.current = false;
+    },
+  });
+  return {
+    ...write,
+    mutate(...call) {
+      if (running.current) return;
+      running.current = true;
+      write.mutate(...call);
+    },
+  };
 }

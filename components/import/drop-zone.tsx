@@ -6,7 +6,7 @@ export function DropZone(): ReactNode {
   const { add } = useImports();
 
   function choose({ target }: ChangeEvent<HTMLInputElement>): void {
-    add([...(target.files ?? [])]);
+    void add([...(target.files ?? [])]);
     target.value = "";
   }
 

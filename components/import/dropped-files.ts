@@ -1,3 +1,6 @@
+import { isToolState } from "@/lib/model/tool-state";
+import { tarOf } from "./tar";
+
 async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
   const reader = folder.createReader();
   const children: FileSystemEntry[] = [];
@@ -9,21 +12,24 @@ async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemE
   }
 }
 
-async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
-  if (entry.isDirectory) {
-    const visible = (await childrenOf(entry as FileSystemDirectoryEntry)).filter(({ name }) => !name.startsWith("."));
-    return (await Promise.all(visible.map(filesUnder))).flat();
-  }
-  const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-  // In a dump, the path says which pod a log came from.
-  return [new File([file], entry.fullPath.slice(1))];
+async function filesUnder(folder: FileSystemDirectoryEntry, path = ""): Promise<[path: string, file: File][]> {
+  const children = (await childrenOf(folder)).filter(({ name }) => !isToolState(name));
+  // The order in which the server reads a folder of its own.
+  children.sort((a, b) => Number(a.isDirectory) - Number(b.isDirectory) || (a.name < b.name ? -1 : 1));
+  const found = children.map(async (child): ReturnType<typeof filesUnder> => {
+    if (child.isDirectory) return filesUnder(child as FileSystemDirectoryEntry, `${path}${child.name}/`);
+    const file = await new Promise<File>((resolve, reject) => (child as FileSystemFileEntry).file(resolve, reject));
+    return [[path + child.name, file]];
+  });
+  return (await Promise.all(found)).flat();
 }
 
-/** The files of a drop, with folders opened. It must be called while the event is being handled. */
+/** The files of a drop. A folder becomes one archive, so that it is read as one. It must be called while the event is being handled. */
 export async function droppedFiles({ items }: DataTransfer): Promise<File[]> {
-  const found = [...items].map((item) => {
+  const found = [...items].map(async (item) => {
     const entry = item.webkitGetAsEntry();
-    return entry?.isDirectory ? filesUnder(entry) : (item.getAsFile() ?? []);
+    if (!entry?.isDirectory) return item.getAsFile() ?? [];
+    return tarOf(entry.name, await filesUnder(entry as FileSystemDirectoryEntry));
   });
   return (await Promise.all(found)).flat();
 }

@@ -5,24 +5,36 @@ import { FileUp } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, use, useRef, useState } from "react";
 import { withQuery } from "@/components/api/addresses";
-import { request } from "@/components/api/client";
+import { ApiError, request } from "@/components/api/client";
 import { LIVE } from "@/components/api/query-keys";
 import { messageOf } from "@/lib/model/errors";
 import type { ImportResult } from "@/lib/model/views";
 import { useDropAndPaste } from "./use-drop-and-paste";
 
-export type Upload = { id: number; name: string; size: number } & (
+/** The same file would get the same answer again. */
+const REFUSALS = [400, 403, 413];
+
+export type Upload = { id: number; file: File } & (
   | { state: "queued" | "reading" }
   | { state: "done"; result: ImportResult }
-  | { state: "failed"; reason: string }
+  | { state: "failed"; reason: string; isRefused: boolean }
 );
 
 interface Imports {
   uploads: Upload[];
-  add(files: File[]): void;
+  /** Resolves to whether all of them were taken. */
+  add(files: File[]): Promise<boolean>;
+  retry(upload: Upload): void;
+  /** Takes down what was said of an import that has been removed. */
+  forget(importId: string): void;
 }
 
-const ImportsContext = createContext<Imports>({ uploads: [], add: () => {} });
+const ImportsContext = createContext<Imports>({
+  uploads: [],
+  add: async () => false,
+  retry: () => {},
+  forget: () => {},
+});
 
 export function useImports(): Imports {
   return use(ImportsContext);
@@ -38,31 +50,47 @@ export function ImportQueue({ children }: { children: ReactNode }): ReactNode {
   const router = useRouter();
   const client = useQueryClient();
   const [uploads, setUploads] = useState<Upload[]>([]);
-  const queue = useRef({ tail: Promise.resolve(), length: 0 });
+  const queue = useRef({ tail: Promise.resolve(true), length: 0 });
 
-  function enqueue(file: File): void {
-    const known = { id: queue.current.length++, name: file.name, size: file.size };
+  const drop = (isDropped: (one: Upload) => boolean): void => setUploads((all) => all.filter((one) => !isDropped(one)));
+
+  function enqueue(file: File): Promise<boolean> {
+    const known = { id: queue.current.length++, file };
     const report = (next: Upload): void => setUploads((all) => all.map((one) => (one.id === next.id ? next : one)));
     setUploads((all) => [{ ...known, state: "queued" }, ...all]);
     queue.current.tail = queue.current.tail.then(async () => {
       report({ ...known, state: "reading" });
       try {
-        report({ ...known, state: "done", result: await upload(file) });
+        const result = await upload(file);
+        report({ ...known, state: "done", result });
+        return result.outcome !== "skipped";
       } catch (error) {
-        report({ ...known, state: "failed", reason: messageOf(error) });
+        const isRefused = error instanceof ApiError && REFUSALS.includes(error.status);
+        report({ ...known, state: "failed", reason: messageOf(error), isRefused });
+        return false;
+      } finally {
+        void client.invalidateQueries({ queryKey: [LIVE] });
       }
-      void client.invalidateQueries({ queryKey: [LIVE] });
     });
+    return queue.current.tail;
   }
 
-  function add(files: File[]): void {
-    files.forEach(enqueue);
+  async function add(files: File[]): Promise<boolean> {
+    const taken = Promise.all(files.map(enqueue));
     if (files.length > 0 && location.pathname !== "/import") router.push("/import");
+    return (await taken).every(Boolean);
   }
+
+  function retry({ id, file }: Upload): void {
+    drop((one) => one.id === id);
+    void enqueue(file);
+  }
+
+  const forget = (importId: string): void => drop((one) => one.state === "done" && one.result.id === importId);
 
   const dragging = useDropAndPaste(add);
   return (
-    <ImportsContext value={{ uploads, add }}>
+    <ImportsContext value={{ uploads, add, retry, forget }}>
       {children}
       {dragging && (
         <div className="pointer-events-none fixed inset-0 z-50 bg-page/90 p-6">

@@ -1,24 +1,29 @@
 "use client";
 
-import { CircleCheck, CircleX, Clock } from "lucide-react";
+import { CircleX, Clock } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { useServerStatus } from "@/components/api/hooks";
+import { withQuery } from "@/components/api/addresses";
+import { useAction, useServerStatus } from "@/components/api/hooks";
 import { IncidentList } from "@/components/incidents/incident-list";
 import { Button, buttonStyle } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { counted } from "@/components/ui/numbers";
 import { PageHeader } from "@/components/ui/page-header";
 import { Panel, PanelMessage } from "@/components/ui/panel";
 import { SteadyArea } from "@/components/ui/steady-rows";
 import { DropZone } from "./drop-zone";
+import { ImportList } from "./import-list";
 import { ImportProgressBar } from "./import-progress";
 import { type Upload, useImports } from "./import-queue";
+import { ImportResultNotice } from "./import-result";
+import { LoadDemo } from "./load-demo";
 import { pastedFile } from "./use-drop-and-paste";
 
 function UploadState({ upload }: { upload: Upload }): ReactNode {
   const importing = useServerStatus()?.importing;
-  const { name, size } = upload;
+  const { retry } = useImports();
+  const { name, size } = upload.file;
   switch (upload.state) {
     case "queued":
       return (
@@ -30,35 +35,35 @@ function UploadState({ upload }: { upload: Upload }): ReactNode {
       return <ImportProgressBar progress={{ bytes: 0, lines: 0, ...importing, name, totalBytes: size }} />;
     case "failed":
       return (
-        <Notice role="alert" tone="danger" icon={CircleX} title={`${name} was not imported.`}>
+        <Notice
+          role="alert"
+          tone="danger"
+          icon={CircleX}
+          title={`${name} was not imported.`}
+          action={
+            !upload.isRefused && (
+              <Button small onClick={() => retry(upload)}>
+                Try again
+              </Button>
+            )
+          }
+        >
           {upload.reason}
         </Notice>
       );
-    case "done": {
-      const { lines, failures, incidentIds, warnings } = upload.result;
-      const found = `${counted(failures, "failure")} in ${counted(incidentIds.length, "incident")}`;
-      return (
-        <Notice role="status" tone={warnings.length > 0 ? "caution" : "good"} icon={CircleCheck} title={`${name}:`}>
-          {lines > 0 && `${counted(lines, "line")} read, `}
-          {incidentIds.length > 0 ? found : "no failures found"}.
-          <ul className="list-disc pl-4">
-            {[...new Set(warnings)].map((warning) => (
-              <li key={warning}>{warning}</li>
-            ))}
-          </ul>
-        </Notice>
-      );
-    }
+    case "done":
+      return <ImportResultNotice name={name} result={upload.result} />;
   }
 }
 
 function PasteBox(): ReactNode {
   const { add } = useImports();
   const [text, setText] = useState("");
+  const write = useAction((text: string) => add([pastedFile(text)]));
 
   function submit(): void {
-    add([pastedFile(text)]);
-    setText("");
+    // It stays until it is stored, and so does whatever was typed meanwhile.
+    write.mutate(text, { onSuccess: (isTaken) => setText((current) => (isTaken && current === text ? "" : current)) });
   }
 
   return (
@@ -72,7 +77,7 @@ function PasteBox(): ReactNode {
         onChange={(event) => setText(event.target.value)}
         className="field h-auto w-full py-2 font-mono text-xs placeholder:font-sans placeholder:text-sm"
       />
-      <Button type="submit" disabled={!text.trim()}>
+      <Button type="submit" disabled={!text.trim() || write.isPending}>
         Import text
       </Button>
     </form>
@@ -81,6 +86,9 @@ function PasteBox(): ReactNode {
 
 export function ImportView(): ReactNode {
   const { uploads } = useImports();
+  const router = useRouter();
+  const status = useServerStatus();
+  const offersDemo = status?.isAdmin && !status.clusters.some(({ type }) => type === "recording");
   const openOverview = (
     <Link href="/?cluster=files" className={buttonStyle({ small: true, variant: "ghost" })}>
       Open in the overview
@@ -101,11 +109,18 @@ export function ImportView(): ReactNode {
           <UploadState key={upload.id} upload={upload} />
         ))}
       </div>
+      <ImportList />
       <SteadyArea>
         <Panel title="Found in imported files" actions={openOverview} className="overflow-clip">
           <IncidentList path="/incidents?cluster=files&limit=50" empty={<PanelMessage>Nothing yet.</PanelMessage>} />
         </Panel>
       </SteadyArea>
+      {offersDemo && (
+        <div className="flex flex-wrap items-center gap-3 text-muted">
+          <LoadDemo onLoaded={(cluster) => router.push(withQuery("/", { cluster }))} />A recording of a test cluster,
+          with its failures, proofs and fixes.
+        </div>
+      )}
     </div>
   );
 }

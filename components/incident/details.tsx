@@ -57,6 +57,14 @@ export function Details({ incident }: { incident: IncidentDetail }): ReactNode {
         </p>
       ))
     : [];
+  const imported = (incident.imports ?? []).map(({ id, name, importedAt }) => (
+    <p key={id}>
+      <LiveLink href={`/import#${id}`}>{name}</LiveLink>{" "}
+      <span className="text-xs text-muted">
+        <Time at={importedAt} />
+      </span>
+    </p>
+  ));
   const factRows = Object.entries(FACT_LABELS).map(([name, label]): [string, ReactNode] => {
     const value = facts[name as keyof Facts];
     return [label, value && <LongText key={name} text={value} limit={120} />];
@@ -66,7 +74,7 @@ export function Details({ incident }: { incident: IncidentDetail }): ReactNode {
       <Properties
         rows={[
           ["Culprit", culprit && `${culprit.type} ${qualifiedName(culprit)}`],
-          ["Cluster", cluster?.name ?? "Imported files"],
+          imported.length > 0 ? ["Imported from", imported] : ["Cluster", cluster?.name ?? "Imported files"],
           ["Controller", incident.controllers.join(", ")],
           ["Runs as", followed.length > 0 && followed],
           ["First failure", firstSeen && <Time key="first" at={firstSeen} />],

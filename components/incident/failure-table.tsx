@@ -33,7 +33,7 @@ export function FailureTable({ failures, selectedId, request = "", children }: F
                 className="flex h-7 w-full items-center gap-3 border-l-2 border-transparent pr-4 pl-3.5 text-left text-xs text-soft -outline-offset-2 hover:bg-inset aria-pressed:border-accent aria-pressed:bg-accent-wash aria-pressed:text-ink"
               >
                 {time && <Time at={time} />}
-                <span className="w-14 shrink-0 text-muted capitalize max-sm:hidden">{witness}</span>
+                <span className="w-14 shrink-0 text-muted capitalize">{witness}</span>
                 {resource && <span className="w-40 shrink-0 truncate font-medium max-sm:flex-1">{resource.name}</span>}
                 <span className={`flex-1 truncate font-mono ${resource ? "max-sm:hidden" : ""}`}>{summary}</span>
                 {repeats > 1 && <span className="text-muted tabular-nums">×{formatCount(repeats)}</span>}

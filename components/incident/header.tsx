@@ -16,6 +16,13 @@ import { counted } from "@/components/ui/numbers";
 import type { IncidentDetail } from "@/lib/model/views";
 
 const LONG_TITLE = 110;
+const LONG_NAME = 80;
+
+function placeOf({ cluster, imports = [] }: IncidentDetail): string {
+  const [first] = imports;
+  if (cluster || !first) return cluster?.name ?? "imported files";
+  return imports.length > 1 || first.name.length > LONG_NAME ? counted(imports.length, "import") : first.name;
+}
 
 export function IncidentHeader({ incident, actions }: { incident: IncidentDetail; actions?: ReactNode }): ReactNode {
   const victims = describeVictims(incident);
@@ -29,7 +36,7 @@ export function IncidentHeader({ incident, actions }: { incident: IncidentDetail
         {incident.recording && <Badge {...RECORDING} />}
         <span className="min-w-0 sm:ml-1 text-xs text-muted wrap-anywhere">
           <LiveLink href={`/causes#${encodeURIComponent(incident.cause)}`}>{causeLabel(incident.cause)}</LiveLink>
-          {` in ${incident.cluster?.name ?? "imported files"}`}
+          {` in ${placeOf(incident)}`}
         </span>
       </div>
       <div className="flex gap-2 max-sm:order-last">{actions}</div>

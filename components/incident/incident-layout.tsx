@@ -8,9 +8,9 @@ import { Diagnosis } from "./diagnosis";
 import { ErrorChain } from "./error-chain";
 import { Fixes } from "./fixes";
 import { IncidentHeader } from "./header";
+import { History } from "./notes";
 import { StatusNotices } from "./status-notices";
 import { Symptoms } from "./symptoms";
-import { History } from "./triage";
 
 interface IncidentLayoutProps {
   incident: IncidentDetail;

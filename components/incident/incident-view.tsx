@@ -17,8 +17,9 @@ import { updateUrl } from "@/components/ui/url-state";
 import type { IncidentDetail, Timeline } from "@/lib/model/views";
 import { Evidence } from "./evidence";
 import { IncidentLayout } from "./incident-layout";
+import { NoteForm } from "./notes";
 import { timelinePath } from "./paths";
-import { MuteMenu, MuteNotice, NoteForm } from "./triage";
+import { MuteMenu, MuteNotice } from "./triage";
 
 function zoomTo(span?: Span): void {
   updateUrl({ ...spanParams(span), failure: undefined, at: undefined });

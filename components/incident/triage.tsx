@@ -1,18 +1,15 @@
 import { Bell, BellOff } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { incidentAddress } from "@/components/api/addresses";
 import { send } from "@/components/api/client";
 import { useAction } from "@/components/api/hooks";
 import { ErrorNotice } from "@/components/api/loaded";
 import { Time } from "@/components/time/time";
-import { MarkList } from "@/components/timeline/mark-list";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { Panel } from "@/components/ui/panel";
 import { Popover } from "@/components/ui/popover";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
-import type { IncidentDetail, MarkView } from "@/lib/model/views";
-import { DeleteNoteButton } from "./delete-note-button";
+import type { IncidentDetail } from "@/lib/model/views";
 
 const MUTES = [
   ["Until it gets worse", undefined],
@@ -65,66 +62,5 @@ export function MuteNotice({ incident: { id, mute } }: { incident: IncidentDetai
       </Notice>
       <ErrorNotice error={unmute.error} />
     </>
-  );
-}
-
-export function NoteForm({ id }: { id: string }): ReactNode {
-  const [text, setText] = useState("");
-  const add = useAction((text: string) => send("POST", `${incidentAddress(id)}/notes`, { text }));
-  const ready = text.trim() !== "" && !add.isPending;
-
-  function submit(): void {
-    if (ready) add.mutate(text, { onSuccess: () => setText((current) => (current === text ? "" : current)) });
-  }
-
-  function submitOnModEnter({ key, metaKey, ctrlKey }: KeyboardEvent): void {
-    if (key === "Enter" && (metaKey || ctrlKey)) submit();
-  }
-
-  return (
-    <form action={submit} className="grid gap-2">
-      <textarea
-        aria-label="Note"
-        placeholder="What have you tried or found?"
-        rows={2}
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-        onKeyDown={submitOnModEnter}
-        className="field h-auto py-1.5"
-      />
-      <ErrorNotice error={add.error} />
-      <Button small type="submit" disabled={!ready} className="justify-self-end">
-        Add note
-      </Button>
-    </form>
-  );
-}
-
-function deleteButtonFor({ type, id }: MarkView): ReactNode {
-  return (
-    type === "note" && (
-      <>
-        {" "}
-        · <DeleteNoteButton id={id} />
-      </>
-    )
-  );
-}
-
-export function History({
-  incident: { history = [] },
-  form,
-}: {
-  incident: IncidentDetail;
-  form?: ReactNode;
-}): ReactNode {
-  if (!form && history.length === 0) return null;
-  return (
-    <Panel title="Notes and history">
-      <div className="grid grid-cols-1 gap-3 p-4">
-        {form}
-        {history.length > 0 && <MarkList marks={history} actions={form ? deleteButtonFor : undefined} />}
-      </div>
-    </Panel>
   );
 }

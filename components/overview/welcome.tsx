@@ -1,10 +1,8 @@
-import { Play, Unplug } from "lucide-react";
+import { Unplug } from "lucide-react";
 import type { ReactNode } from "react";
-import { send } from "@/components/api/client";
-import { useAction, useApi } from "@/components/api/hooks";
-import { ErrorNotice } from "@/components/api/loaded";
+import { useApi } from "@/components/api/hooks";
 import { DropZone } from "@/components/import/drop-zone";
-import { Button } from "@/components/ui/button";
+import { LoadDemo } from "@/components/import/load-demo";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
 import { Prose } from "@/components/ui/prose";
@@ -26,7 +24,6 @@ function Way({ title, text, children }: { title: string; text: string; children:
 export function Welcome({ reasons }: { reasons: string[] }): ReactNode {
   // A connection that fails stores nothing, so no event would bring its reason.
   useApi("/status", { refetchInterval: 2 * SECOND });
-  const demo = useAction(() => send("POST", "/demo"));
   return (
     <div className="mx-auto grid max-w-3xl gap-4 sm:py-10">
       <div>
@@ -42,16 +39,7 @@ export function Welcome({ reasons }: { reasons: string[] }): ReactNode {
       ))}
       <div className="card divide-y">
         <Way title="See it at work" text="A recording of a test cluster, with its failures, proofs and fixes.">
-          <Button
-            variant="primary"
-            icon={Play}
-            disabled={demo.isPending}
-            onClick={() => demo.mutate()}
-            className="w-fit"
-          >
-            {demo.isPending ? "Loading the demo…" : "Load the demo"}
-          </Button>
-          <ErrorNotice error={demo.error} />
+          <LoadDemo primary />
         </Way>
         <Way title="Import a file" text="A controller's log, kubectl output, or a whole support archive.">
           <DropZone />

@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { Download, Share } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, type SyntheticEvent, useState } from "react";
 import { incidentAddress, withQuery } from "@/components/api/addresses";
 import { request } from "@/components/api/client";
 import { useServerStatus } from "@/components/api/hooks";
@@ -40,6 +40,13 @@ function Way({ title, text, children }: { title: string; text: string; children:
   );
 }
 
+/** A key goes only to the document that has the focus. The frame shares this origin, but may run no script. */
+function passOnEscape({ currentTarget: frame }: SyntheticEvent<HTMLIFrameElement>): void {
+  frame.contentDocument?.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") frame.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+  });
+}
+
 function Preview({ format, query }: { format: Format; query: UseQueryResult<string> }): ReactNode {
   return (
     <div className="card relative min-h-80 flex-1 overflow-hidden">
@@ -48,7 +55,8 @@ function Preview({ format, query }: { format: Format; query: UseQueryResult<stri
           format === "html" ? (
             <iframe
               title="Preview of the report"
-              sandbox=""
+              sandbox="allow-same-origin"
+              onLoad={passOnEscape}
               srcDoc={text}
               className="absolute size-[125%] origin-top-left scale-80"
             />

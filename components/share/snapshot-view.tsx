@@ -13,6 +13,7 @@ import { Time } from "@/components/time/time";
 import { IncidentTimeline } from "@/components/timeline/incident-timeline";
 import { Notice } from "@/components/ui/notice";
 import { Panel, PanelMessage } from "@/components/ui/panel";
+import { isSample } from "@/lib/model/sample";
 import type { IncidentReport } from "@/lib/model/views";
 import { CopyLinkButton } from "./copy-link-button";
 import { RevokeButton } from "./revoke-button";
@@ -26,7 +27,12 @@ function FrozenEvidence({ report }: { report: IncidentReport }): ReactNode {
   );
   const selected = failures.find(({ id }) => id === params.get("failure")) ?? failures[0];
   return (
-    <Panel id="evidence" title="Evidence" note="a sample, latest first" actions={<ResourceChip />}>
+    <Panel
+      id="evidence"
+      title="Evidence"
+      note={isSample(report) ? "a sample, latest first" : "latest first"}
+      actions={<ResourceChip />}
+    >
       {selected ? (
         <>
           <FailureTable failures={failures} selectedId={selected.id} />
@@ -47,7 +53,7 @@ export function SnapshotView({ id, report }: { id: string; report: IncidentRepor
         incident={incident}
         actions={
           <>
-            <RevokeButton id={id} />
+            <RevokeButton id={id} onRevoked={() => location.reload()} />
             <CopyLinkButton />
           </>
         }

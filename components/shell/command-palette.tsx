@@ -11,6 +11,7 @@ import { useObjectItems } from "@/components/trace/use-object-items";
 import { copyText } from "@/components/ui/clipboard";
 import { Dialog } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
+import { showToast } from "@/components/ui/toast";
 import { qualifiedName } from "@/lib/model/ref";
 import type { ControllerSummary, Incident } from "@/lib/model/views";
 import { usePreferences } from "./providers";
@@ -25,6 +26,13 @@ interface Item {
   icon: LucideIcon;
   keys?: string;
   run(): unknown;
+}
+
+function copyLink(link: string): Promise<void> {
+  return copyText(link).then(
+    () => showToast("The link was copied."),
+    () => showToast("The link could not be copied."),
+  );
 }
 
 function useItems(text: string): Record<string, Item[]> {
@@ -42,7 +50,7 @@ function useItems(text: string): Record<string, Item[]> {
   return {
     "Go to": matching(SECTIONS.map(({ label, icon, key, href }) => ({ label, icon, keys: `g ${key}`, run: go(href) }))),
     Actions: matching([
-      { label: "Copy a link to this view", icon: Link2, run: () => copyText(link()) },
+      { label: "Copy a link to this view", icon: Link2, run: () => copyLink(link()) },
       { label: "Use the dark theme", icon: Moon, run: () => change({ theme: "dark" }) },
       { label: "Use the light theme", icon: Sun, run: () => change({ theme: "light" }) },
       { label: "Use the system's theme", icon: SunMoon, run: () => change({ theme: "system" }) },

@@ -1,4 +1,4 @@
-import { BookOpen, Cable, Cpu, type LucideIcon, ScrollText, Siren, Upload, Zap } from "lucide-react";
+import { BookOpen, Cable, Camera, Cpu, type LucideIcon, ScrollText, Siren, Upload, Zap } from "lucide-react";
 
 interface Section {
   label: string;
@@ -11,11 +11,12 @@ interface Section {
 }
 
 export const SECTIONS: Section[] = [
-  { label: "Incidents", href: "/", icon: Siren, key: "i", includes: ["incidents", "resource", "snapshots"] },
+  { label: "Incidents", href: "/", icon: Siren, key: "i", includes: ["incidents", "resource"] },
   { label: "Controllers", href: "/controllers", icon: Cpu, key: "c", includes: ["controller"] },
   { label: "Logs", href: "/logs", icon: ScrollText, key: "l" },
   { label: "Events", href: "/events", icon: Zap, key: "e" },
   { label: "Sources", href: "/sources", icon: Cable, key: "s" },
   { label: "Causes", href: "/causes", icon: BookOpen, key: "a" },
+  { label: "Snapshots", href: "/snapshots", icon: Camera, key: "n" },
   { label: "Import", href: "/import", icon: Upload, key: "u" },
 ];

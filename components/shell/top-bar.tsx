@@ -9,15 +9,9 @@ import { Link } from "@/components/ui/link";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
 import { CommandPalette } from "./command-palette";
 import { ConnectionState } from "./connection-state";
+import { focusRow, useRowFocusAfterBack } from "./row-focus";
 import { SECTIONS } from "./sections";
 import { SettingsMenu } from "./settings-menu";
-
-/** Moves the focus through the page's rows, which carry `data-row`. */
-function focusRow(step: 1 | -1): void {
-  const rows = [...document.querySelectorAll<HTMLElement>("[data-row]")];
-  const current = rows.findIndex((row) => row.matches(":focus"));
-  rows[Math.max(0, current + step)]?.focus();
-}
 
 function Logo(): ReactNode {
   return (
@@ -39,6 +33,7 @@ export function TopBar(): ReactNode {
   const router = useRouter();
   const segment = usePathname().split("/")[1] ?? "";
   const [paletteOpen, setPaletteOpen] = useState(false);
+  useRowFocusAfterBack();
   useShortcuts({
     "mod+k": () => setPaletteOpen(!paletteOpen),
     "?": () => setPaletteOpen(true),

@@ -3,8 +3,9 @@
 import { Cable, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { send } from "@/components/api/client";
-import { useAction, useApi, useServerStatus } from "@/components/api/hooks";
-import { ErrorNotice, Loaded } from "@/components/api/loaded";
+import { ConfirmAction } from "@/components/api/confirm-action";
+import { useApi, useServerStatus } from "@/components/api/hooks";
+import { Loaded } from "@/components/api/loaded";
 import { Badge, SignalIcon } from "@/components/ui/badge";
 import { Button, buttonStyle } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -12,7 +13,6 @@ import { Link } from "@/components/ui/link";
 import { counted } from "@/components/ui/numbers";
 import { PageHeader } from "@/components/ui/page-header";
 import { Panel, PanelMessage } from "@/components/ui/panel";
-import { Popover } from "@/components/ui/popover";
 import { SIGHTS, SOURCE_TYPES } from "@/lib/model/inventory";
 import type { ServerStatus, SourceView } from "@/lib/model/views";
 import { signalOf, useSourceSignal } from "./signals";
@@ -21,23 +21,29 @@ import { SourceTable } from "./source-table";
 type Cluster = ServerStatus["clusters"][number];
 
 function RemoveButton({ cluster }: { cluster: Cluster }): ReactNode {
-  const remove = useAction(() => send("DELETE", `/clusters/${encodeURIComponent(cluster.key)}`));
+  const isFiles = cluster.type === "files";
   const trigger = (
     <Button small variant="ghost" icon={Trash2}>
-      Remove
+      {isFiles ? "Remove all" : "Remove"}
     </Button>
   );
   return (
-    <Popover label={`Remove ${cluster.name}`} trigger={trigger} className="grid w-72 gap-2.5 p-3">
-      <p>
-        This deletes {cluster.type === "files" ? "every imported" : "the demo's"} incident, with its notes. Files on
-        your disk are not touched.
-      </p>
-      <ErrorNotice error={remove.error} />
-      <Button variant="primary" disabled={remove.isPending} onClick={() => remove.mutate()}>
-        Remove from Retrace
-      </Button>
-    </Popover>
+    <>
+      {isFiles && (
+        <Link href="/import" className={buttonStyle({ small: true, variant: "ghost" })}>
+          Remove one
+        </Link>
+      )}
+      <ConfirmAction
+        label={`Remove ${cluster.name}`}
+        trigger={trigger}
+        confirmation="Remove from Retrace"
+        action={() => send("DELETE", `/clusters/${encodeURIComponent(cluster.key)}`)}
+      >
+        This deletes every incident of {isFiles ? "every import" : cluster.name}. Notes, snapshots and the files on your
+        disk stay.
+      </ConfirmAction>
+    </>
   );
 }
 

@@ -28,9 +28,14 @@ export function formatTime(rfc3339: string): string {
   return `${rfc3339.slice(0, 10)} ${rfc3339.slice(11, 19)} UTC`;
 }
 
+function countFailures({ cause, count }: Incident): string {
+  return counted(count, cause === "hot-loop" ? "reconcile" : "failure");
+}
+
 /** `42 failures in 9m 10s, the last at …`. */
-export function describeFailures({ cause, count, firstSeen, lastSeen }: Incident): string {
-  const failures = counted(count, cause === "hot-loop" ? "reconcile" : "failure");
+export function describeFailures(incident: Incident): string {
+  const { firstSeen, lastSeen } = incident;
+  const failures = countFailures(incident);
   if (!firstSeen || !lastSeen) return failures;
   const span = Date.parse(lastSeen) - Date.parse(firstSeen);
   if (span < SECOND) return `${failures} at ${formatTime(lastSeen)}`;
@@ -76,7 +81,7 @@ export function describeEvidence({ time, witness, repeats, resource, origin }: F
 /** What a document says when its evidence is not all there is. `shown` is how much of the report's it has room for. */
 export function describeSample(report: IncidentReport, shown = report.failures.length): string | undefined {
   if (shown === report.failures.length && !isSample(report)) return undefined;
-  const failures = counted(report.incident.count, "failure");
+  const failures = countFailures(report.incident);
   if (shown === 0) return `There is no evidence here for its ${failures}.`;
   return `This is a sample: ${counted(shown, "piece")} of evidence for ${failures}. The rest is left out.`;
 }
