@@ -247,6 +247,7 @@ test("open - shows a pipe while it is written, and goes on serving after its end
   await expect.poll(() => output.stderr).toContain("Standard input has ended. Read 2 lines.");
   await page.reload();
   await expect(incidentLinks(page)).toContainText([TITLE]);
+  await expect(page.getByRole("status", { name: "Connection" })).toHaveText("No cluster");
   await page.close();
   child.kill();
   expect(await closed).toBe(0);

@@ -75,8 +75,9 @@ export class CommandCollector {
     this.onFailure(entry, finding);
   }
 
-  /** Where there are checks, each round is judged as it ends. */
   tick(): void {
+    this.session?.log.tick();
+    // Where there are checks, each round is judged as it ends.
     if (!this.session || this.session.hasCluster) return;
     const { proof, intake } = this.session;
     for (const record of proof.carriedOver) {

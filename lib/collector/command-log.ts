@@ -9,6 +9,7 @@ import { PipeClock } from "./pipe-clock";
 
 const MAX_LINE_BYTES = 1024 * 1024;
 const MAX_GAPS = 20;
+const BEHIND_SECONDS = 5;
 const SKIPPED = "The output came faster than Retrace could read it";
 
 interface Stream {
@@ -23,6 +24,7 @@ export class CommandLog {
   private readonly gaps: Gap[] = [];
   private readonly clock: PipeClock | undefined;
   private readonly workload: { namespace: string; name: string };
+  private readAt: Millis = 0;
   private latest: Pick<Source, "lastLineAt" | "lagSeconds"> = {};
 
   constructor(
@@ -57,7 +59,15 @@ export class CommandLog {
     }
     stream.lastAt = time;
     this.push(stream, stream.splitter.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)));
-    this.latest = { lastLineAt: time, lagSeconds: Math.round((Date.now() - time) / SECOND) };
+    this.readAt = Date.now();
+    this.latest = { lastLineAt: time, lagSeconds: Math.round((this.readAt - time) / SECOND) };
+    this.report("streaming");
+  }
+
+  /** A backlog that has been worked off leaves no later line to say so. */
+  tick(): void {
+    if (!this.latest.lagSeconds || this.streams.size === 0 || Date.now() - this.readAt < SECOND) return;
+    this.latest.lagSeconds = 0;
     this.report("streaming");
   }
 
@@ -95,6 +105,13 @@ export class CommandLog {
     this.onLines(lines);
   }
 
+  private trouble(state: Source["state"]): Pick<Source, "sight" | "detail"> {
+    const [{ skippedLines }, { lagSeconds = 0 }] = [this.totals, this.latest];
+    if (skippedLines > 0) return { sight: "partly-hidden", detail: `${SKIPPED}. Lines skipped: ${skippedLines}.` };
+    const isBehind = state === "streaming" && lagSeconds >= BEHIND_SECONDS;
+    return isBehind ? { sight: "behind", detail: `Its lines are read ${lagSeconds} s after they are written.` } : {};
+  }
+
   private report(state: Source["state"]): void {
     const { name, commandLine } = this.run;
     this.intake.reportSource({
@@ -105,6 +122,7 @@ export class CommandLog {
       workload: name,
       state,
       ...this.latest,
+      ...this.trouble(state),
       lines: this.totals.lines,
       gaps: [...this.gaps],
     });

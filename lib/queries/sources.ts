@@ -105,6 +105,9 @@ function statusOf({ key, name, type }: StoredScope, sources: Source[]): ClusterS
     return { ...cluster, state, detail: cluster.blindSpots[0] };
   }
   if (having("streaming")) return { ...cluster, state: "streaming" };
+  // A command's output, with no cluster beside it, has an end.
+  if (streams.length > 0 && streams.every(({ state }) => state === "ended"))
+    return { ...cluster, state: "ended", sight: null };
   return { ...cluster, state: "connecting", sight: "behind", blindSpots: [`Connecting to ${name}.`] };
 }
 

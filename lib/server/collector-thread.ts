@@ -102,7 +102,7 @@ const commandCollector = command && new CommandCollector(command.run, variants.n
 async function collectWithCommand(command: CommandCollector): Promise<void> {
   const { collectCommand } = await import("@/lib/collector/collect-command");
   const onAlone = (reason: string): void =>
-    post({ type: "notice", text: `Reading the output alone, with no cluster to check it against. ${reason}` });
+    reporting("kubeconfig")(`Reading the output alone, with no cluster to check it against. ${reason}`);
   const options = { namespaces: [], lookBack: 0, ...clusters, ...optionsFor("command"), command, onAlone };
   await collectCommand(clusters, database, options, stopping.signal);
 }
