@@ -13,7 +13,7 @@ import type { ClusterLabel, TraceNode } from "@/lib/model/views";
 import { TRACE_SIGNALS } from "./signals";
 
 const SHOWN_SIBLINGS = 3;
-const ATTEMPTS = { failed: "last failed", succeeded: "last reconciled", reported: "last reported on" };
+const ATTEMPTS = { failed: "last failed", reconciled: "last reconciled", reported: "last reported on" };
 
 interface NodeProps {
   node: TraceNode;

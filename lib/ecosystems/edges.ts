@@ -1,6 +1,7 @@
 import { builtInEdgesOf } from "@/lib/kube/edges/built-in";
 import { ownedEdges, referenceEdges } from "@/lib/kube/edges/convention";
 import type { Edge, KindRef } from "@/lib/kube/edges/edge";
+import { serviceUseEdges } from "@/lib/kube/edges/network";
 import type { ApiResource, KubeObject } from "@/lib/model/cluster";
 import { ECOSYSTEMS, ecosystemOfObject } from ".";
 
@@ -14,10 +15,14 @@ export function edgesOf(
   isReady: boolean,
 ): { edges: Edge[]; unsearched: number } {
   const builtIn = builtInEdgesOf(object);
-  if (builtIn) return { edges: builtIn, unsearched: 0 };
+  const services = serviceUseEdges(object);
+  if (builtIn) return { edges: [...services, ...builtIn], unsearched: 0 };
   const stated = ecosystemOfObject(object)?.edges?.(object);
   const owned = stated?.members ? { edges: stated.members, unsearched: 0 } : ownedEdges(object, served, isReady);
-  return { ...owned, edges: [...(stated?.needs ?? []), ...owned.edges, ...referenceEdges(object, served)] };
+  return {
+    ...owned,
+    edges: [...services, ...(stated?.needs ?? []), ...owned.edges, ...referenceEdges(object, served)],
+  };
 }
 
 const STAND_INS = ECOSYSTEMS.flatMap(({ standIn }) => standIn ?? []);

@@ -19,19 +19,21 @@ function routeOf(router: string): Ref | undefined {
 }
 
 /** A name with an @ is another provider's, and no object. */
-function membersOf(route: KubeObject): Edge[] {
-  const edges = (list: string, relation: string, kind: string): Edge[] =>
-    listAt(route, "spec.routes")
-      .flatMap((rule) => listAt(rule, list))
-      .filter((reference) => !textAt(reference, "name")?.includes("@"))
-      .flatMap((reference) => {
-        const named = textAt(reference, "kind") ?? kind;
-        const namespace = textAt(reference, "namespace") ?? route.metadata.namespace;
-        const group = named === "Service" ? "" : groupOf(route.apiVersion);
-        return edgeTo(relation, "backend", { group, kind: named, namespace, name: textAt(reference, "name") });
-      });
-  const middleware = route.kind === "IngressRouteTCP" ? "MiddlewareTCP" : "Middleware";
-  return [...edges("services", "routes to", "Service"), ...edges("middlewares", "passes through", middleware)];
+function middlewaresOf(route: KubeObject): Edge[] {
+  const type = {
+    group: groupOf(route.apiVersion),
+    kind: route.kind === "IngressRouteTCP" ? "MiddlewareTCP" : "Middleware",
+  };
+  return listAt(route, "spec.routes")
+    .flatMap((rule) => listAt(rule, "middlewares"))
+    .filter((reference) => !textAt(reference, "name")?.includes("@"))
+    .flatMap((reference) =>
+      edgeTo("passes through", "backend", {
+        ...type,
+        namespace: textAt(reference, "namespace") ?? route.metadata.namespace,
+        name: textAt(reference, "name"),
+      }),
+    );
 }
 
 export const traefik: Ecosystem = {
@@ -42,7 +44,7 @@ export const traefik: Ecosystem = {
     nudge: [],
     explanation: "Traefik builds its whole configuration again whenever something that it watches changes.",
   }),
-  edges: (object) => ({ members: membersOf(object) }),
+  edges: (object) => ({ members: middlewaresOf(object) }),
   writesNoStatus: true,
   logs: {
     // The provider of its own kinds logs an IngressRoute under the key `ingress`.
@@ -64,13 +66,12 @@ export const traefik: Ecosystem = {
         spec: {
           routes: [
             {
-              services: [{ name: "web" }, { name: "api@internal", kind: "TraefikService" }],
-              middlewares: [{ name: "login", namespace: "auth" }],
+              middlewares: [{ name: "limit@file" }, { name: "login", namespace: "auth" }],
             },
           ],
         },
       }),
-      edges: ["routes to Service shop/web", "passes through Middleware auth/login"],
+      edges: ["passes through Middleware auth/login"],
     },
   ],
 };

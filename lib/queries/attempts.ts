@@ -34,6 +34,19 @@ async function readVisible(
   return kept && { ...kept, series: await filterAsync(kept.series, isVisible) };
 }
 
+/** The latest that the viewer may see, by any controller. */
+export async function lastAttemptOn(
+  viewerStore: ViewerStore,
+  ask: AskCollector,
+  scope: string,
+  object: Ref,
+): Promise<Attempt | undefined> {
+  const { series = [] } = (await readVisible(viewerStore, ask, scope, { object })) ?? {};
+  return series
+    .flatMap(({ attempts }) => attempts.slice(0, 1))
+    .sort((a, b) => b.startedAt.localeCompare(a.startedAt))[0];
+}
+
 export async function listAttempts(
   viewerStore: ViewerStore,
   ask: AskCollector,

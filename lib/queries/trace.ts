@@ -1,9 +1,12 @@
+import { isCulpritOf } from "@/lib/incidents/concerns";
 import { RequestError } from "@/lib/model/errors";
 import type { Scope } from "@/lib/model/incident";
 import { describeRef, type Ref, sameObject } from "@/lib/model/ref";
 import { toRfc3339 } from "@/lib/model/time";
+import { nodesOf } from "@/lib/model/trace-nodes";
 import type { Reads, Tracer, Tracers } from "@/lib/model/tracing";
 import type { ClusterTrace, FoundObject, Trace, TraceNode } from "@/lib/model/views";
+import { type AskCollector, lastAttemptOn } from "./attempts";
 import { clusterKeys } from "./filter";
 import { isOpen, type RatedIncident, worstFirst } from "./rated-incident";
 import { filterAsync, type ViewerStore, visibleIncidents } from "./viewer-store";
@@ -16,10 +19,10 @@ export function withIncidents(trace: Trace, incidents: RatedIncident[]): Trace {
   const open = worstFirst(incidents.filter(isOpen));
   const annotated = (node: TraceNode): TraceNode => {
     const failureIn = ({ record }: RatedIncident) => record.resources.find(({ ref }) => sameObject(ref, node.ref));
-    const isBlamed = ({ record: { culprit } }: RatedIncident): boolean =>
-      culprit !== null && sameObject({ ...culprit, kind: culprit.type }, node.ref);
     const own = open.find(
-      (rated) => (rated.severity !== "noise" || node.state !== "ready") && (failureIn(rated) ?? isBlamed(rated)),
+      (rated) =>
+        (rated.severity !== "noise" || node.state !== "ready") &&
+        (failureIn(rated) ?? isCulpritOf(rated.record, node.ref)),
     );
     const failedAt = toRfc3339(own && failureIn(own)?.lastSeen);
     const isLatest = failedAt !== null && (node.state !== "ready" || failedAt >= (node.lastAttempt?.at ?? ""));
@@ -33,6 +36,26 @@ export function withIncidents(trace: Trace, incidents: RatedIncident[]): Trace {
     };
   };
   return { ...trace, root: annotated(trace.root) };
+}
+
+/** Only the way to the blocker is asked about, since each object's attempts are parsed on demand. */
+export async function withLoggedAttempts(
+  viewerStore: ViewerStore,
+  traced: ClusterTrace,
+  ask: AskCollector,
+): Promise<ClusterTrace> {
+  const { root } = traced.trace;
+  const asked = nodesOf(root).filter(
+    (node) => (node.onPath || node === root) && node.state !== "unread" && node.state !== "missing",
+  );
+  await Promise.all(
+    asked.map(async (node) => {
+      const attempt = await lastAttemptOn(viewerStore, ask, traced.cluster.key, node.ref).catch(() => undefined);
+      if (!attempt || attempt.startedAt < (node.lastAttempt?.at ?? "")) return;
+      node.lastAttempt = { at: attempt.startedAt, outcome: attempt.outcome === "failed" ? "failed" : "reconciled" };
+    }),
+  );
+  return traced;
 }
 
 async function hiddenAmong({ access, index }: ViewerStore, scope: string, read: Reads): Promise<Reads> {

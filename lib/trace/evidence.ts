@@ -1,6 +1,7 @@
 /** The incident that explains an object, whether or not one has been opened yet. */
 import { diagnose } from "@/lib/causes/diagnose";
 import { seenIn } from "@/lib/diagnosis/live/bounded-reader";
+import { silentProblemsOf } from "@/lib/diagnosis/silent";
 import { isNoise } from "@/lib/incidents/severity";
 import { statusOf } from "@/lib/incidents/status";
 import { textAt } from "@/lib/kube/fields";
@@ -33,10 +34,6 @@ export function failsIn({ resources, diagnosis }: IncidentRecord, object: Ref): 
   const isOver = (key: number): boolean =>
     diagnosis?.resources.some((one) => one.key === key && (one.state === "converged" || one.state === "gone")) ?? false;
   return resources.some(({ ref, key }) => sameObject(ref, object) && !isOver(key));
-}
-
-export function isCulpritOf({ culprit }: IncidentRecord, object: Ref): boolean {
-  return culprit !== null && sameObject({ ...culprit, kind: culprit.type }, object);
 }
 
 async function eventsOn(
@@ -84,7 +81,13 @@ export async function failuresOf(object: KubeObject, witnesses: Witnesses): Prom
   const { records, reader, now } = witnesses;
   const known = records.filter((record) => failsIn(record, refOf(object)) && isOpen(record, now));
   if (known.some(({ cause }) => cause !== "unknown")) return bestFirst(known);
-  const problems = statusProblemsOf(object).map(({ entry, since }) => ({ ...entry, time: since ?? now }));
-  const fresh = await checked([...(await eventsOn(object, reader)), ...problems], witnesses);
+  const [events, silences] = await Promise.all([eventsOn(object, reader), silentProblemsOf(object, reader, now)]);
+  const fresh = await checked(
+    [
+      ...events,
+      ...[...statusProblemsOf(object), ...silences].map(({ entry, since }) => ({ ...entry, time: since ?? now })),
+    ],
+    witnesses,
+  );
   return bestFirst([...known, ...fresh]);
 }

@@ -1,8 +1,9 @@
+import { isCulpritOf } from "@/lib/incidents/concerns";
 import type { Entry } from "@/lib/model/entry";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { describeRef, sameObject } from "@/lib/model/ref";
 import type { Blockage } from "./blocker";
-import { checked, failuresOf, isCulpritOf, type Witnesses } from "./evidence";
+import { checked, failuresOf, type Witnesses } from "./evidence";
 import type { Vertex } from "./graph";
 
 /** The failure that an object would report if its controller said what it waits for. */

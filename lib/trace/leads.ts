@@ -1,13 +1,16 @@
 /** Edges that no spec shows: those that an error tells of, and the one to the controller in charge. */
 import { isSecret } from "@/lib/diagnosis/live/bounded-reader";
 import { findControllerInCharge } from "@/lib/diagnosis/live/controller-in-charge";
+import { findProvisioner } from "@/lib/diagnosis/silent/unprovisioned";
 import { standInFor } from "@/lib/ecosystems/edges";
+import { isCulpritOf } from "@/lib/incidents/concerns";
 import { isBuiltInGroup } from "@/lib/kube/api-resources";
 import { type Edge, edgeTo } from "@/lib/kube/edges/edge";
+import { textAt } from "@/lib/kube/fields";
 import { groupOf, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { type Ref, sameObject } from "@/lib/model/ref";
-import { isCulpritOf, isOpen, type Witnesses } from "./evidence";
+import { isOpen, type Witnesses } from "./evidence";
 import type { Graph, Vertex } from "./graph";
 
 function edgesTo(relation: string, refs: Ref[]): Edge[] {
@@ -57,4 +60,15 @@ export async function followController(graph: Graph, vertex: Vertex, { reader, n
       to: refOf(controller.workload),
     },
   ]);
+}
+
+/** No field says which workload is a class's provisioner. It is looked for only once a claim is seen to wait for it. */
+export async function followProvisioner(graph: Graph, claim: Vertex, { reader }: Witnesses): Promise<void> {
+  const storageClass = claim.links.find(({ to }) => to.ref.kind === "StorageClass")?.to;
+  const name = textAt(storageClass?.object, "provisioner");
+  const workload = name && !claim.readiness.intended ? await findProvisioner(name, reader) : undefined;
+  if (storageClass && workload)
+    await graph.extend(storageClass, [
+      { relation: "is provisioned by", bearing: "backend", inferred: true, to: refOf(workload) },
+    ]);
 }

@@ -11,7 +11,7 @@ import { type Blockage, Blockers } from "./blocker";
 import { failsIn, failuresOf, isOpen, type Witnesses } from "./evidence";
 import { incidentBehind } from "./explain";
 import { Graph, type Vertex } from "./graph";
-import { followController, followFailure } from "./leads";
+import { followController, followFailure, followProvisioner } from "./leads";
 import { Loader } from "./loader";
 import type { Readiness } from "./readiness";
 import { stateOf, treeOf, verdictOn } from "./view";
@@ -57,6 +57,7 @@ async function descend(graph: Graph, root: Vertex, witnesses: Witnesses): Promis
     examined.set(blocker, record);
     if (examined.size > MOST_LEADS) continue;
     if (blocker !== root) await followController(graph, blocker, witnesses);
+    await followProvisioner(graph, blocker, witnesses);
     if (record && failsIn(record, blocker.ref)) await followFailure(graph, blocker, record, witnesses);
   }
 }

@@ -1,7 +1,7 @@
 import { releaseOf } from "@/lib/ecosystems";
 import type { Release } from "@/lib/ecosystems/ecosystem";
-import { configMapsOf } from "@/lib/kube/config-maps";
 import { at, numberAt, timeAt } from "@/lib/kube/fields";
+import { configMapsOf } from "@/lib/kube/pod-settings";
 import type { KubeObject } from "@/lib/model/cluster";
 import type { Intake } from "@/lib/model/intake";
 import type { ObjectInfo } from "@/lib/model/inventory";

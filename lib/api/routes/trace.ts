@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readTrace, searchObjects } from "@/lib/queries/trace";
+import { readTrace, searchObjects, withLoggedAttempts } from "@/lib/queries/trace";
 import { apiGroup, resource, text } from "../parameters";
 import { defineRoute, type Route } from "../route";
 
@@ -15,8 +15,10 @@ export const traceRoutes: Route[] = [
         .describe("Kind/namespace/name; the kind may be any of kubectl's words for it"),
       group: apiGroup,
     }),
-    handle: ({ viewerStore, services, query: { cluster, resource, group } }) =>
-      readTrace(viewerStore, cluster, { kind: "", ...resource, group }, services),
+    async handle({ viewerStore, services, query: { cluster, resource, group } }) {
+      const traced = await readTrace(viewerStore, cluster, { kind: "", ...resource, group }, services);
+      return withLoggedAttempts(viewerStore, traced, services.readAttempts);
+    },
   }),
   defineRoute({
     method: "GET",

@@ -1,6 +1,6 @@
 import { caution, type Draft, safe } from "@/lib/diagnosis/advice/draft";
 import { lookAround, namesOf, otherSide } from "@/lib/diagnosis/advice/inspect";
-import { create, describe, get, getAll, patch, replaceAt } from "@/lib/diagnosis/advice/kubectl";
+import { create, describe, get, getAll, patch, replaceAt, scaleUp } from "@/lib/diagnosis/advice/kubectl";
 import { supplyImage } from "@/lib/diagnosis/advice/pods";
 import { protectFirst } from "@/lib/diagnosis/advice/products";
 import { render } from "@/lib/diagnosis/advice/shell";
@@ -12,9 +12,9 @@ import { isAutoscaler } from "@/lib/diagnosis/live/owners";
 import { likelyMeant } from "@/lib/diagnosis/objects/similar";
 import { culpritRef, located, MAX_SUBJECTS } from "@/lib/diagnosis/objects/subject";
 import { describeHealth, listOf, sentences } from "@/lib/diagnosis/prose";
-import { fields, list, type Of, ref, text } from "@/lib/diagnosis/shape";
+import { fields, flag, list, type Of, ref, text } from "@/lib/diagnosis/shape";
 import { healthOf } from "@/lib/ecosystems/health";
-import { labelsAt, textAt } from "@/lib/kube/fields";
+import { labelsAt, numberAt, textAt } from "@/lib/kube/fields";
 import { builtInKindOf } from "@/lib/kube/kinds";
 import { type ServiceUse, serviceUsesOf } from "@/lib/kube/service-uses";
 import { groupOf, type KubeObject, refOf } from "@/lib/model/cluster";
@@ -24,7 +24,10 @@ import { saying } from "../fix";
 
 /** Where an object names what is missing. */
 const reference = fields({ user: ref, pointer: text }, {});
-const evidence = fields({}, { meant: text, existing: list(text), defaultClass, references: list(reference) });
+const evidence = fields(
+  {},
+  { meant: text, existing: list(text), scaledToZero: flag, defaultClass, references: list(reference) },
+);
 type Evidence = Of<typeof evidence>;
 
 const CLUSTER_SCOPED = /^(Namespace|Node|PersistentVolume|\w+Class|Cluster[A-Z]\w+)$/;
@@ -108,6 +111,8 @@ async function checkDependency(ref: Ref & { kind: string }, inquiry: Inquiry): P
       cause: "gone",
       checks: [ruledOut(title, `It exists now, and was created at ${object.metadata.creationTimestamp}.`)],
     };
+  if (numberAt(object, "spec.replicas") === 0 && groupOf(object.apiVersion) === "apps")
+    return { cause: "present", checks: [confirmed(title, "It is scaled to 0.")], evidence: { scaledToZero: true } };
   if (health.state === "unknown" || health.state === "suspended")
     return { cause: "unknown", checks: [unknown(title, `It exists, and ${describeHealth(health)}.`)] };
   const ready = health.state === "healthy";
@@ -188,6 +193,13 @@ function supply(ref: Ref & { kind: string }, found: Case<Evidence>): Draft {
   const addToSource =
     manager &&
     `What names it is managed by ${manager}, so make the lasting change in its source, or the next install fails in the same way.`;
+  if (live?.scaledToZero) {
+    return caution({
+      title: `Scale ${name} up again`,
+      detail: `It is what ${namesOf(subjects)} waits for, and is scaled to 0. Make sure that nobody stopped it on purpose.`,
+      commands: scaleUp(ref),
+    });
+  }
   if (variant === "not-ready") {
     return safe({
       title: `Get ${name} ready`,

@@ -1,16 +1,8 @@
 import { groupOf, type KubeObject } from "@/lib/model/cluster";
 import { isBuiltInGroup } from "../api-resources";
 import { bearingOfMember, type Edge, WORKLOAD_KINDS } from "./edge";
-import {
-  apiServiceEdges,
-  definitionEdges,
-  GATEWAY_API,
-  ingressEdges,
-  routeEdges,
-  serviceEdges,
-  webhookEdges,
-} from "./network";
-import { claimEdges, storageClassEdges } from "./storage";
+import { apiServiceEdges, definitionEdges, GATEWAY_API, ingressEdges, routeEdges, serviceEdges } from "./network";
+import { claimEdges } from "./storage";
 import { autoscalerEdges, cronJobEdges, deploymentEdges, jobEdges, podEdges, replicaEdges } from "./workloads";
 
 function namespaceEdges({ metadata: { name } }: KubeObject): Edge[] {
@@ -33,16 +25,13 @@ const EDGES = new Map<string, (object: KubeObject) => Edge[]>([
   ["/Pod", podEdges],
   ["/Namespace", namespaceEdges],
   ["/PersistentVolumeClaim", claimEdges],
-  ["storage.k8s.io/StorageClass", storageClassEdges],
   ["/Service", serviceEdges],
   ["networking.k8s.io/Ingress", ingressEdges],
-  ["admissionregistration.k8s.io/ValidatingWebhookConfiguration", webhookEdges],
-  ["admissionregistration.k8s.io/MutatingWebhookConfiguration", webhookEdges],
   ["apiregistration.k8s.io/APIService", apiServiceEdges],
   ["apiextensions.k8s.io/CustomResourceDefinition", definitionEdges],
 ]);
 
-/** What an object of Kubernetes' own APIs waits for. Undefined for any other kind. */
+/** What an object of Kubernetes' own APIs waits for, apart from the Services that it calls. Undefined for any other kind. */
 export function builtInEdgesOf(object: KubeObject): Edge[] | undefined {
   const group = groupOf(object.apiVersion);
   if (group === GATEWAY_API && object.kind.endsWith("Route")) return routeEdges(object);

@@ -1,5 +1,6 @@
 import type { KubeObject } from "@/lib/model/cluster";
 import { at, labelsAt, listAt, textAt } from "../fields";
+import { serviceUsesOf } from "../service-uses";
 import { type Edge, edgeTo, groupIn, WORKLOAD_KINDS } from "./edge";
 import { isCurrentPod } from "./workloads";
 
@@ -27,17 +28,15 @@ export function serviceEdges(service: KubeObject): Edge[] {
   ];
 }
 
+/** The Services that an object of any kind sends requests to. */
+export function serviceUseEdges(object: KubeObject): Edge[] {
+  const relation = object.kind.endsWith("WebhookConfiguration") ? "calls" : "routes to";
+  return serviceUsesOf(object).map(({ service }) => ({ relation, bearing: "backend", to: service }));
+}
+
 export function ingressEdges(ingress: KubeObject): Edge[] {
   const { namespace } = ingress.metadata;
-  const paths = listAt(ingress, "spec.rules").flatMap((rule) => listAt(rule, "http.paths"));
-  const backends = [at(ingress, "spec.defaultBackend"), ...paths.map((path) => at(path, "backend"))];
   return [
-    // A named port "use-annotation" marks an action that the controller reads from an annotation, and no Service.
-    ...backends
-      .filter((backend) => textAt(backend, "service.port.name") !== "use-annotation")
-      .flatMap((backend) =>
-        edgeTo("routes to", "backend", { kind: "Service", namespace, name: textAt(backend, "service.name") }),
-      ),
     ...edgeTo("has class", "backend", {
       group: "networking.k8s.io",
       kind: "IngressClass",
@@ -49,24 +48,16 @@ export function ingressEdges(ingress: KubeObject): Edge[] {
   ];
 }
 
-/** Any route of the Gateway API. A backend with no weight gets no traffic. */
+/** Any route of the Gateway API. A mesh attaches one to a Service, whose group is empty. */
 export function routeEdges(route: KubeObject): Edge[] {
-  const target = (reference: unknown, group: string, kind: string): Parameters<typeof edgeTo>[2] => ({
-    group: at(reference, "group") === "" ? "" : (groupIn(reference) ?? group),
-    kind: textAt(reference, "kind") ?? kind,
-    namespace: textAt(reference, "namespace") ?? route.metadata.namespace,
-    name: textAt(reference, "name"),
-  });
-  return [
-    ...listAt(route, "spec.rules")
-      .flatMap((rule) => listAt(rule, "backendRefs"))
-      .flatMap((backend) =>
-        edgeTo("routes to", at(backend, "weight") === 0 ? "context" : "backend", target(backend, "", "Service")),
-      ),
-    ...listAt(route, "spec.parentRefs").flatMap((parent) =>
-      edgeTo("is attached to", "backend", target(parent, GATEWAY_API, "Gateway")),
-    ),
-  ];
+  return listAt(route, "spec.parentRefs").flatMap((parent) =>
+    edgeTo("is attached to", "backend", {
+      group: at(parent, "group") === "" ? "" : (groupIn(parent) ?? GATEWAY_API),
+      kind: textAt(parent, "kind") ?? "Gateway",
+      namespace: textAt(parent, "namespace") ?? route.metadata.namespace,
+      name: textAt(parent, "name"),
+    }),
+  );
 }
 
 function calls(service: unknown): Edge[] {
@@ -75,10 +66,6 @@ function calls(service: unknown): Edge[] {
     namespace: textAt(service, "namespace"),
     name: textAt(service, "name"),
   });
-}
-
-export function webhookEdges(configuration: KubeObject): Edge[] {
-  return listAt(configuration, "webhooks").flatMap((webhook) => calls(at(webhook, "clientConfig.service")));
 }
 
 export function apiServiceEdges(apiService: KubeObject): Edge[] {

@@ -1,6 +1,6 @@
 import type { KubeObject } from "@/lib/model/cluster";
 import { at, textAt } from "../fields";
-import { type Edge, edgeTo, groupIn, WORKLOAD_KINDS } from "./edge";
+import { type Edge, edgeTo, groupIn } from "./edge";
 
 const STORAGE = "storage.k8s.io";
 
@@ -23,23 +23,5 @@ export function claimEdges(claim: KubeObject): Edge[] {
       namespace: textAt(source, "namespace") ?? claim.metadata.namespace,
       name: textAt(source, "name"),
     }),
-  ];
-}
-
-/** No field says which workload is a driver, but it is told its name in a flag, a variable or the path of its socket. */
-export function storageClassEdges(storageClass: KubeObject): Edge[] {
-  const driver = textAt(storageClass, "provisioner");
-  if (!driver || driver.startsWith("kubernetes.io/")) return [];
-  const where = (workload: KubeObject): boolean =>
-    JSON.stringify(at(workload, "spec.template.spec") ?? "").includes(driver);
-  return [
-    {
-      relation: "has driver",
-      bearing: "context",
-      to: { group: STORAGE, kind: "CSIDriver", where: ({ metadata }) => metadata.name === driver },
-    },
-    ...WORKLOAD_KINDS.map(
-      (kind): Edge => ({ relation: "is provisioned by", bearing: "backend", inferred: true, to: { ...kind, where } }),
-    ),
   ];
 }

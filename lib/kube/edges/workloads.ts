@@ -1,5 +1,6 @@
 import type { KubeObject } from "@/lib/model/cluster";
 import { at, labelsAt, listAt, textAt } from "../fields";
+import { settingsOf } from "../pod-settings";
 import { type Bearing, type Edge, edgeTo, groupIn, isOwnedBy, type Selection } from "./edge";
 
 const REVISION = "deployment.kubernetes.io/revision";
@@ -86,26 +87,6 @@ export function claimsOf(pod: KubeObject): string[] {
   );
 }
 
-interface Setting {
-  relation: string;
-  kind: "ConfigMap" | "Secret";
-  source: unknown;
-}
-
-function settingsOf(pod: KubeObject): Setting[] {
-  const volumes = listAt(pod, "spec.volumes").flatMap((volume) => [volume, ...listAt(volume, "projected.sources")]);
-  const containers = [...listAt(pod, "spec.initContainers"), ...listAt(pod, "spec.containers")];
-  const variables = containers.flatMap((container) => [...listAt(container, "envFrom"), ...listAt(container, "env")]);
-  const within = (places: unknown[], relation: string, kind: Setting["kind"], ...paths: string[]): Setting[] =>
-    places.flatMap((place) => paths.map((path) => ({ relation, kind, source: at(place, path) })));
-  return [
-    ...within(volumes, "mounts", "ConfigMap", "configMap"),
-    ...within(volumes, "mounts", "Secret", "secret"),
-    ...within(variables, "reads", "ConfigMap", "configMapRef", "valueFrom.configMapKeyRef"),
-    ...within(variables, "reads", "Secret", "secretRef", "valueFrom.secretKeyRef"),
-  ];
-}
-
 /** The kubelet reads a pod's settings when it creates a container, which is after the pod has been given a node. */
 function awaitsSettings(pod: KubeObject): boolean {
   const statuses = [...listAt(pod, "status.initContainerStatuses"), ...listAt(pod, "status.containerStatuses")];
@@ -124,9 +105,8 @@ export function podEdges(pod: KubeObject): Edge[] {
     ...claimsOf(pod).flatMap((name) =>
       edgeTo("mounts", "prerequisite", { kind: "PersistentVolumeClaim", namespace, name }),
     ),
-    ...settingsOf(pod).flatMap(({ relation, kind, source }) => {
-      const name = textAt(source, "name") ?? textAt(source, "secretName");
-      return at(source, "optional") === true
+    ...settingsOf(pod.spec).flatMap(({ relation, kind, name, isOptional }) => {
+      return isOptional
         ? edgeTo(`optionally ${relation}`, "context", { kind, namespace, name })
         : edgeTo(relation, bearing, { kind, namespace, name });
     }),

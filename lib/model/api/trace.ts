@@ -23,9 +23,9 @@ export const traceNode = z
     repeated: z.boolean().optional().describe("What lies below it is shown where it first occurs."),
     incident: z.object({ id: text, title: text, status, severity }).optional(),
     lastAttempt: z
-      .object({ at: time, outcome: z.enum(["failed", "succeeded", "reported"]) })
+      .object({ at: time, outcome: z.enum(["failed", "reconciled", "reported"]) })
       .optional()
-      .describe("`reported`: its controller last wrote its status then."),
+      .describe("`reconciled`: an attempt logged no failure. `reported`: its controller last wrote its status then."),
     notes: z.array(text).describe("What was left out below it, because of a bound or a missing right."),
     get children() {
       return z.array(traceNode).describe("Those that hold it up come first.");
