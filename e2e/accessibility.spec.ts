@@ -45,6 +45,7 @@ async function demoPages(demo: Retrace): Promise<string[]> {
     "/logs",
     "/events",
     "/sources",
+    "/report",
     "/causes",
     "/import",
   ];

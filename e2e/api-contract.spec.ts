@@ -50,6 +50,7 @@ test("every route answers as the OpenAPI document says", async () => {
   const note = await call("POST /incidents/{id}/notes", { id, body: { text: "Looking." } });
   for (const format of ["html", "markdown", "json"])
     await call("GET /incidents/{id}/export", { id, query: { format, mask: "true" } });
+  for (const format of ["html", "markdown", "json"]) await call("GET /report", { query: { format } });
   await call("DELETE /incidents/{id}/mute", { id });
   await call("PATCH /notes/{id}", { id: note.id, body: { text: "Found it." } });
   await call("DELETE /notes/{id}", { id: note.id });

@@ -1,4 +1,15 @@
-import { BookOpen, Cable, Camera, Cpu, type LucideIcon, ScrollText, Siren, Upload, Zap } from "lucide-react";
+import {
+  BookOpen,
+  Cable,
+  Camera,
+  ClipboardList,
+  Cpu,
+  type LucideIcon,
+  ScrollText,
+  Siren,
+  Upload,
+  Zap,
+} from "lucide-react";
 
 interface Section {
   label: string;
@@ -15,6 +26,7 @@ export const SECTIONS: Section[] = [
   { label: "Controllers", href: "/controllers", icon: Cpu, key: "c", includes: ["controller"] },
   { label: "Logs", href: "/logs", icon: ScrollText, key: "l" },
   { label: "Events", href: "/events", icon: Zap, key: "e" },
+  { label: "Report", href: "/report", icon: ClipboardList, key: "r" },
   { label: "Sources", href: "/sources", icon: Cable, key: "s" },
   { label: "Causes", href: "/causes", icon: BookOpen, key: "a" },
   { label: "Snapshots", href: "/snapshots", icon: Camera, key: "n" },

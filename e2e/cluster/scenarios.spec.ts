@@ -18,6 +18,7 @@ import { leases } from "./scenarios/leases";
 import { expectViewerToCope, expectWhyToAgree, onlookers } from "./scenarios/onlookers";
 import { operator } from "./scenarios/operator";
 import { DENIALS, deny, grant } from "./scenarios/permissions";
+import { reconciles } from "./scenarios/reconciles";
 import { references } from "./scenarios/references";
 import { refusedPods } from "./scenarios/refused-pods";
 import { rollouts } from "./scenarios/rollouts";
@@ -145,7 +146,7 @@ test("a start and a rollout of each real controller raise nothing", async ({ sta
 test("beside real controllers, each failure has the right cause, object and status", async ({ stage }) => {
   test.slow();
   await stage.installFrameworks();
-  await play(stage, { ...controllerRuntime, ...crossplane, ...kopf, ...traefik, ...silence });
+  await play(stage, { ...controllerRuntime, ...crossplane, ...kopf, ...traefik, ...silence, ...reconciles });
 });
 
 test("each stuck chain is traced to its blocker, and its fix turns the trace green", async ({ stage, browser }) => {

@@ -9,6 +9,7 @@ import { incident, incidentDetail, resource } from "@/lib/model/api/incident";
 import { incidentGroup, overview } from "@/lib/model/api/lists";
 import { liveLines } from "@/lib/model/api/live";
 import { mark } from "@/lib/model/api/marks";
+import { periodReport } from "@/lib/model/api/period-report";
 import { resourceHistory } from "@/lib/model/api/resource";
 import { runProgress, sourceFrame } from "@/lib/model/api/run";
 import { incidentReport, listedSnapshot, snapshotInfo } from "@/lib/model/api/sharing";
@@ -49,6 +50,7 @@ export const RESPONSES: Record<string, Content> = {
   "POST /incidents/:id/snapshots": json(snapshotInfo),
   "GET /snapshots/:id": json(incidentReport),
   "DELETE /snapshots/:id": {},
+  "GET /report": { ...json(periodReport), "text/html": z.string(), "text/markdown": z.string() },
   "GET /status": json(serverStatus),
   "GET /sources": json(listOf("sources", source).extend({ problems: z.array(z.string()) })),
   "GET /causes": json(listOf("causes", cause)),

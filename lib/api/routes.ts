@@ -4,6 +4,7 @@ import { importRoutes } from "./routes/imports";
 import { incidentRoutes } from "./routes/incidents";
 import { inventoryRoutes } from "./routes/inventory";
 import { liveRoutes } from "./routes/live";
+import { reportRoutes } from "./routes/report";
 import { runRoutes } from "./routes/run";
 import { sharingRoutes } from "./routes/sharing";
 import { traceRoutes } from "./routes/trace";
@@ -13,6 +14,7 @@ export const ROUTES: Route[] = [
   ...incidentRoutes,
   ...triageRoutes,
   ...sharingRoutes,
+  ...reportRoutes,
   ...inventoryRoutes,
   ...traceRoutes,
   ...liveRoutes,

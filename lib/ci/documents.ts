@@ -39,11 +39,11 @@ export async function writeDocuments(
   // The reasons name files, and so pods and namespaces.
   const gaps = mask && unread.length > 0 ? [MASKED_GAPS] : unread;
 
-  if (markdown) await write(markdown, renderMarkdown(shared, gaps));
-  if (html) await write(html, renderHtml(shared, gaps));
-  if (junit) await write(junit, renderJunit(cases, gaps));
+  if (markdown) await writeOutput(markdown, renderMarkdown(shared, gaps));
+  if (html) await writeOutput(html, renderHtml(shared, gaps));
+  if (junit) await writeOutput(junit, renderJunit(cases, gaps));
   if (writeBaseline && unread.length === 0)
-    await write(
+    await writeOutput(
       writeBaseline,
       formatBaseline(
         reports.map(({ incident }) => incident),
@@ -52,7 +52,7 @@ export async function writeDocuments(
     );
 }
 
-async function write(path: string, content: string): Promise<void> {
+export async function writeOutput(path: string, content: string): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, content);

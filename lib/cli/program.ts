@@ -1,8 +1,17 @@
 import { Command, Option } from "commander";
 import { UserError } from "@/lib/model/errors";
-import { parseDuration } from "@/lib/model/time";
+import { DAY, parseDuration } from "@/lib/model/time";
 import { VERSION } from "@/lib/model/version";
-import { httpUrl, repeated, withDashboard, withEditor, withGate, withKubeconfig, withRules } from "./flags";
+import {
+  httpUrl,
+  positiveDuration,
+  repeated,
+  withDashboard,
+  withEditor,
+  withGate,
+  withKubeconfig,
+  withRules,
+} from "./flags";
 import { labelSelector, namespaces } from "./selection-flags";
 import { withSignIn } from "./sign-in-flags";
 
@@ -93,6 +102,19 @@ export function createProgram(): Command {
       return (await import("./why")).why(words, { ...flags, wait: timeout });
     });
 
+  program
+    .command("report")
+    .description("tell what is open, and what broke, recovered and regressed in a period")
+    .addOption(new Option("--since <duration>", "how far back").argParser(positiveDuration).default(DAY, "24h"))
+    .option("--cluster <name>", "only this cluster")
+    .option("--data-dir <folder>", "the store to read, in place of the one in your user's data directory")
+    .addOption(urlOption(["dataDir"]))
+    .option("--json", "print JSON")
+    .option("--markdown [file]", "write Markdown to the file, or print it")
+    .option("--html [file]", "write one self-contained page to the file, or print it")
+    .option("--mask", "replace names with pseudonyms, and leave notes out")
+    .action(async (flags) => (await import("./report")).report(flags));
+
   withRules(withKubeconfig(program.command("mcp")))
     .description("give an assistant the same answers, over standard input and output")
     .option("--context <name>", "the kubeconfig context to use")
@@ -129,8 +151,8 @@ function fromOption(): Option {
     .conflicts(["url", "kubeconfig", "context", "since"]);
 }
 
-function urlOption(): Option {
+function urlOption(conflicts: string[] = ["kubeconfig", "context", "since", "rules"]): Option {
   return new Option("--url <url>", "ask the Retrace at this address, with the token in RETRACE_TOKEN if it needs one")
     .argParser(httpUrl)
-    .conflicts(["kubeconfig", "context", "since", "rules"]);
+    .conflicts(conflicts);
 }

@@ -14,6 +14,7 @@ import { readCheckpoint } from "@/lib/storage/incidents";
 import { clearInventory } from "@/lib/storage/inventory";
 import type { Sql } from "@/lib/storage/schema";
 import { triagedAmong } from "@/lib/storage/triage";
+import { absenceUntil } from "./absence";
 import type { CommandCollector } from "./command-collector";
 import { watchHealth } from "./health";
 import { readCluster, type Selection } from "./read-cluster";
@@ -77,6 +78,8 @@ export async function runSession(
     ledger.expire(cutoff, await storing(triagedAmong(sql, ledger.olderThan(cutoff), now)));
   };
 
+  const absence = await storing(absenceUntil(Date.now(), sql, scope.key));
+  if (absence) intake.mark(absence);
   await storing(clearInventory(sql, scope.key));
   command?.join(intake, connection !== undefined);
   await commit();

@@ -25,14 +25,14 @@ export interface Remote {
   cluster?: string;
 }
 
-function clientOf(remote: Remote): <Body>(path: string, query?: Query) => Promise<Body> {
+export function clientOf(remote: Remote): <Body>(path: string, query?: Query) => Promise<Body> {
   const token = remote.token?.trim();
   const base = apiBase(remote.url);
   if (token && !/^[!-~]+$/.test(token)) throw new UserError("RETRACE_TOKEN must be the token alone, with no spaces.");
   return (path, query = {}) => {
     const url = new URL(path, base);
     // A token sees its own cluster alone, by whichever name it was called.
-    const cluster = !token && ["incidents", "trace"].includes(path) ? remote.cluster : undefined;
+    const cluster = !token && ["incidents", "trace", "report"].includes(path) ? remote.cluster : undefined;
     for (const [name, value] of Object.entries({ ...query, cluster: query.cluster ?? cluster }))
       if (value !== undefined) url.searchParams.set(name, String(value));
     return request(url, { ...remote, token });

@@ -22,6 +22,7 @@ function bench({ checkpoint, now = START, watches = true } = {}) {
   const rewrites = new Rewrites();
   let attempts = 0;
   const self = {
+    intake,
     feed,
     watch,
     now: () => now,
@@ -31,11 +32,12 @@ function bench({ checkpoint, now = START, watches = true } = {}) {
       attempts += Number(isNext);
       self.say(JSON.stringify({ level: "info", msg, ...object, reconcileID: `r-${attempts}` }));
     },
-    write(status, { spec = {}, at = now, annotations } = {}) {
+    write(status, { spec = {}, at = now, annotations, kind = "Kiln" } = {}) {
+      const ownerReferences = kind === "Kiln" ? [] : [{ apiVersion: "example.com/v1", kind: "Kiln", name: "raku" }];
       const fieldsV1 = { "f:status": {}, "f:metadata": {} };
       const managedFields = [{ manager: "kilnd", time: iso(at - (at % 1000)), fieldsV1 }];
-      const metadata = { namespace: "pottery", name: "raku", uid: "u", managedFields, annotations };
-      intake.noteWrite(rewrites.see({ apiVersion: "example.com/v1", kind: "Kiln", metadata, spec, status }, now));
+      const metadata = { namespace: "pottery", name: "raku", uid: "u", managedFields, annotations, ownerReferences };
+      intake.noteWrite(rewrites.see({ apiVersion: "example.com/v1", kind, metadata, spec, status }, now));
     },
     repeat(times, every, step = () => {}) {
       for (let n = 0; n < times; n++) {
@@ -149,6 +151,19 @@ test("a log with no kind and no ids joins the watch's incident, and counts each 
   });
   lab.repeat(25, 100);
   expect(lab.records()).toMatchObject([{ count: 79, tally: { log: 79 }, resources: [{ ref: { kind: "Kiln" } }] }]);
+});
+
+test("an owner that is woken by the rewriting of what it owns is in the same incident", () => {
+  const lab = bench();
+  const ref = { group: "example.com", kind: "Burner", namespace: "pottery", name: "raku" };
+  lab.intake.reportObject({ ref, uid: "u", owner: { ...ref, kind: "Kiln" }, conditions: [] });
+  lab.repeat(80, 100, () => [lab.log(), lab.write({ at: iso(lab.now()) }, { kind: "Burner" })]);
+  expect(lab.records()).toMatchObject([
+    {
+      title: "kilnd keeps Burner pottery/raku in a hot loop by rewriting status.at.",
+      summary: expect.stringMatching(/^Kiln .* Each write to Burner pottery.raku by kilnd/),
+    },
+  ]);
 });
 
 test("silence is no recovery while the watch is down, or the controller is gone", () => {

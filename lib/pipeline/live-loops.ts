@@ -56,7 +56,7 @@ export class LiveLoops {
       if (now - (this.reportedAt.get(run) ?? 0) < interval) continue;
       this.grown.delete(run);
       this.reportedAt.set(run, now);
-      const record = this.ledger.add(entryOf(run, this.detector.runsOn(run.object)));
+      const record = this.ledger.add(entryOf(run, this.detector.runsAround(run.object)));
       if (record) changed.add(record);
     }
     for (const record of changed) {

@@ -49,7 +49,7 @@ function withLapse(viewerStore: ViewerStore, record: IncidentRecord, marks: Mark
   return [...lapsesOf(viewerStore, record), ...marks].sort((a, b) => b.time - a.time);
 }
 
-async function marksAround(viewerStore: ViewerStore, record: IncidentRecord, range: Range): Promise<Mark[]> {
+export async function marksAround(viewerStore: ViewerStore, record: IncidentRecord, range: Range): Promise<Mark[]> {
   const marks = await readMarks(viewerStore.sql, {
     scope: record.scope,
     objects: objectsOf(record).map(qualifiedName),

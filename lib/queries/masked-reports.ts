@@ -61,6 +61,6 @@ export function maskReports(
   );
 }
 
-function retitled(record: IncidentRecord): IncidentRecord {
+export function retitled(record: IncidentRecord): IncidentRecord {
   return { ...record, title: titleOf({ ...record, resources: victimsOf(record) }) };
 }

@@ -56,5 +56,10 @@ export function concerns(record: IncidentRecord, { incidentId, object, workload 
 export function ledUpTo(record: IncidentRecord, mark: Mark): boolean {
   const start = record.regressedAt ?? record.firstSeen;
   if (start === null || mark.time < start - LEAD_UP.before || mark.time > start + LEAD_UP.after) return false;
+  return isChangeTo(record, mark);
+}
+
+/** Whether it is the kind of change that can break or mend the incident. */
+export function isChangeTo(record: IncidentRecord, mark: Mark): boolean {
   return LEADING_MARKS.includes(mark.type) && concerns(record, mark);
 }

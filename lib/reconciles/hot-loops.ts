@@ -45,6 +45,7 @@ export interface Run extends Subject {
 /** Finds objects that are reconciled or rewritten without pause and without progress, in bounded memory. */
 export class HotLoopDetector {
   private readonly runsByName = new BoundedMap<string, Run[]>(REMEMBERED);
+  private readonly rewritesByOwner = new BoundedMap<string, { owner: Ref; run: Run }>(REMEMBERED);
 
   /** `onHot` is called each time that a hot run grows, with the same object. */
   constructor(private readonly onHot: (run: Run) => void) {}
@@ -68,18 +69,25 @@ export class HotLoopDetector {
     for (const run of this.runsOn(subject.object)) if (run.controller === subject.controller) run.wait = wait;
   }
 
-  seeWrite({ ref, time, idle }: ObjectWrite): void {
+  seeWrite({ ref, owner, time, idle }: ObjectWrite): void {
     if (!idle) {
       this.endRuns(ref);
       return;
     }
     const run = this.extend({ object: ref, of: "rewrites" }, time);
     run.rewrite = idle;
-    if (isHot(run)) this.onHot(run);
+    if (!isHot(run)) return;
+    if (owner) this.rewritesByOwner.set(qualifiedName(owner), { owner, run });
+    this.onHot(run);
   }
 
-  /** The latest of each kind, hot or not. */
-  runsOn(object: Ref): Run[] {
+  /** An object's latest runs, hot or not, and the hot rewriting of something that it owns, which wakes it too. */
+  runsAround(object: Ref): Run[] {
+    const owned = this.rewritesByOwner.get(qualifiedName(object));
+    return [...this.runsOn(object), ...(owned && sameObject(owned.owner, object) ? [owned.run] : [])];
+  }
+
+  private runsOn(object: Ref): Run[] {
     return this.runsByName.get(qualifiedName(object))?.filter((run) => sameObject(run.object, object)) ?? [];
   }
 

@@ -13,15 +13,18 @@ export function databaseFileIn(dataDir: string): string {
   return join(dataDir, "retrace.db");
 }
 
-/** Holds the directory until the returned function is called. */
-export function lockDataDir(dataDir: string): () => void {
-  let unlock: (() => void) | null;
+/** Holds the directory until the returned function is called. Null where another Retrace holds it. */
+export function tryLockDataDir(dataDir: string): (() => void) | null {
   try {
-    unlock = lockFile(join(dataDir, "lock"));
+    return lockFile(join(dataDir, "lock"));
   } catch (error) {
     const reason = REASONS[codeOf(error) ?? ""] ?? "cannot be written";
     throw new UserError(`The data directory ${dataDir} ${reason}; choose another with --data-dir.`);
   }
+}
+
+export function lockDataDir(dataDir: string): () => void {
+  const unlock = tryLockDataDir(dataDir);
   if (unlock) return unlock;
   throw new UserError(
     `Another Retrace is using the data directory ${dataDir}; stop it, or choose another with --data-dir.`,

@@ -1,6 +1,6 @@
 import { lastWriteTo } from "@/lib/kube/managed-fields";
 import { BoundedMap } from "@/lib/model/bounded-map";
-import { type KubeObject, refOf } from "@/lib/model/cluster";
+import { type KubeObject, ownerOf, refOf } from "@/lib/model/cluster";
 import { isRecord } from "@/lib/model/json";
 import type { FieldChange } from "@/lib/model/mark";
 import { type Millis, SECOND } from "@/lib/model/time";
@@ -43,7 +43,7 @@ export class Rewrites {
   see(object: KubeObject, now: Millis): ObjectWrite {
     const uid = identityOf(object);
     const last = this.latest.get(uid);
-    const write = { ref: refOf(object), time: timeOfWrite(object, now) };
+    const write = { ref: refOf(object), owner: ownerOf(object), time: timeOfWrite(object, now) };
     if (!last) {
       this.latest.set(uid, { object, earlierStates: [] });
       return write;
