@@ -87,7 +87,7 @@ test("the tutorial works as it is printed", async ({ page, colleague }) => {
     });
     await test.step("fix it, and share it", async () => {
       await next();
-      await expect(page.locator("article header")).toContainText("Recovered", PATIENT);
+      await expect(page.getByText("Recovered", { exact: true }).first()).toBeVisible(PATIENT);
       await page.getByRole("button", { name: "Share" }).click();
       await expect(page.getByRole("button", { name: "Download HTML" })).toBeVisible();
       await page.getByRole("button", { name: "Create a snapshot" }).click();
