@@ -32,6 +32,7 @@ export function sharesOf(record: IncidentRecord): Share[] {
 
 /** A repeat counts only where what it repeats is out of view. */
 export function withoutRepeats(shares: Share[]): Share[] {
+  if (!shares.some(({ isRepeat }) => isRepeat)) return shares;
   const counted = shares.filter(({ isRepeat }) => !isRepeat);
   return counted.length > 0 ? counted : shares;
 }

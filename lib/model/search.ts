@@ -40,11 +40,11 @@ function isPath({ text }: Term): boolean {
 }
 
 /** A question is cut to its subject, and so is a complaint such as "shop/web is failing". */
-function subjectOf(terms: Term[], isQuestion: boolean): Term[] {
-  const namesObject = terms.some(isPath);
-  if (isQuestion && namesObject) return terms.filter((term) => term.isQuoted || isPath(term));
-  const rest = terms.filter(({ text, isQuoted }) => isQuoted || !FILLER.has(text));
-  return isQuestion || rest.length > 0 ? rest : terms;
+function subjectOf(terms: Term[], isQuestion: boolean, hasNamespace: boolean): Term[] {
+  const hasPath = terms.some(isPath);
+  if (isQuestion && hasPath) return terms.filter((term) => term.isQuoted || isPath(term));
+  if (!isQuestion && !hasPath && !hasNamespace) return terms;
+  return terms.filter(({ text, isQuoted }) => isQuoted || !FILLER.has(text));
 }
 
 function parse(query: string): { terms: Term[]; subject: Term[]; namespace?: string } {
@@ -52,7 +52,11 @@ function parse(query: string): { terms: Term[]; subject: Term[]; namespace?: str
   const rest = query.replace(NAMESPACE_FLAG, "");
   const words = COMMAND.test(query) ? rest.replace(COMMAND, "").replace(OTHER_FLAG, "").trim().replace(VERB, "") : rest;
   const terms = termsIn(words);
-  return { namespace: namespace?.replace(/\W+$/, ""), terms, subject: subjectOf(terms, QUESTION.test(query)) };
+  return {
+    namespace: namespace?.replace(/\W+$/, ""),
+    terms,
+    subject: subjectOf(terms, QUESTION.test(query), namespace !== undefined),
+  };
 }
 
 function normalize(query: string): string {

@@ -5,7 +5,7 @@ import type { Scope } from "@/lib/model/incident";
 import type { Ref } from "@/lib/model/ref";
 import type { Facet, Grouping } from "@/lib/model/views";
 import { SPLITS, sharesOn } from "./belonging";
-import { allShares, endsOf, isBounded, type Match, type Range } from "./count";
+import { allShares, countedShares, endsOf, isBounded, type Match, type Range } from "./count";
 import { headingsOf } from "./grouping";
 import { isOpen, type RatedIncident } from "./rated-incident";
 import { searchIncidents } from "./search";
@@ -60,6 +60,8 @@ export function createNarrowing(filter: IncidentFilter): (rated: RatedIncident, 
     };
   });
   if (resource) selectors.push((rated) => sharesOn(rated, resource));
+  if (selectors.length === 0 && !group)
+    return ({ record }, among) => (among ? withoutRepeats(among) : countedShares(record));
   // A facet narrows the same incident once for each of its values.
   let last: { rated: RatedIncident; selections: Set<Share>[] } | undefined;
   return (rated, among = allShares(rated.record)) => {

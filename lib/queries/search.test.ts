@@ -36,6 +36,7 @@ test.each(
       "-n shop deployments.apps/web",
       "deployment.v1.apps/web --namespace=shop",
       "deploy web -n shop",
+      "deploy web -n shop pending",
       "rs/web-5d4ccfd68d",
       "replicaset.apps/web-5d4",
       "quota/compute",
@@ -73,7 +74,7 @@ test.each(
       "shop/web certificate",
       "undefined",
     ],
-    [[], "node.kubernetes.io", "shop/daily", "why is shop/cart pending?"],
+    [[], "node.kubernetes.io", "belt not slipped", "shop/daily", "why is shop/cart pending?"],
   ].flatMap(([found, ...queries]) => queries.map((q) => [q, found])),
 )("%s finds %j", async (q, found) => {
   expect((await list({ q })).map(({ id }) => names.get(id)).sort()).toEqual(found);
