@@ -5,6 +5,7 @@ import { decodeJwt } from "jose/jwt/decode";
 import { UserError } from "@/lib/model/errors";
 import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
 import { toHeader } from "@/lib/net/headers";
+import { renewedToken, storedToken } from "./auth-provider";
 import { type Issued, runExecPlugin } from "./exec-plugin";
 import { currentUserOf, type Target } from "./kubeconfig";
 import { readConfigured, readPem, type User } from "./kubeconfig-file";
@@ -49,7 +50,7 @@ export class Credentials {
   }
 
   private get pause(): number {
-    return this.user.exec ? PLUGIN_PAUSE : 0;
+    return this.user.exec || this.user["auth-provider"] ? PLUGIN_PAUSE : 0;
   }
 
   private async load(): Promise<Credential> {
@@ -86,8 +87,9 @@ async function issue(user: User, target: Target, signal: AbortSignal): Promise<I
   if (user.exec && !cert && !user.username) return runExecPlugin(user.exec, target.cluster, { signal });
   const provider = user["auth-provider"];
   if (!provider) return { cert, key };
-  // A provider's token is used while it lasts. kubectl refreshes it, and the kubeconfig is then read again.
-  const stored = provider.config?.["id-token"] ?? provider.config?.["access-token"];
+  let stored = storedToken(user);
+  const isSpent = !stored || (expiryOf({ token: stored }) ?? Number.POSITIVE_INFINITY) < Date.now() + RENEW_AHEAD;
+  if (isSpent && provider.config?.["refresh-token"]) stored = await renewedToken(target, signal);
   if (stored) return { token: stored, cert, key };
   throw new UserError(
     `The auth-provider "${provider.name}" of "${target.name}" holds no token; run kubectl once to sign in, or switch to an exec plugin.`,

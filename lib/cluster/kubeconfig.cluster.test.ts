@@ -5,6 +5,7 @@ import { createServer as createPlainServer } from "node:http";
 import { createServer, request } from "node:https";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { stringify } from "yaml";
@@ -40,6 +41,7 @@ let token: string;
 let direct: string;
 let gateway: string;
 let plain: string;
+let issuer: string;
 let proxies: Record<string, { url: string }>;
 const closers = [];
 
@@ -52,6 +54,17 @@ async function front(server, headers = {}) {
       answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
     ).end();
   });
+  return listen(server);
+}
+
+/** Renews a token for the refresh token `good`. */
+async function identityProvider(incoming, outgoing) {
+  const isRefused = incoming.method === "POST" && !(await text(incoming)).includes("refresh_token=good");
+  outgoing.writeHead(isRefused ? 400 : 200, { "content-type": "application/json" });
+  outgoing.end(JSON.stringify({ token_endpoint: `${issuer}/token`, access_token: "unused", id_token: token }));
+}
+
+async function listen(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   closers.push(() => server.close().closeAllConnections());
   return `127.0.0.1:${server.address().port}`;
@@ -66,6 +79,10 @@ const exec = (credential, more = {}) => ({
     ...more,
   },
 });
+const provider = (config) => ({
+  "auth-provider": { name: "oidc", config: { "idp-issuer-url": issuer, "client-id": "kubernetes", ...config } },
+});
+const EXPIRED = `e30.${Buffer.from('{"exp":1700000000}').toString("base64url")}.x`;
 const admin = { "client-certificate": "admin.crt", "client-key": "admin.key" };
 const viaGateway = (ca, more = {}) => ({ server: `https://${gateway}`, "certificate-authority": ca, ...more });
 const privately = (more = {}) =>
@@ -88,7 +105,8 @@ function kubeconfig({ cluster = { server: direct, "certificate-authority": "ca.c
 /** Whether each of the two gets past authentication, as the user that the form names. */
 async function tryBoth(form) {
   const file = kubeconfig(form);
-  for (const [name, value] of Object.entries({ ...NO_PROXIES, ...form.env })) vi.stubEnv(name, value);
+  for (const [name, value] of Object.entries({ ...NO_PROXIES, PATH: lab.env.PATH, ...form.env }))
+    vi.stubEnv(name, value);
   onTestFinished(() => vi.unstubAllEnvs());
   const works = (attempt) =>
     attempt.then(
@@ -99,8 +117,9 @@ async function tryBoth(form) {
   const running = promisify(execFile)("kubectl", args, { env: { ...process.env, ...lab.env } });
   running.child.stdin.end();
   const kubectl = await works(running);
+  // Written afresh, since kubectl may have renewed a token in it.
   const ask = async () => {
-    const connection = connect(loadTargets({ kubeconfig: file }).targets[0]);
+    const connection = connect(loadTargets({ kubeconfig: kubeconfig(form) }).targets[0]);
     await connection.transport.json(discoveryPath("api")).finally(connection.close);
   };
   return { kubectl, retrace: await works(ask()) };
@@ -156,6 +175,8 @@ const WORKING = {
       env: [{ name: "VERSION", value: "v1beta1" }, { name: "PROFILE" }],
     }),
   }),
+  "an auth-provider's token": () => ({ user: provider({ "id-token": token }) }),
+  "an auth-provider's expired token": () => ({ user: provider({ "id-token": EXPIRED, "refresh-token": "good" }) }),
   "a token beside a broken plugin": () => ({ user: { token, ...exec("", { command: "no-such-plugin" }) } }),
   "a certificate beside a broken plugin": () => ({ user: { ...admin, ...exec("", { command: "no-such-plugin" }) } }),
   "JSON with tabs": () => ({ edit: (_text, config) => JSON.stringify(config, null, "\t") }),
@@ -179,6 +200,10 @@ const FAILING = {
   ],
   "a key in place of an authority": [() => ({ cluster: viaGateway("root.key") }), /not a PEM certificate/],
   "a wrong token": [() => ({ user: { token: "wrong" } }), /were rejected/],
+  "a refresh token that was revoked": [
+    () => ({ user: provider({ "id-token": EXPIRED, "refresh-token": "revoked" }) }),
+    /expired at 2023-.*; sign in again/,
+  ],
   "a missing token file": [() => ({ user: { tokenFile: "missing" } }), /does not exist/],
   "a plugin that needs a terminal": [
     () => ({ user: exec("token.json", { interactiveMode: "Always" }) }),
@@ -209,6 +234,7 @@ describe.skipIf(skipReason)(skipReason ?? "beside kubectl", () => {
       createServer({ cert: read("gateway.crt") + read("intermediate.crt"), key: read("gateway.key") }),
     );
     plain = await front(createPlainServer(), { authorization: `Bearer ${token}` });
+    issuer = `http://${await listen(createPlainServer(identityProvider))}`;
     proxies = { http: await startHttpProxy(), socks: await startSocksProxy() };
     closers.push(proxies.http.close, proxies.socks.close);
   });
