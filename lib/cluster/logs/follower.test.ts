@@ -226,3 +226,12 @@ test("a jump in time is a possible gap after late lines, but not in a backlog or
   meter.measure([...burst(161_000), ...burst(185_000)], 190_000);
   expect(skipped.mock.calls).toEqual([[161_000, 185_000]]);
 });
+
+test("a crashed container whose first answers are empty has no gap before a line that was already there", async () => {
+  const { start, state } = await scene({ current: "unable to retrieve container logs", exited: true });
+  const intake = start();
+  await eventually(() => expect(intake.logs[0]?.detail).toBe("The container is not running."));
+  state.current = file(5, "b");
+  await intake.has("b");
+  expect(intake.logs[0].gaps).toEqual([]);
+});

@@ -193,7 +193,8 @@ export class LogReading {
 
   private addGap(to: Millis, reason: string): void {
     const from = this.cursor ? toMillis(this.cursor.newest) : this.owedFrom;
-    if (from !== undefined) this.source.addGap({ from, to, reason });
+    // A first line from before anything was owed has nothing missing before it.
+    if (from !== undefined && (this.cursor || from < to)) this.source.addGap({ from, to, reason });
   }
 }
 
