@@ -13,12 +13,14 @@ import { MarkList } from "@/components/timeline/mark-list";
 import { Badge, type Signal } from "@/components/ui/badge";
 import { buttonStyle } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
 import { counted } from "@/components/ui/numbers";
 import { PageHeader } from "@/components/ui/page-header";
 import { Columns, Panel, PanelMessage } from "@/components/ui/panel";
 import { Properties } from "@/components/ui/properties";
 import { qualifiedName } from "@/lib/model/ref";
 import type { ControllerDetail } from "@/lib/model/views";
+import { unreadyAddress } from "./unready";
 
 const READY: Signal = { label: "Ready", icon: CircleCheck, tone: "good" };
 const NOT_READY: Signal = { label: "Not ready", icon: CircleX, tone: "danger" };
@@ -58,6 +60,7 @@ function Replicas({ replicas, ready, desired }: ControllerDetail): ReactNode {
 function Controller({ controller }: { controller: ControllerDetail }): ReactNode {
   const { cluster, lease, marks, incidents, sources } = controller;
   const filters = { cluster: cluster.key, workload: qualifiedName(controller) };
+  const unready = unreadyAddress(controller);
   const actions = (
     <>
       <CopyLinkButton />
@@ -103,6 +106,13 @@ function Controller({ controller }: { controller: ControllerDetail }): ReactNode
     <div className="grid grid-cols-1 gap-4">
       <PageHeader title={qualifiedName(controller)} above={`Controller in ${cluster.name}`} actions={actions} />
       <BlindSpots />
+      {unready && (
+        <Notice tone="danger" icon={CircleX} title="Not all of its pods are ready.">
+          <Link href={unready} className="link">
+            See why
+          </Link>
+        </Notice>
+      )}
       <Columns aside={aside}>
         <IncidentsPanel incidents={incidents} histogram={controller.histogram} filters={filters} />
         {sources.length > 0 && (

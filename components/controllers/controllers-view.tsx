@@ -12,6 +12,7 @@ import { Table } from "@/components/ui/panel";
 import { SteadyArea, useSteadyRows } from "@/components/ui/steady-rows";
 import type { ControllerSummary } from "@/lib/model/views";
 import { NoControllers } from "./no-controllers";
+import { unreadyAddress } from "./unready";
 
 const addressOf = (controller: ControllerSummary): string => controllerAddress(controller.cluster, controller);
 
@@ -22,6 +23,8 @@ function Count({ value, alarming }: { value: number; alarming?: boolean }): Reac
 
 function Row({ controller }: { controller: ControllerSummary }): ReactNode {
   const { name, namespace, cluster, replicas, kind, ready, desired, images } = controller;
+  const readiness = `${ready} of ${desired}`;
+  const unready = unreadyAddress(controller);
   return (
     <tr className="hover:bg-inset *:align-middle!">
       <td className="min-w-56 wrap-anywhere">
@@ -34,7 +37,13 @@ function Row({ controller }: { controller: ControllerSummary }): ReactNode {
       <Count value={controller.failuresLastHour} />
       <Count value={sum(replicas.map(({ restarts }) => restarts))} />
       <td className={`whitespace-nowrap tabular-nums ${ready < desired ? "font-semibold text-danger" : ""}`}>
-        {ready} of {desired}
+        {unready ? (
+          <Link href={unready} title="See why" className="underline decoration-dotted underline-offset-4">
+            {readiness}
+          </Link>
+        ) : (
+          readiness
+        )}
       </td>
       <td className="min-w-56 font-mono text-xs text-soft wrap-anywhere">
         {images.map((image, index) => (

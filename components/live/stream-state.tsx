@@ -55,7 +55,7 @@ export function useStreamState(feed: Feed, clusterKey: string, feeds: (source: S
 export function StreamBadge({ signal, detail, isWhole, waiting }: StreamState & { waiting?: number }): ReactNode {
   const held = waiting !== undefined && `${counted(waiting, "new line")} waiting`;
   return (
-    <p className="flex min-w-0 items-baseline gap-2">
+    <p className="flex min-w-0 items-baseline gap-x-2 max-sm:flex-wrap">
       <span role="status" aria-label="Stream" className="flex self-start">
         <Badge bare {...(held && isWhole ? PAUSED : signal)} />
       </span>

@@ -16,7 +16,7 @@ export function BlindSpots(): ReactNode {
     const isSaid = first !== undefined && status?.problems.includes(first);
     return (
       <Notice key={cluster.key} tone={tone} icon={icon} title={`${cluster.name}: ${label}.`}>
-        {cluster.sight === "not-reading" && "Whatever is listed of it is as it was last seen. "}
+        {cluster.sight === "not-reading" && "What is shown here may be out of date. "}
         {!isSaid && `${first} `}
         <Link href="/sources" className="link whitespace-nowrap">
           See all sources

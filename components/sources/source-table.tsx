@@ -4,6 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { formatCount } from "@/components/ui/numbers";
 import { Table } from "@/components/ui/panel";
 import { Prose } from "@/components/ui/prose";
+import { SIGHTS, SOURCE_TYPES } from "@/lib/model/inventory";
 import { formatDuration } from "@/lib/model/time";
 import type { SourceView } from "@/lib/model/views";
 import { useSourceSignal } from "./signals";
@@ -16,6 +17,14 @@ const TYPE_LABELS: Record<SourceView["type"], string> = {
   file: "File",
   limit: "Limit",
 };
+
+function troubleFirst(a: SourceView, b: SourceView): number {
+  return (
+    SIGHTS.indexOf(b.sight) - SIGHTS.indexOf(a.sight) ||
+    SOURCE_TYPES.indexOf(a.type) - SOURCE_TYPES.indexOf(b.type) ||
+    Number(a.state === "ended") - Number(b.state === "ended")
+  );
+}
 
 function Gaps({ gaps }: Pick<SourceView, "gaps">): ReactNode {
   return (
@@ -45,7 +54,7 @@ export function SourceTable({ label, sources }: { label: string; sources: Source
         </tr>
       </thead>
       <tbody>
-        {sources.map((source) => {
+        {sources.toSorted(troubleFirst).map((source) => {
           const { id, name, namespace, detail, gaps, type, lines, lastLineAt } = source;
           return (
             <tr key={id}>

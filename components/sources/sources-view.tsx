@@ -13,7 +13,6 @@ import { Link } from "@/components/ui/link";
 import { counted } from "@/components/ui/numbers";
 import { PageHeader } from "@/components/ui/page-header";
 import { Panel, PanelMessage } from "@/components/ui/panel";
-import { SIGHTS, SOURCE_TYPES } from "@/lib/model/inventory";
 import type { ServerStatus, SourceView } from "@/lib/model/views";
 import { signalOf, useSourceSignal } from "./signals";
 import { SourceTable } from "./source-table";
@@ -47,12 +46,6 @@ function RemoveButton({ cluster }: { cluster: Cluster }): ReactNode {
   );
 }
 
-function troubleFirst(a: SourceView, b: SourceView): number {
-  return (
-    SIGHTS.indexOf(b.sight) - SIGHTS.indexOf(a.sight) || SOURCE_TYPES.indexOf(a.type) - SOURCE_TYPES.indexOf(b.type)
-  );
-}
-
 /** The cluster's own sentences stand for all the watches that are narrowed alike, or cut off with it. */
 function isRoutineWatch({ type, sight, detail, readIn, gaps }: SourceView): boolean {
   return type === "watch" && gaps.length === 0 && (sight === "reading" || readIn !== undefined || !detail);
@@ -63,7 +56,7 @@ function RoutineWatches({ watches }: { watches: SourceView[] }): ReactNode {
   const signalOfSource = useSourceSignal();
   if (watches.length === 0) return null;
   return (
-    <div className="px-4 py-3 not-nth-2:border-t">
+    <div className="px-4 py-3 [:has(table)+&]:border-t">
       <h3 className="caption mb-2">Watches</h3>
       <ul className="gap-x-6 text-xs text-soft sm:columns-2 lg:columns-3">
         {watches.map((watch) => (
@@ -83,7 +76,7 @@ function ClusterSight({ cluster: { name, sight, state, blindSpots } }: { cluster
     <div
       role="status"
       aria-label={`State of ${name}`}
-      className="flex gap-x-3 gap-y-1 border-b px-4 py-3 max-sm:flex-col"
+      className="flex gap-x-3 gap-y-1 border-b px-4 py-3 last:border-b-0 max-sm:flex-col"
     >
       <span className="flex shrink-0 items-start sm:w-29">
         <Badge {...signalOf({ sight, state })} />
@@ -100,7 +93,8 @@ function ClusterSight({ cluster: { name, sight, state, blindSpots } }: { cluster
 
 function ClusterSources({ cluster, sources }: { cluster: Cluster; sources: SourceView[] }): ReactNode {
   const blind = sources.filter(({ sight }) => sight !== "reading").length;
-  const notable = sources.filter((source) => !isRoutineWatch(source));
+  // The state of the connection is the cluster's own.
+  const notable = sources.filter((source) => source.type !== "cluster" && !isRoutineWatch(source));
   const notes = [counted(sources.length, "source"), blind > 0 && `${blind} not fully read`];
   return (
     <Panel
@@ -110,9 +104,7 @@ function ClusterSources({ cluster, sources }: { cluster: Cluster; sources: Sourc
       className="wrap-anywhere"
     >
       <ClusterSight cluster={cluster} />
-      {notable.length > 0 && (
-        <SourceTable label={`Sources in ${cluster.name}`} sources={notable.toSorted(troubleFirst)} />
-      )}
+      {notable.length > 0 && <SourceTable label={`Sources in ${cluster.name}`} sources={notable} />}
       <RoutineWatches watches={sources.filter(isRoutineWatch)} />
       {sources.length === 0 && <PanelMessage>Nothing is being read from it.</PanelMessage>}
     </Panel>

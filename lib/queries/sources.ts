@@ -71,8 +71,10 @@ function withLink(sources: Source[], link: Link | undefined): Source[] {
   if (!connection || connection.state === "streaming") return sources;
   const { state, detail } = connection;
   const sight = state === "connecting" ? "behind" : "not-reading";
+  const isCutOff = (source: Source): boolean =>
+    link !== undefined || (source.type !== "limit" && source.state !== "ended" && source.state !== "forbidden");
   const carried = (source: Source): Source =>
-    link || source.state === "streaming" ? { ...source, state, sight, detail: undefined, readIn: undefined } : source;
+    isCutOff(source) ? { ...source, state, sight, detail: undefined, readIn: undefined } : source;
   return [
     { id: CONNECTION, type: "cluster", name: "API server", state, sight, detail, gaps: [] },
     ...sources.filter(({ id, type }) => id !== CONNECTION && !(link && type === "limit")).map(carried),

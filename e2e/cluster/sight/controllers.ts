@@ -40,6 +40,11 @@ export async function controllersByWorkload(stage: Stage) {
   await expect(replicas).toContainText(/0 of 3 ready.*No pod is running/);
   expect(await kubectl("get", "deployment", NAME)).toContain("0/3");
 
+  await page.getByRole("link", { name: "See why" }).click();
+  await expect(page.getByRole("main")).toContainText(/quota/i);
+  await page.goBack();
+  await expect(replicas).toBeVisible();
+
   await kubectl("delete", "deployment", NAME);
   await expect(page.getByRole("main")).toContainText(`No controller ${home}/${NAME} is being followed`);
 }
