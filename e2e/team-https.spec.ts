@@ -84,7 +84,11 @@ for (const keepsHost of [true, false]) {
 test("what one person makes, another may read but not change, and never beyond their own access", async ({
   browser,
 }) => {
-  const [root, alice, bob] = await Promise.all(["root", "alice", "bob"].map((name) => signIn(browser, name)));
+  const [root, alice, bob] = [
+    await signIn(browser, "root"),
+    await signIn(browser, "alice"),
+    await signIn(browser, "bob"),
+  ];
   await call(root, "POST", "/demo");
   const [{ id }] = (await call(alice, "GET", "/incidents")).incidents;
 
@@ -94,7 +98,11 @@ test("what one person makes, another may read but not change, and never beyond t
       await visit(page, `${proxy.url}/incidents/${id}`);
       return page.getByRole("listitem").filter({ hasText: "Rolling back" }).getByRole("button").allInnerTexts();
     };
-    expect(await Promise.all([alice, bob, root].map(offered))).toEqual([["Edit", "Delete"], [], ["Delete"]]);
+    expect([await offered(alice), await offered(bob), await offered(root)]).toEqual([
+      ["Edit", "Delete"],
+      [],
+      ["Delete"],
+    ]);
     const edit = (page: Page) => call(page, "PATCH", `/notes/${note.id}`, { text: "Rolled back" });
     expect([await edit(bob), await edit(root)]).toMatchObject([{ status: 403 }, { status: 403 }]);
     expect(await call(bob, "DELETE", `/notes/${note.id}`)).toMatchObject({ status: 403 });

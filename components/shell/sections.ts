@@ -19,6 +19,8 @@ interface Section {
   key: string;
   /** The first segments of the other paths that belong to it. */
   includes?: string[];
+  /** On a narrow screen, only its icon is shown. */
+  shrinks?: boolean;
 }
 
 export const SECTIONS: Section[] = [
@@ -29,6 +31,6 @@ export const SECTIONS: Section[] = [
   { label: "Report", href: "/report", icon: ClipboardList, key: "r" },
   { label: "Sources", href: "/sources", icon: Cable, key: "s" },
   { label: "Causes", href: "/causes", icon: BookOpen, key: "a" },
-  { label: "Snapshots", href: "/snapshots", icon: Camera, key: "n" },
-  { label: "Import", href: "/import", icon: Upload, key: "u" },
+  { label: "Snapshots", href: "/snapshots", icon: Camera, key: "n", shrinks: true },
+  { label: "Import", href: "/import", icon: Upload, key: "u", shrinks: true },
 ];

@@ -1,6 +1,6 @@
 "use client";
 
-import { Search, Upload } from "lucide-react";
+import { Search } from "lucide-react";
 import { usePathname, useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
@@ -56,12 +56,13 @@ export function TopBar(): ReactNode {
           aria-label="Sections"
           className="flex gap-x-2 overflow-x-auto max-md:order-last max-md:w-full max-md:justify-between md:gap-x-4 lg:gap-x-5"
         >
-          {SECTIONS.map(({ label, href, includes }) => (
+          {SECTIONS.map(({ label, href, includes, shrinks }) => (
             <Link
               key={href}
               href={href}
               aria-current={href === `/${segment}` || includes?.includes(segment) ? "page" : undefined}
-              className="flex h-9 items-center border-y-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-b-ink aria-[current]:text-ink max-sm:text-xs max-sm:last:hidden md:h-12"
+              data-shrinks={shrinks}
+              className="flex h-9 items-center border-y-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-b-ink aria-[current]:text-ink max-sm:text-xs md:h-12 max-lg:data-shrinks:hidden"
             >
               {label}
             </Link>
@@ -75,9 +76,16 @@ export function TopBar(): ReactNode {
               <Kbd>?</Kbd>
             </span>
           </Button>
-          <Link href="/import" aria-label="Import" className="grid size-7 place-items-center text-soft sm:hidden">
-            <Upload />
-          </Link>
+          {SECTIONS.filter(({ shrinks }) => shrinks).map(({ label, href, icon: Icon }) => (
+            <Link
+              key={href}
+              href={href}
+              aria-label={label}
+              className="grid size-7 place-items-center text-soft lg:hidden"
+            >
+              <Icon />
+            </Link>
+          ))}
           <SettingsMenu />
         </div>
       </div>
