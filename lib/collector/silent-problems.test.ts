@@ -35,12 +35,17 @@ describe("an object that nobody reconciles", () => {
       [baker(), served],
       "baker",
     ],
-    ["an edit that a running controller has left for minutes", edited(301), [baker()], "baker"],
+    [
+      "an edit that a running controller has left for minutes",
+      edited(301),
+      [baker(), oven("shop/kept-up", { generation: 3, observed: 3 })],
+      "baker",
+    ],
   ])("is raised for %s", async (_, object, others, culprit) => {
     expect(await causesOf(object, others)).toEqual([`not-reconciled ${culprit}`]);
   });
 
-  const visited = edited(600);
+  const visited = edited(600, { generation: 3, observed: 2 });
   visited.metadata.managedFields.push(write("manager", "status", 500));
   const justStopped = {
     ...stopped[0],
@@ -49,7 +54,12 @@ describe("an object that nobody reconciles", () => {
 
   it.each([
     ["a recent edit", edited(60), [stopped]],
-    ["an edit in a running controller's queue", edited(200), [baker()]],
+    [
+      "an edit in a running controller's queue",
+      edited(200),
+      [baker(), oven("shop/kept-up", { generation: 3, observed: 3 })],
+    ],
+    ["a running controller that has never reported on an edit", edited(600), [baker()]],
     ["a suspended object", edited(600, { spec: { suspend: true } }), [stopped]],
     ["a controller that has written since, without the generation", visited, [baker()]],
     ["a controller that has only just stopped", visited, [justStopped, stopped.slice(1)]],
@@ -95,7 +105,7 @@ describe("an object that nobody reconciles", () => {
   });
 
   it("folds under the error that its controller logs for it", async () => {
-    const object = edited(400);
+    const object = edited(400, { generation: 3, observed: 2 });
     const silent = await incidentOn(object, [baker()]);
     const logged = { ...incidentOf(failure('secrets "key" not found', silent.resources[0].ref)), setAside: undefined };
     expect(fold([silent, logged]).rootOf(silent)).toBe(logged);

@@ -15,7 +15,7 @@ export interface Backlog {
 }
 
 /** The highest, since a controller may leave an old generation in a condition that it had no reason to rewrite. */
-function observedGenerationOf(object: KubeObject): number | undefined {
+export function observedGenerationOf(object: KubeObject): number | undefined {
   const reports = [
     numberAt(object, "status.observedGeneration"),
     ...conditionsOf(object).map((one) => one.observedGeneration),

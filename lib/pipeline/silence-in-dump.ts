@@ -20,5 +20,5 @@ export async function silenceIn(dump: Dump): Promise<Entry[]> {
     for (const object of seenIn(await whole.list(type)))
       entries.push(...(await entriesFromSilence(object, shared, moment)));
   }
-  return entries.map((entry) => ({ ...entry, time: entry.time ?? moment }));
+  return entries;
 }

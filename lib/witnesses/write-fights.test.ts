@@ -101,8 +101,34 @@ it.each([
   ["a change that is tried and rolled back twice", FLIP, { times: 6, every: 30 }],
   ["a schedule that scales by day and by night", FLIP, { every: 43_200 }],
   ["two writers who count up together", Array.from({ length: 60 }, (_, turn) => [turn % 2 ? "a" : "b", turn]), {}],
+  [
+    "people who deploy and roll back all day",
+    [
+      ["kubectl-set", 1],
+      ["kubectl", 2],
+    ],
+    { every: 20 },
+  ],
 ])("takes %s for no fight", (_, writes, options) => {
   expect(play(writes, options)).toEqual([]);
+});
+
+it("tells an annotation that asks for something, and is cleared, from one that is stripped at once", () => {
+  const fightsAt = (every) => {
+    const entries = [];
+    const fights = new WriteFights((entry) => entries.push(entry));
+    for (let turn = 0; turn < 60; turn++) {
+      const asker = {
+        manager: "ui",
+        time: at(turn),
+        fieldsV1: { "f:metadata": { "f:annotations": { "f:refresh": {} } } },
+      };
+      const metadata = turn % 2 ? { managedFields: [] } : { annotations: { refresh: "now" }, managedFields: [asker] };
+      fights.upsert(make("example.com/v1", "App", "shop/web", { metadata }), START + turn * every * 1000);
+    }
+    return entries.length > 0;
+  };
+  expect([fightsAt(30), fightsAt(1)]).toEqual([false, true]);
 });
 
 it("is over only once the object itself has stood still", async () => {

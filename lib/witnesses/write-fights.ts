@@ -9,8 +9,9 @@ import { digest, identityOf } from "./identity";
 
 /** A person who tries a change and rolls it back stops short of this. */
 const FIGHT = { reversals: 5, lasting: 20 * SECOND };
-/** A deploy tool may undo a change only at its next sync. Two autoscalers that hand a workload over take longer than a fight. */
-const LONGEST_TURN = { usual: 15 * MINUTE, betweenScalers: MINUTE };
+/** A deploy tool may undo a change only at its next sync. Writers that take turns by design fight only at a machine's pace. */
+const LONGEST_TURN = { usual: 15 * MINUTE, byDesign: 5 * SECOND };
+const RUN_BY_PEOPLE = /^(?:kubectl|helm$)/;
 const REPORT_INTERVAL = 10 * SECOND;
 /** Only an object that was just seen to change is kept whole, so memory is bounded by these. */
 const KEPT = { digests: 10_000, objects: 200, characters: 32 * 1024, fields: 20 };
@@ -22,6 +23,8 @@ const UNNAMED = "an unnamed writer";
 interface Turn {
   manager: string;
   scales: boolean;
+  /** It removed something outside the spec, such as an annotation that asks for a refresh. */
+  clearsRequest: boolean;
   /** A digest of the value that it found. */
   found: string;
   at: Millis;
@@ -57,9 +60,16 @@ function writerOf(
   return fresh[0] ?? (after === undefined ? undefined : entries[0]);
 }
 
+/** Autoscalers hand a workload over, people roll changes back, and a controller clears the request that it has served. */
+function alternateByDesign(a: Turn, b: Turn): boolean {
+  const arePeople = RUN_BY_PEOPLE.test(a.manager) && RUN_BY_PEOPLE.test(b.manager);
+  const areAutoscalers = [a, b].every(({ scales, manager }) => scales && !RUN_BY_PEOPLE.test(manager));
+  return arePeople || areAutoscalers || a.clearsRequest || b.clearsRequest;
+}
+
 function nextContest(last: Contest | undefined, turn: Turn, value: string): Contest {
   if (last?.turn.manager === turn.manager) return last;
-  const longest = turn.scales && last?.turn.scales ? LONGEST_TURN.betweenScalers : LONGEST_TURN.usual;
+  const longest = last && alternateByDesign(last.turn, turn) ? LONGEST_TURN.byDesign : LONGEST_TURN.usual;
   const fresh = { turn, rival: last?.turn.manager, reversals: 0, since: turn.at };
   if (!last || turn.at - last.turn.at > longest || (last.rival ?? turn.manager) !== turn.manager) return fresh;
   // It is enough that one side insists. The other may be an autoscaler, which asks for another number each time.
@@ -107,7 +117,14 @@ export class WriteFights {
     const last = contests.get(field);
     const writer = writerOf(object, change, history);
     const manager = writer?.manager ?? (last?.turn.found === digest("") && last.rival ? last.rival : UNNAMED);
-    const turn = { manager, scales: writer?.subresource === "scale", found: digest(change.before ?? ""), at: now };
+    const clearsRequest = change.after === undefined && change.path[0] !== "spec";
+    const turn = {
+      manager,
+      scales: writer?.subresource === "scale",
+      clearsRequest,
+      found: digest(change.before ?? ""),
+      at: now,
+    };
     const contest = nextContest(last, turn, digest(change.after ?? ""));
     contests.delete(field);
     contests.set(field, contest);

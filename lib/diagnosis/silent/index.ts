@@ -21,7 +21,9 @@ export async function silentProblemsOf(
     findUnprovisioned(object, reader),
     findUnserved(object, reader),
   ]);
-  return problems.flat();
+  return problems
+    .flat()
+    .map((problem) => ({ ...problem, entry: { ...problem.entry, time: Math.min(problem.entry.time ?? now, now) } }));
 }
 
 /** Those that have lasted longer than they do on a healthy cluster. */

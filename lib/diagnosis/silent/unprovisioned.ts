@@ -10,7 +10,7 @@ import { imagesOf, listWorkloads } from "../live/workloads";
 import { argumentsOf, containersOf } from "../objects/controller-scope";
 import { sharedWords } from "../objects/similar";
 import { culpritOf, latestOf, silentProblem } from "./problem";
-import { stoppedSince, TAKE_UP } from "./unreconciled";
+import { BUSY, stoppedSince, TAKE_UP } from "./unreconciled";
 
 /** Every driver has these in its name. */
 const OF_ANY_DRIVER = /\b(?:csi|storage|provisioner|driver)\b/g;
@@ -20,9 +20,16 @@ export async function hasProvisionerAnswered(
   { metadata }: KubeObject,
   reader: ClusterReader,
 ): Promise<boolean | undefined> {
-  const options = { namespace: metadata.namespace, fieldSelector: `involvedObject.uid=${metadata.uid}` };
+  const options = {
+    namespace: metadata.namespace,
+    fieldSelector: `involvedObject.kind=PersistentVolumeClaim,involvedObject.name=${metadata.name}`,
+  };
   const events = found(await reader.list({ group: "", kind: "Event" }, options));
-  return events?.some((event) => textAt(event, "reason")?.startsWith("Provisioning"));
+  // Those of an earlier claim of the same name may still be there.
+  const own = events?.filter(
+    (event) => !metadata.uid || (textAt(event, "involvedObject.uid") ?? metadata.uid) === metadata.uid,
+  );
+  return own?.some((event) => textAt(event, "reason")?.startsWith("Provisioning"));
 }
 
 /** The workload that is given the provisioner's name, or else a provisioner that is named like it. */
@@ -59,7 +66,7 @@ export async function findUnprovisioned(claim: KubeObject, reader: ClusterReader
       writtenAt(claim, "object"),
       stoppedSince(workload && { workload, idle }),
     ),
-    grace: TAKE_UP,
+    grace: workload && !idle ? BUSY : TAKE_UP,
     presumed: {
       cause: "not-reconciled",
       culprit: workload ? culpritOf(workload) : { type: "Provisioner", name: provisioner },

@@ -1,8 +1,8 @@
 /** A custom object that its controller has not taken up. */
 import { ecosystemOfObject } from "@/lib/ecosystems";
 import { healthOf } from "@/lib/ecosystems/health";
-import { type Backlog, backlogOf, isReportedOn } from "@/lib/kube/backlog";
-import { timeAt } from "@/lib/kube/fields";
+import { type Backlog, backlogOf, isReportedOn, observedGenerationOf } from "@/lib/kube/backlog";
+import { numberAt, timeAt } from "@/lib/kube/fields";
 import { lastWriteTo, writtenAt } from "@/lib/kube/managed-fields";
 import { type ClusterReader, groupOf, type KubeObject } from "@/lib/model/cluster";
 import type { SilentProblem } from "@/lib/model/silent-problem";
@@ -15,7 +15,7 @@ import { culpritOf, latestOf, silentProblem } from "./problem";
 /** Long enough for a controller to be replaced, win its election and fill its cache. */
 export const TAKE_UP = 90 * SECOND;
 /** A controller that runs may have a long queue, or a slow call to make before it first reports. */
-const BUSY = 5 * MINUTE;
+export const BUSY = 5 * MINUTE;
 
 /** What the object waits for, unless it is not meant to be worked on. A running controller that has written since was there. */
 export function unattendedWorkOf(object: KubeObject, idle: Idleness | undefined): Backlog | undefined {
@@ -37,6 +37,19 @@ async function hasStatusOfItsOwn(object: KubeObject, reader: ClusterReader): Pro
   if (object.metadata.managedFields?.some(({ subresource }) => subresource === "status")) return true;
   const type = found(await reader.resolve({ group: groupOf(object.apiVersion), kind: object.kind }));
   return type?.subresources.includes("status") ?? false;
+}
+
+/** Some controllers put the generation in a condition that they write once. A dump seldom has the kind's definition. */
+async function isLagTelling(
+  object: KubeObject,
+  siblings: KubeObject[],
+  controller: ControllerInCharge | undefined,
+  reader: ClusterReader,
+): Promise<boolean> {
+  const showsEdits = (one: KubeObject): boolean =>
+    numberAt(one, "status.observedGeneration") !== undefined || (observedGenerationOf(one) ?? 0) > 1;
+  if (controller && !controller.idle && ![object, ...siblings].some(showsEdits)) return false;
+  return reader.isDump || hasStatusOfItsOwn(object, reader);
 }
 
 /** Some kinds never get a status, and in others only some objects do. */
@@ -91,8 +104,7 @@ export async function findUnreconciled(
   const isDue =
     backlog.observed === undefined
       ? await isStatusDue(object, siblings, controller, reader, now)
-      : // A dump seldom has the definitions.
-        reader.isDump || (await hasStatusOfItsOwn(object, reader));
+      : await isLagTelling(object, siblings, controller, reader);
   // Files may hold a part of a cluster, and of an unknown time.
   if (!isDue || (reader.isDump && !controller?.idle)) return [];
 
