@@ -41,7 +41,10 @@ function keepRunning(stage: Stage, command: string): () => Promise<void> {
 export const silence: Scenarios = {
   async "in silence, an operator is scaled to zero while one object is edited and another created"(stage) {
     const shard = { shard: "asleep" };
-    await Promise.all([installPlatformShard("asleep"), install([definition("notes.example.com/v1", "Note", "notes")])]);
+    await Promise.all([
+      installPlatformShard("asleep"),
+      install([namespace("asleep"), definition("notes.example.com/v1", "Note", "notes")]),
+    ]);
     await lab.apply(["old", "paused"].map((name) => webApp(`asleep/${name}`, {}, shard)));
     await lab.shell(`
       kubectl -n asleep wait --for=condition=Ready webapp --all --timeout=90s
@@ -81,6 +84,52 @@ export const silence: Scenarios = {
       /is not the leader: Lease standby-system\/standby-operator-leader is held by laptop_1/,
     );
     await stopCopy();
+    await incident.status("recovered");
+  },
+
+  async "in silence, an operator crashes while an object waits, which is one incident"(stage) {
+    await installPlatformShard("broken");
+    await lab.apply(webApp("broken/site", {}, { shard: "broken" }));
+    const typo = JSON.stringify([
+      { op: "add", path: "/spec/template/spec/containers/0/command/-", value: "--verbos" },
+      { op: "replace", path: "/spec/strategy", value: { type: "Recreate" } },
+    ]);
+    await lab.shell(`
+      kubectl -n broken wait --for=condition=Ready webapp/site --timeout=90s
+      pod=$(kubectl -n broken-system get pod -o name)
+      kubectl -n broken-system patch deployment/broken-operator --type=json -p '${typo}'
+      kubectl -n broken-system wait --for=delete $pod --timeout=60s`);
+    await lab.apply(webApp("broken/site", { settings: { theme: "dark" } }, { shard: "broken" }));
+
+    const incident = await stage.dashboard.find({ cause: "not-reconciled", culprit: "broken-operator" });
+    await incident.check("confirmed", /keeps crashing/);
+    await incident.until("the crash as its root", ({ related }) =>
+      related.some(({ relation }) => relation === "caused-by"),
+    );
+    await lab.kubectl(["-n", "broken-system", "rollout", "undo", "deployment/broken-operator"]);
+    await incident.status("recovered");
+  },
+
+  async "in silence, a deploy tool keeps resetting what an autoscaler sets"(stage) {
+    await stage.create(namespace("scaled"));
+    const scaleTargetRef = { apiVersion: "apps/v1", kind: "Deployment", name: "web" };
+    await lab.apply([
+      workload("Deployment", "scaled/web"),
+      // It enforces its minimum without any metrics.
+      object("autoscaling/v2", "HorizontalPodAutoscaler", "scaled/web", {
+        spec: { scaleTargetRef, minReplicas: 2, maxReplicas: 3 },
+      }),
+    ]);
+    const stopResets = keepRunning(
+      stage,
+      `kubectl -n scaled patch deployment/web --field-manager=deployer -p '{"spec":{"replicas":1}}'; sleep 4`,
+    );
+    const incident = await stage.dashboard.find({
+      cause: "write-fight",
+      culprit: "deployer and kube-controller-manager",
+    });
+    await incident.until("advice for the autoscaler", ({ fixes }) => fixes[0]?.title.endsWith("to its autoscaler"));
+    await stopResets();
     await incident.status("recovered");
   },
 
