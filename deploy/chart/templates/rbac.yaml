@@ -28,6 +28,8 @@ rules:
 
 {{- if .Values.collect }}
 ---
+# Roles, bindings and Leases tell which controller is in charge of an object, and why it is idle. EndpointSlices and
+# webhook configurations tell which Services are used and have nothing behind them.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

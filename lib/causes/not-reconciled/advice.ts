@@ -4,7 +4,7 @@ import { describe, get, getAll, isName, onObject, podLogs, scaleUp, show } from 
 import { type Case, withEvidence } from "@/lib/diagnosis/advisor";
 import { listOf, unique } from "@/lib/diagnosis/prose";
 import { describeRef } from "@/lib/model/ref";
-import { type Controller, evidence, investigate } from "./checks";
+import { type Controller, evidence, investigate, workloadAtFault } from "./checks";
 
 function watchMore({ ref, idle, managedBy }: Controller, { subjects }: Case): Draft {
   const { namespaces = [], name = "", container } = idle?.setting ?? {};
@@ -83,7 +83,17 @@ function wake(controller: Controller, found: Case): Draft[] {
   }
 }
 
-function install({ record: { culprit, facts }, subjects }: Case): Draft {
+/** Where the controller's workload was not found, or may not be seen. */
+function findController({ record, subjects }: Case): Draft {
+  const { culprit, facts } = record;
+  const workload = workloadAtFault(record);
+  if (workload) {
+    return safe({
+      title: `Get ${describeRef(workload)} working again`,
+      detail: `It is in charge of ${namesOf(subjects)}. Check that it exists and has a ready pod, and that it watches this namespace.`,
+      commands: [describe(workload)],
+    });
+  }
   if (facts.variant === "provisioner") {
     return safe({
       title: `Install the provisioner${culprit?.type === "Provisioner" ? ` ${culprit.name}` : ""}, or use a class that has one`,
@@ -104,5 +114,5 @@ function install({ record: { culprit, facts }, subjects }: Case): Draft {
 
 export const advisor = withEvidence(evidence, {
   investigate,
-  advise: (found) => (found.evidence?.controller ? wake(found.evidence.controller, found) : [install(found)]),
+  advise: (found) => (found.evidence?.controller ? wake(found.evidence.controller, found) : [findController(found)]),
 });

@@ -11,7 +11,8 @@ import { managerOf } from "@/lib/ecosystems";
 import { awaitedProvisionerOf } from "@/lib/kube/backlog";
 import { writtenAt } from "@/lib/kube/managed-fields";
 import { type ClusterReader, type KubeObject, refOf } from "@/lib/model/cluster";
-import { describeRef } from "@/lib/model/ref";
+import type { IncidentRecord } from "@/lib/model/incident";
+import { describeRef, type Ref } from "@/lib/model/ref";
 
 /** `how` is a sentence on how it is known to be in charge. */
 const controller = fields({ ref, how: text }, { idle: idleness, managedBy: text });
@@ -21,6 +22,11 @@ export const evidence = fields({}, { controller });
 type Evidence = Of<typeof evidence>;
 
 const WORKLOAD = /^(?:Deployment|StatefulSet|DaemonSet)$/;
+
+export function workloadAtFault(record: IncidentRecord): (Ref & { kind: string }) | undefined {
+  const culprit = culpritRef(record);
+  return culprit && WORKLOAD.test(culprit.kind) ? { ...culprit, group: "apps" } : undefined;
+}
 
 function judgeOf(idle: Idleness | undefined, cluster: ClusterReader): Judge {
   return async (object) => {
@@ -52,14 +58,14 @@ function withoutController(check: Observation, { cluster }: Inquiry): Findings<E
 
 export async function investigate(inquiry: Inquiry<Evidence>): Promise<Findings<Evidence>> {
   const { record, cluster, now, earlier, liveResources } = inquiry;
-  const culprit = culpritRef(record);
-  if (!culprit || !WORKLOAD.test(culprit.kind)) {
+  const culprit = workloadAtFault(record);
+  if (!culprit) {
     const detail =
       "No workload that Retrace can see has the rights or the name for it. It may run outside the cluster.";
     return withoutController(unknown("The controller is not installed", detail), inquiry);
   }
   const title = `${describeRef(culprit)} is idle`;
-  const lookup = await cluster.get({ ...culprit, group: "apps" });
+  const lookup = await cluster.get(culprit);
   if (lookup.state === "unreadable") return withoutController(unknown(title, lookup.reason), inquiry);
   if (lookup.state === "absent") return withoutController(confirmed(title, "It no longer exists."), inquiry);
 
