@@ -1,5 +1,6 @@
 import { cpus, loadavg } from "node:os";
 import { analyze, scale, startUp } from "./analyze";
+import { calm } from "./calm";
 import { fleet } from "./fleet";
 import { follow } from "./follow";
 import { latency } from "./latency";
@@ -7,6 +8,7 @@ import type { Figures } from "./measure";
 import { queries } from "./queries";
 import { soak } from "./soak";
 import { storm } from "./storm";
+import { trace } from "./trace";
 
 const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   start: startUp,
@@ -18,6 +20,8 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   latency,
   fleet,
   soak,
+  trace,
+  calm,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

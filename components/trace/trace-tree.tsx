@@ -3,16 +3,15 @@ import { ChevronRight, Crosshair } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { incidentAddress, liveResourceAddress } from "@/components/api/addresses";
 import { LiveLink, ResourceName } from "@/components/incidents/resource-link";
-import { Ago } from "@/components/time/time";
+import { Ago, Time } from "@/components/time/time";
 import { Badge, SignalIcon } from "@/components/ui/badge";
 import { LongText } from "@/components/ui/long-text";
 import { counted } from "@/components/ui/numbers";
 import { refKey } from "@/lib/model/ref";
-import { needsAttention } from "@/lib/model/trace-nodes";
+import { branchesOf } from "@/lib/model/trace-nodes";
 import type { ClusterLabel, TraceNode } from "@/lib/model/views";
 import { TRACE_SIGNALS } from "./signals";
 
-const SHOWN_SIBLINGS = 3;
 const ATTEMPTS = { failed: "last failed", reconciled: "last reconciled", reported: "last reported on" };
 
 interface NodeProps {
@@ -26,7 +25,7 @@ function Facts({ node: { state, since, lastAttempt, incident, repeated } }: Pick
     <p className="flex flex-wrap gap-x-3 text-xs/5 text-muted empty:hidden">
       {since && state !== "waiting" && (
         <span>
-          since <Ago at={since} />
+          since <Time at={since} />
         </span>
       )}
       {lastAttempt && (
@@ -105,8 +104,7 @@ function Folded({ label, ...branches }: { label: string } & Parameters<typeof Br
 }
 
 function Branch({ node, parent, cluster }: NodeProps): ReactNode {
-  const attention = node.children.filter(needsAttention);
-  const [more, rest] = [attention.slice(SHOWN_SIBLINGS), node.children.filter((child) => !needsAttention(child))];
+  const { shown, more, rest } = branchesOf(node);
   const isAllReady = rest.every(({ state }) => state === "ready");
   const place = { parent: node, cluster };
   return (
@@ -114,7 +112,7 @@ function Branch({ node, parent, cluster }: NodeProps): ReactNode {
       <Row node={node} parent={parent} cluster={cluster} />
       {node.children.length > 0 && (
         <ul className="ml-1.5 border-l pl-0.5 sm:ml-3.5 sm:pl-2.5">
-          <Branches nodes={attention.slice(0, SHOWN_SIBLINGS)} {...place} />
+          <Branches nodes={shown} {...place} />
           <Folded label={`${counted(more.length, "more object")} not ready`} nodes={more} {...place} />
           <Folded
             label={`${counted(rest.length, "object")} ${isAllReady ? "ready" : "not in the way"}`}

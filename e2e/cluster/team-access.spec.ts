@@ -78,6 +78,7 @@ function attempts(own: Team, other: Team, snapshots: Record<string, string>, not
     [404, `/incidents/${ids[other]}${suffix}`, body],
   ];
   const open = (...paths: string[]): Attempt[] => paths.map((path) => [200, path]);
+  const mine = `Deployment/${tenants[own]}/${own}-web`;
   const theirs = `Deployment/${tenants[other]}/${other}-web`;
   return {
     "GET /incidents": open(
@@ -116,9 +117,16 @@ function attempts(own: Team, other: Team, snapshots: Record<string, string>, not
     "GET /sources": open("/sources"),
     "GET /causes": open("/causes"),
     "GET /resource": [
-      [200, `/resource?resource=Deployment/${tenants[own]}/${own}-web`],
+      [200, `/resource?resource=${mine}`],
       [404, `/resource?resource=${theirs}`],
     ],
+    "GET /trace": open(`/trace?resource=${mine}`, `/trace?resource=Namespace//${tenants[own]}`),
+    "GET /objects": open("/objects?name=web", "/objects?kind=pod", `/objects?namespace=${tenants[other]}`),
+    "GET /attempts": [...open(`/attempts?resource=${mine}`), [404, `/attempts?resource=${theirs}`]],
+    "GET /attempt": [[404, `/attempt?resource=${theirs}&key=any`]],
+    "GET /report": open("/report", "/report?format=html", "/report?format=markdown"),
+    "GET /run": open("/run"),
+    "GET /incidents/{id}/source": each("/source"),
     "GET /controllers": open("/controllers"),
     "GET /controller": [[404, `/controller?${CONTROLLER}`]],
     "GET /logs": [[403, `/logs?${CONTROLLER}`]],

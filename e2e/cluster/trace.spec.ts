@@ -1,6 +1,7 @@
 /** The ways to a trace: the command, the palette, the incident's page, and a viewer who may see only a part. */
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { openContract } from "../support/contract";
 import { createNamespaces } from "../support/faults";
 import { lab, labSkipReason, toStream } from "../support/lab";
 import { CONTAINER, definition, job, namespace, object, workload } from "../support/manifests";
@@ -80,6 +81,9 @@ test("`why` gives one trace from the cluster, from a server and from a dump", as
     trace: { ready: false, verdict },
   });
   expect(remote.trace.verdict).toBe(verdict);
+  const { call } = await openContract(retrace.url);
+  await call("GET /trace", { query: { resource: `ing/${HERE}/storefront` } });
+  expect((await call("GET /objects", { query: { name: "storefront", namespace: HERE } })).objects).toHaveLength(1);
   expect(direct.incidents.map(({ cause }) => cause)).toContain("dependency-missing");
   expect(dumped.trace.blocker.path.slice(0, 4)).toEqual(direct.trace.blocker.path.slice(0, 4));
   expect(dumped.trace.blocker.cause).toBe("dependency-missing");

@@ -1,11 +1,10 @@
 /** An assistant pays for every word that it is given, so answers leave out what only a page needs. */
-import { needsAttention } from "@/lib/model/trace-nodes";
+import { branchesOf } from "@/lib/model/trace-nodes";
 import type { Failure, Incident, IncidentDetail, Trace, TraceNode } from "@/lib/model/views";
 import { truncate } from "@/lib/reports/plain-text";
 
 const RESOURCES_IN_A_LIST = 3;
 const RESOURCES_IN_FULL = 20;
-const SIBLINGS_IN_A_TRACE = 5;
 const LONGEST_EVIDENCE = 3000;
 
 export function briefly(incident: Incident): object {
@@ -30,8 +29,9 @@ export function asEvidence({ time, witness, resource, raw, summary }: Failure): 
   return { time, witness, resource, text: truncate(raw ?? summary, LONGEST_EVIDENCE) };
 }
 
-function foldedNode({ children, holdsUp: _holdsUp, onPath: _onPath, notes, ...node }: TraceNode): object {
-  const shown = children.filter(needsAttention).slice(0, SIBLINGS_IN_A_TRACE);
+function foldedNode(whole: TraceNode): object {
+  const { children, holdsUp: _holdsUp, onPath: _onPath, notes, ...node } = whole;
+  const { shown } = branchesOf(whole);
   return {
     ...node,
     ...(notes.length > 0 && { notes }),

@@ -1,11 +1,10 @@
 import { describeRef } from "@/lib/model/ref";
 import { formatDuration } from "@/lib/model/time";
-import { needsAttention } from "@/lib/model/trace-nodes";
+import { branchesOf } from "@/lib/model/trace-nodes";
 import type { Trace, TraceNode, TraceState } from "@/lib/model/views";
 import { formatCount } from "./phrases";
 import type { Paint, TerminalPage } from "./terminal-page";
 
-const SHOWN_SIBLINGS = 5;
 const NAMED_IN_A_FOLD = 3;
 
 const SIGNS: Record<TraceState, [symbol: string, color: "green" | "yellow" | "red" | "dim"]> = {
@@ -53,9 +52,7 @@ export function printTree(page: TerminalPage, { root, at, blocker }: Trace): voi
     });
 
   function print(node: TraceNode, parent: TraceNode | undefined, guide: string, below: string): void {
-    const attention = node.children.filter(needsAttention);
-    const [shown, more] = [attention.slice(0, SHOWN_SIBLINGS), attention.slice(SHOWN_SIBLINGS)];
-    const rest = node.children.filter((child) => !needsAttention(child));
+    const { shown, more, rest } = branchesOf(node);
     const folds: [TraceState, string, TraceNode[]][] = [
       ["waiting", "also not ready", more],
       ["ready", "ready", rest.filter(({ state }) => state === "ready")],

@@ -42,7 +42,9 @@ function explains(from: Vertex, { edge, to }: Link, below: Blockage): boolean {
   if (intended && edge.bearing === "part") return false;
   // A claim that waits for this very pod to be placed is no reason that it has not been.
   if (intended && below.waitsOn === from) return false;
-  if (!from.readiness.hasOwnError) return true;
+  const { hasOwnError, message } = from.readiness;
+  // A Deployment copies its ReplicaSet's error.
+  if (!hasOwnError || (to.readiness.message && message?.includes(to.readiness.message))) return true;
   // What it needs has to be mended in any case. What it is made of may be failing beside its own error.
   const isBroken = below.blocker.readiness.state !== "progressing";
   return blames(from, to) || (isBroken && edge.bearing !== "part" && edge.relation !== "owns");

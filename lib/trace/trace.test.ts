@@ -153,6 +153,7 @@ describe("the blocker", () => {
     const error =
       'Internal error occurred: failed calling webhook "check.example.com": failed to call webhook: Post "https://gate.shop.svc:443/v?timeout=10s": no endpoints available for service "gate"';
     set.status = { observedGeneration: 1, conditions: [condition("ReplicaFailure", "True", "FailedCreate", error)] };
+    top.status.conditions = set.status.conditions;
     const webhooks = [{ name: "check.example.com", clientConfig: { service: { namespace: "shop", name: "gate" } } }];
     const hook = clusterScoped("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "gate", {
       webhooks,
