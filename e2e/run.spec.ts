@@ -199,7 +199,7 @@ process.stdin.pipe(process.stdout);`;
   const url = await first.url();
   await visit(page, url);
   await incidentLinks(page).click();
-  const source = page.getByRole("region", { name: "Source" });
+  const source = page.getByRole("region", { name: "Source", exact: true });
   await expect(source.locator("mark").first()).toContainText("return spec.size.unmistakable; // <b>private</b> remark");
   await expect(source.getByRole("link", { name: "Open in editor" }).first()).toHaveAttribute(
     "href",

@@ -10,6 +10,7 @@ import { formatCount, sum } from "@/components/ui/numbers";
 import { PageHeader } from "@/components/ui/page-header";
 import { Table } from "@/components/ui/panel";
 import { SteadyArea, useSteadyRows } from "@/components/ui/steady-rows";
+import { isCommand } from "@/lib/model/command";
 import type { ControllerSummary } from "@/lib/model/views";
 import { NoControllers } from "./no-controllers";
 import { unreadyAddress } from "./unready";
@@ -23,7 +24,7 @@ function Count({ value, alarming }: { value: number; alarming?: boolean }): Reac
 
 function Row({ controller }: { controller: ControllerSummary }): ReactNode {
   const { name, namespace, cluster, replicas, kind, ready, desired, images } = controller;
-  const readiness = `${ready} of ${desired}`;
+  const readiness = isCommand(controller) ? "No pods" : `${ready} of ${desired}`;
   const unready = unreadyAddress(controller);
   return (
     <tr className="hover:bg-inset *:align-middle!">

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { counted } from "@/components/ui/numbers";
+import { OUTPUT_ALONE } from "@/lib/model/command";
 import type { IncidentDetail } from "@/lib/model/views";
 import { TracePanel } from "./trace-panel";
 
@@ -7,7 +8,7 @@ import { TracePanel } from "./trace-panel";
 export function IncidentTrace({ incident }: { incident: IncidentDetail }): ReactNode {
   const { cluster, recording, resources, resourceCount, fixes } = incident;
   const lead = resources.find(({ kind, guessed }) => kind && !guessed);
-  if (!cluster || recording || !lead) return null;
+  if (!cluster || cluster.key === OUTPUT_ALONE.key || recording || !lead) return null;
   const { group, kind, namespace, name } = lead.owner ?? lead;
   const note =
     resourceCount > 1 ? `of the first of ${counted(resourceCount, "resource")}, as it is now` : "as it is now";

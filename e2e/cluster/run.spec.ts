@@ -156,7 +156,15 @@ async function follow({ name, folder, command, ready, faults }: Operator, page: 
       expect(broken.said().filter((line) => line.includes(id))).toHaveLength(1);
       await visit(page, `http://127.0.0.1:${port}/incidents/${id}`);
       if (source)
-        await expect(page.getByRole("region", { name: "Source" }).locator("mark").first()).toContainText(source);
+        await expect(page.getByRole("region", { name: "Source", exact: true }).locator("mark").first()).toContainText(
+          source,
+        );
+      const { resources, cause } = await get(`/incidents/${id}`);
+      const [{ kind = "Backup", namespace, name: named }] = resources;
+      if (cause === "panic") {
+        const trace = await get(`/trace?resource=${kind}/${namespace}/${named}`);
+        expect(trace.blocker).toMatchObject({ cause, fixes: [{ title: expect.stringContaining("Fix the crash at") }] });
+      }
       if (says) await expect(page.getByRole("main")).toContainText(says);
     }
   } finally {

@@ -101,7 +101,11 @@ test("the tutorial works as it is printed", async ({ page, colleague }) => {
       await next();
       await nextUntilCtrlC(async () => {
         await incidentLinks(page).filter({ hasText: "greeter" }).click();
-        await expect(region("Source").locator("mark").first()).toContainText(/^4.*configMap\.data\.name/);
+        await expect(
+          region(/^Source$/)
+            .locator("mark")
+            .first(),
+        ).toContainText(/^4.*configMap\.data\.name/);
       });
       await nextUntilCtrlC(() => expect(page.getByRole("list", { name: "Fixed" })).toContainText("greeter"));
       await next();

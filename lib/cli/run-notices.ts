@@ -55,7 +55,8 @@ export async function printSummary(service: CommandService, ending: string, end:
     for (const { id, title, status } of progress[group].slice(0, MAX_LISTED.summary)) {
       const [frame] = group === "new" || group === "stillFailing" ? await service.sourceOf({ id }) : [];
       const label = group === "new" && status === "recovered" ? "new, and recovered" : LABELS[group];
-      say(`- ${label}: ${title}${frame ? ` (${frame.path}:${frame.line})` : ""}`);
+      const place = frame && `${frame.path}:${frame.line}`;
+      say(`- ${label}: ${title}${place && !title.includes(` ${place}`) ? ` (${place})` : ""}`);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { pause } from "@/lib/cluster/backoff";
 import { type Connection, connect } from "@/lib/cluster/connection";
 import { loadTargets } from "@/lib/cluster/kubeconfig";
+import { OUTPUT_ALONE } from "@/lib/model/command";
 import { messageOf } from "@/lib/model/errors";
 import type { Scope } from "@/lib/model/incident";
 import { SECOND } from "@/lib/model/time";
@@ -16,9 +17,6 @@ import { StorageFailure } from "./storage-failure";
 /** The output waits meanwhile. A credential plugin takes a second or two. */
 const REACH_WITHIN = 5 * SECOND;
 const RETRY = SECOND;
-
-/** It has a cluster's type because it is collected live. */
-const OUTPUT_ALONE: Scope = { key: "this-machine", name: "this machine", type: "cluster" };
 
 type Chosen = Parameters<typeof loadTargets>[0];
 

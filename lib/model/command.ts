@@ -1,10 +1,13 @@
 /** A program on this machine whose output is read as a controller's log: that of `retrace run`, or of a pipe. */
 import type { Origin } from "./entry";
-import type { IncidentRecord } from "./incident";
+import type { IncidentRecord, Scope } from "./incident";
 import type { Millis } from "./time";
 
 /** It stands where a pod's namespace would. No real one has a dot in its name. */
 export const COMMAND_NAMESPACE = "this.machine";
+
+/** The scope where there is no cluster. It has a cluster's type because it is collected live. */
+export const OUTPUT_ALONE: Scope = { key: "this-machine", name: "this machine", type: "cluster" };
 
 export interface Run {
   /** As it is shown, with credentials redacted. */

@@ -6,6 +6,7 @@ import { isNoise } from "@/lib/incidents/severity";
 import { statusOf } from "@/lib/incidents/status";
 import { textAt } from "@/lib/kube/fields";
 import { type ClusterReader, type KubeObject, refOf } from "@/lib/model/cluster";
+import { isCommand } from "@/lib/model/command";
 import type { Entry } from "@/lib/model/entry";
 import type { IncidentRecord, Scope } from "@/lib/model/incident";
 import { type Ref, sameObject } from "@/lib/model/ref";
@@ -34,6 +35,11 @@ export function failsIn({ resources, diagnosis }: IncidentRecord, object: Ref): 
   const isOver = (key: number): boolean =>
     diagnosis?.resources.some((one) => one.key === key && (one.state === "converged" || one.state === "gone")) ?? false;
   return resources.some(({ ref, key }) => sameObject(ref, object) && !isOver(key));
+}
+
+/** Its controller runs on this machine, whatever became of the one in the cluster. */
+export function isTriedByCommand(object: Ref, { records, now }: Witnesses): boolean {
+  return records.some((record) => record.origins.some(isCommand) && failsIn(record, object) && isOpen(record, now));
 }
 
 async function eventsOn(
@@ -79,7 +85,10 @@ export async function checked(
 /** The failures of an object, best first. Someone is asking, so a problem need not outlast its grace period. */
 export async function failuresOf(object: KubeObject, witnesses: Witnesses): Promise<IncidentRecord[]> {
   const { records, reader, now } = witnesses;
-  const known = records.filter((record) => failsIn(record, refOf(object)) && isOpen(record, now));
+  const open = records.filter((record) => failsIn(record, refOf(object)) && isOpen(record, now));
+  const known = isTriedByCommand(refOf(object), witnesses)
+    ? open.filter(({ cause }) => cause !== "not-reconciled")
+    : open;
   if (known.some(({ cause }) => cause !== "unknown")) return bestFirst(known);
   const [events, silences] = await Promise.all([eventsOn(object, reader), silentProblemsOf(object, reader, now)]);
   const fresh = await checked(

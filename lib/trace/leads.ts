@@ -10,7 +10,7 @@ import { textAt } from "@/lib/kube/fields";
 import { groupOf, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { type Ref, sameObject } from "@/lib/model/ref";
-import { isOpen, type Witnesses } from "./evidence";
+import { isOpen, isTriedByCommand, type Witnesses } from "./evidence";
 import type { Graph, Vertex } from "./graph";
 
 function edgesTo(relation: string, refs: Ref[]): Edge[] {
@@ -46,9 +46,10 @@ export async function followFailure(
 }
 
 /** A controller that is idle leaves its objects as they are, whatever their status says that they wait for. */
-export async function followController(graph: Graph, vertex: Vertex, { reader, now }: Witnesses): Promise<void> {
-  const { object } = vertex;
+export async function followController(graph: Graph, vertex: Vertex, witnesses: Witnesses): Promise<void> {
+  const [{ object }, { reader, now }] = [vertex, witnesses];
   if (!object || isBuiltInGroup(groupOf(object.apiVersion)) || standInFor(vertex.ref)) return;
+  if (isTriedByCommand(vertex.ref, witnesses)) return;
   const controller = await findControllerInCharge(reader, object, { now });
   if (!controller) return;
   const bearing = controller.idle ? "prerequisite" : "context";

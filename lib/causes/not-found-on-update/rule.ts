@@ -60,6 +60,7 @@ export const rule: Rule = {
     }
     if (variant === "wrapped-500") return `A write to ${target(incident)} got a 404, reported as a server error`;
     if (variant === "recreated") return `A write was meant for an earlier ${target(incident)}, since re-created`;
+    if (incident.persistent) return `The controller keeps writing to ${target(incident)}, and gets a 404`;
     return `The controller found ${target(incident)} already gone`;
   },
 };

@@ -12,6 +12,7 @@ import { countOf, quoted, sentences } from "@/lib/diagnosis/prose";
 import { fields, flag, type Of, ref, text } from "@/lib/diagnosis/shape";
 import { at, numberAt, textAt } from "@/lib/kube/fields";
 import { refOf } from "@/lib/model/cluster";
+import { isCommand } from "@/lib/model/command";
 import { type IncidentRecord, isCrashLoop } from "@/lib/model/incident";
 import { describeRef, type Ref } from "@/lib/model/ref";
 import { formatDuration, MINUTE } from "@/lib/model/time";
@@ -116,14 +117,16 @@ function previousLog(record: IncidentRecord, live: Evidence | undefined): Comman
   );
 }
 
-function bugFixes({ record, evidence: live }: Case<Evidence>): Draft[] {
+function bugFixes({ record, evidence: live }: Case<Evidence>): (Draft | false)[] {
   return [
-    safe({
-      title: "Upgrade the controller, or go back to the version that worked",
-      detail:
-        "This is a bug in the controller, and its stack trace is what a report needs. If one object sets it off, take back that object's last change. Do not delete the object: its cleanup may destroy real resources, or crash too.",
-      commands: [previousLog(record, live), rollout("history", live?.workload)],
-    }),
+    // Whoever runs the program from its source has no version to go back to.
+    !record.origins.some(isCommand) &&
+      safe({
+        title: "Upgrade the controller, or go back to the version that worked",
+        detail:
+          "This is a bug in the controller, and its stack trace is what a report needs. If one object sets it off, take back that object's last change. Do not delete the object: its cleanup may destroy real resources, or crash too.",
+        commands: [previousLog(record, live), rollout("history", live?.workload)],
+      }),
     forAuthor({
       title: `Fix the crash${record.facts.location ? ` at ${record.facts.location}` : ""}`,
       detail:

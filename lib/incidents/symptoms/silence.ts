@@ -1,5 +1,6 @@
 /** A failure that is read from state alone says the least, so it gives way to any that says why. */
 
+import { isCommand } from "@/lib/model/command";
 import { groupBy } from "@/lib/model/group-by";
 import { currentVerdict, type IncidentRecord, isLogged } from "@/lib/model/incident";
 import { qualifiedName, refKey } from "@/lib/model/ref";
@@ -38,7 +39,9 @@ function* idleControllerLinks(
           endsWith(idle, other),
       ),
   );
-  if (!idle.stopsController && attempts[0] && attempts.every(Boolean))
+  // An author scales the cluster's copy down in order to run their own.
+  const isAtWork = !idle.stopsController || attempts[0]?.origins.some(isCommand);
+  if (isAtWork && attempts[0] && attempts.every(Boolean))
     yield { symptom: idle, cause: attempts[0], reason: "Its controller fails in that way before it reports." };
 
   for (const symptom of byAwaited.get(culpritKey(idle)) ?? []) {
