@@ -59,5 +59,7 @@ export function lastLineFixes(found: Case, advisorFor: (record: IncidentRecord) 
   const [first, ...others] = drafts.filter(({ audience }) => audience === "operator");
   if (!first) return [mend(found, line)];
   const isQuoted = first.detail.includes(line.failure.summary);
-  return [isQuoted ? first : { ...first, detail: sentences(describeLastLine(line), first.detail) }, ...others];
+  const detail = sentences(!isQuoted && describeLastLine(line), first.detail);
+  const hasSteps = first.lines.length > 0 || first.manifest !== undefined;
+  return [{ ...first, detail, lines: hasSteps ? first.lines : mend(found, line).lines }, ...others];
 }

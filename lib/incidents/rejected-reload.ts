@@ -9,7 +9,7 @@ const RELOADED =
 const QUALIFIED = /\b(?:not|fail\w*|error|unable)\b/i;
 
 /** A program has refused its new configuration, and runs on with the old. It says so once, so silence proves nothing. */
-export function isRejectedReload(record: IncidentRecord): boolean {
+export function isRejectedReload(record: Omit<IncidentRecord, "title">): boolean {
   const { cause, chain, level, resources, teamAdvice } = record;
   if (level !== "error" || teamAdvice || !CAUSES.has(cause) || resources.some(({ guessed }) => !guessed)) return false;
   const text = chain.join(": ");
