@@ -68,3 +68,25 @@ test("a controller leads to its log, which can be searched and leads back to an 
   await lines.getByRole("link", { name: "Incident" }).last().click();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("may not");
 });
+
+test("the proof of an incident that has recovered is dated, and confirms nothing of the present", async ({
+  page,
+  demo,
+}) => {
+  const hasOldProof = ({ status, checks }) => status === "recovered" && checks.length > 0;
+  await visit(page, await incidentPage(demo, hasOldProof));
+  const proof = page.getByRole("region", { name: "Proof" });
+  await expect(proof).toContainText(/as of \w{3} \d+, \d\d:\d\d:\d\d/);
+  await expect(proof.getByText("Confirmed", { exact: true })).toHaveCount(0);
+});
+
+test("annotations for the user's own object are not said to be in the controller's source", async ({ page, demo }) => {
+  const isUsers = ({ audience, snippet }) => audience === "operator" && snippet;
+  const incident = (await demo.incidents()).find(({ fixes }) => fixes.some(isUsers));
+  await visit(page, `${demo.url}/incidents/${incident.id}`);
+  const { title, risk } = incident.fixes.find(isUsers);
+  const fix = page.getByRole("group").filter({ hasText: title });
+  await fix.getByText(title).click();
+  if (risk === "destructive") await fix.getByRole("button", { name: "I understand" }).click();
+  await expect(fix).toContainText("In your own manifests or settings");
+});

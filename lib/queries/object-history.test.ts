@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { ownEpisodes } from "./object-history";
+import { visibleMarks } from "./viewer-store";
 
 const minutes = (count) => count * 60_000;
 const marks = ["opened", "recovered", "regressed", "recovered", "regressed", "recovered"].map((type, index) => ({
@@ -15,4 +16,11 @@ it.each([
 ])("an object that %s has its own part of a shared incident's history", (_, createdAt, failedAt, expected) => {
   const failures = failedAt.map((minute) => [minutes(minute), minutes(minute), 1]);
   expect(ownEpisodes(marks, failures, minutes(createdAt)).map(({ time }) => time)).toEqual(expected.map(minutes));
+});
+
+it("shows the keys of an edited ConfigMap only to someone who may read ConfigMaps there", async () => {
+  const object = { kind: "Deployment", namespace: "shop", name: "web" };
+  const marks = ["spec", "config"].map((type) => ({ type, object }));
+  const access = { canRead: async (_, { kind }) => kind !== "ConfigMap" };
+  expect(await visibleMarks({ access }, "lab", marks)).toEqual([marks[0]]);
 });
