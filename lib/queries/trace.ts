@@ -1,4 +1,4 @@
-import { isCulpritOf } from "@/lib/incidents/concerns";
+import { isCulpritOf, isLoggedBy } from "@/lib/incidents/concerns";
 import { RequestError } from "@/lib/model/errors";
 import type { Scope } from "@/lib/model/incident";
 import { describeRef, type Ref, sameObject } from "@/lib/model/ref";
@@ -22,7 +22,7 @@ export function withIncidents(trace: Trace, incidents: RatedIncident[]): Trace {
     const own = open.find(
       (rated) =>
         (rated.severity !== "noise" || node.state !== "ready") &&
-        (failureIn(rated) ?? isCulpritOf(rated.record, node.ref)),
+        (failureIn(rated) || isCulpritOf(rated.record, node.ref) || isLoggedBy(rated.record, node.ref)),
     );
     const failedAt = toRfc3339(own && failureIn(own)?.lastSeen);
     const isLatest = failedAt !== null && (node.state !== "ready" || failedAt >= (node.lastAttempt?.at ?? ""));

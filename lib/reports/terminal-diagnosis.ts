@@ -38,9 +38,14 @@ export function renderDiagnosis(
 
   // Files that lack the object can still tell of its failures.
   const traced = trace?.root.state === "unread" ? null : trace;
-  if (traced) page.prose(traced.verdict, 0, { paint: bold });
-  if (!traced || (!traced.blocker && incidents.length > 0))
-    page.prose(verdict(resource, incidents, blindSpots.length > 0), 0, { paint: traced ? undefined : bold });
+  page.prose(traced?.verdict ?? verdict(resource, incidents, blindSpots.length > 0), 0, { paint: bold });
+  const open = serious.filter(({ status }) => status === "failing" || status === "waiting");
+  if (traced && !traced.blocker && open.length > 0)
+    page.prose(
+      `${traced.ready ? "All the same, it" : "It"} has a part in ${counted(open.length, "open incident")}.`,
+      0,
+      { paint: bold },
+    );
   if (traced) printTree(page, traced);
   printFixes(page, fixes, { everyFix: true, context });
 

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
+import { deployment, PODS, traceFirst } from "@/lib/trace/fixtures/cluster";
 import { reportQuoting, sampleIncident } from "./fixtures/reports";
 import { renderAnalysis } from "./terminal";
 import { renderDiagnosis } from "./terminal-diagnosis";
@@ -98,4 +99,10 @@ test("tells nothing wrong from not allowed to look", () => {
   expect(clear).toBe("No failure of Ledger checkout/invoices was found.\n");
   expect(blind).toContain("in what could be read");
   expect(blind).toContain("Not seen: Logs in billing-ops are forbidden.");
+});
+
+it("does not let a ready object hide an open incident", async () => {
+  const trace = await traceFirst(deployment("web", [PODS.ready]));
+  const output = renderDiagnosis({ resource: REF, trace, incidents: [sampleIncident()], blindSpots: [] }, PLAIN);
+  expect(output).toMatch(/^Deployment shop\/web is ready\.\nAll the same, it has a part in 1 open incident\./);
 });
