@@ -101,7 +101,7 @@ test("tells nothing wrong from not allowed to look", () => {
   expect(blind).toContain("Not seen: Logs in billing-ops are forbidden.");
 });
 
-it("does not let a ready object hide an open incident", async () => {
+test("does not let a ready object hide an open incident", async () => {
   const trace = await traceFirst(deployment("web", [PODS.ready]));
   const output = renderDiagnosis({ resource: REF, trace, incidents: [sampleIncident()], blindSpots: [] }, PLAIN);
   expect(output).toMatch(/^Deployment shop\/web is ready\.\nAll the same, it has a part in 1 open incident\./);
