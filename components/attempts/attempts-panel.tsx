@@ -18,24 +18,33 @@ const REFRESH = 2000;
 
 type Place = { cluster: string; resource: string };
 
-function Attempts({ list, place }: { list: AttemptList; place: Place }): ReactNode {
+interface AttemptsProps {
+  list: AttemptList;
+  place: Place;
+  onHold(holds: boolean): void;
+}
+
+function Attempts({ list: { attempts, caveats }, place, onHold }: AttemptsProps): ReactNode {
   const openKey = useSearchParams().get("attempt");
   const [showsAll, setShowsAll] = useState(false);
-  // The rows stand still while one is open, since a loop would push it out within seconds.
-  const [held, setHeld] = useState<AttemptList>();
-  const { attempts, caveats } = (openKey && held) || list;
   const openAt = attempts.findIndex(({ key }) => key === openKey);
   const shown = showsAll ? attempts : attempts.slice(0, Math.max(FIRST_SHOWN, openAt + 1));
   const named = new Set(attempts.map(({ controller }) => controller)).size > 1;
   const toggle = (key: string): void => {
-    setHeld({ attempts, caveats });
+    onHold(key !== openKey);
     updateUrl({ attempt: key === openKey ? undefined : key }, { replace: true });
   };
   return (
     <>
       {attempts.length === 0 && <PanelMessage>No reconcile of it has been seen in a log.</PanelMessage>}
       {openKey && openAt < 0 && <PanelMessage>The attempt that this link names is kept no longer.</PanelMessage>}
-      <ol className="divide-y">
+      <ol
+        className="divide-y"
+        onFocus={({ target }) => target.matches(":focus-visible") && onHold(true)}
+        onBlur={({ currentTarget, relatedTarget }) =>
+          !openKey && !currentTarget.contains(relatedTarget) && onHold(false)
+        }
+      >
         {shown.map((attempt) => (
           <li key={attempt.key}>
             <AttemptRow
@@ -69,11 +78,16 @@ function Attempts({ list, place }: { list: AttemptList; place: Place }): ReactNo
 
 export function AttemptsPanel({ cluster, object }: { cluster: string; object: Ref }): ReactNode {
   const place = { cluster, resource: resourceParam(object) };
-  const query = useApi<AttemptList>(withQuery("/attempts", place), { refetchInterval: REFRESH });
-  const isHeld = useSearchParams().has("attempt");
+  // The rows stand still while one is open or has the focus, since a loop would push it out within seconds.
+  const [held, setHeld] = useState<AttemptList>();
+  const query = useApi<AttemptList>(withQuery("/attempts", place), { refetchInterval: REFRESH, enabled: !held });
   return (
-    <Panel title="Attempts" id="attempts" note={isHeld ? "paused while one is open" : "latest first"}>
-      <Loaded query={query}>{(list) => <Attempts list={list} place={place} />}</Loaded>
+    <Panel title="Attempts" id="attempts" note={held ? "paused while you look" : "latest first"}>
+      <Loaded query={query}>
+        {(list) => (
+          <Attempts list={held ?? list} place={place} onHold={(holds) => setHeld(holds ? (held ?? list) : undefined)} />
+        )}
+      </Loaded>
     </Panel>
   );
 }

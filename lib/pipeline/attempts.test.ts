@@ -186,6 +186,17 @@ test("failures do not push the last good attempt out, and what is dropped is cou
   expect(open(-1).comparison.good.id).toBe("r29");
 });
 
+test("an attempt that was listed can be opened after a loop has pushed it out", () => {
+  const passes = (from) => Array.from({ length: 50 }, (_, n) => zap(`r${from + n}`, `Pass ${from + n}`));
+  const { open, intake, log } = read(passes(0).map((text) => [0, text]));
+  intake.openLog("kilns-0", ORIGIN).push(
+    passes(50).map((text) => ({ text, time: START })),
+    () => null,
+  );
+  expect(log.read({ object: RAKU }).series[0].attempts.at(-1).id).toBe("r79");
+  expect(messagesOf(open(-1))).toEqual(["Pass 49"]);
+});
+
 test("a long attempt keeps both its ends", () => {
   const { attempts, open } = read(Array.from({ length: 1000 }, (_, n) => [n, zap("a", `Shelf ${n}`)]));
   expect(attempts).toMatchObject([{ lineCount: 1000, milliseconds: 999 }]);

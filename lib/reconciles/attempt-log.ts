@@ -6,16 +6,19 @@ import type { Millis } from "@/lib/model/time";
 import type { ObjectWrite } from "@/lib/model/write";
 import { readTrack } from "./read-track";
 import type { Subject } from "./spotter";
-import { Track } from "./track";
+import { keyOfAttempt, Track, type TrackState } from "./track";
 
 /** For all of a cluster's objects. */
 const BUDGET_BYTES = 32 * 1024 * 1024;
+const LISTINGS_KEPT = 16;
 
 /** Each object's latest attempts, in memory only. Their lines are parsed and redacted when someone looks. */
 export class AttemptLog {
   private readonly byName = new Map<string, Track[]>();
   /** With the size that each is counted at, and when it last grew by the count of changes. */
   private readonly tracks = new Map<Track, { size: number; grewAt: number }>();
+  /** A loop drops an attempt within moments of its being listed, and so before anyone could open it. */
+  private listed: TrackState[] = [];
   private size = 0;
   private changes = 0;
   private hasForgotten = false;
@@ -26,13 +29,19 @@ export class AttemptLog {
   ) {}
 
   read({ object, open }: AttemptsWanted): AttemptsKept {
-    const series = this.tracksOn(object).map((track) => readTrack(track, open));
+    const current = this.tracksOn(object).map((track) => track.copy());
+    const hasIt = (track: TrackState): boolean =>
+      sameObject(track.subject.object, object) && track.attempts.some((one) => keyOfAttempt(track, one) === open);
+    const tracks = open === undefined ? current : [...current, ...this.listed].filter(hasIt).slice(0, 1);
+    const dropping = tracks.filter(({ notKept }) => notKept.good + notKept.failed > 0);
+    this.listed = [...new Set([...dropping, ...this.listed])].slice(0, LISTINGS_KEPT);
+    const series = tracks.map((track) => readTrack(track, open));
     return { series, since: this.since, hasForgotten: this.hasForgotten };
   }
 
   /** The latest by any controller, for a caller who may read every log. */
   last(object: Ref): Attempt | undefined {
-    const latest = this.read({ object }).series.flatMap(({ attempts }) => attempts.slice(0, 1));
+    const latest = this.tracksOn(object).flatMap((track) => readTrack(track, undefined).attempts.slice(0, 1));
     return latest.sort((a, b) => b.startedAt.localeCompare(a.startedAt))[0];
   }
 

@@ -11,7 +11,7 @@ import { parseLine } from "@/lib/parsing/parse-line";
 import { redactEntry } from "@/lib/parsing/redact";
 import { boundaryOf, mayBeBoundary } from "./boundaries";
 import { compareLines } from "./compare";
-import type { KeptAttempt, KeptLine, Track } from "./track";
+import { type KeptAttempt, type KeptLine, keyOfAttempt, type TrackState } from "./track";
 
 const LONGEST = { error: 500, field: 500 };
 const STACK_FIELDS = new Set(["stacktrace", "stack", "stack_trace"]);
@@ -24,7 +24,7 @@ interface Timed {
   view: Attempt;
 }
 
-export function readTrack(track: Track, open: string | undefined): AttemptSeries {
+export function readTrack(track: TrackState, open: string | undefined): AttemptSeries {
   const timed = track.attempts.flatMap((kept) => timeAttempt(track, kept) ?? []);
   for (const [index, { kept, start, end, view }] of timed.entries()) {
     const [before, next] = [timed[index - 1], timed[index + 1]];
@@ -52,7 +52,8 @@ function parse({ text, time }: KeptLine): Entry {
   return entries[0] ?? parseLine(text, time);
 }
 
-function timeAttempt({ key, subject }: Track, kept: KeptAttempt): Timed | undefined {
+function timeAttempt(track: TrackState, kept: KeptAttempt): Timed | undefined {
+  const { subject } = track;
   const isOwn = (line: KeptLine): boolean => {
     const object = line.isUnsure ? parse(line).object : subject.object;
     return object !== undefined && sameObject(object, subject.object);
@@ -72,7 +73,7 @@ function timeAttempt({ key, subject }: Track, kept: KeptAttempt): Timed | undefi
   const failure = lines.findLast(({ isFailure }) => isFailure) ?? ends.findLast(({ is }) => is === "failed")?.line;
   const told = (["succeeded", "requeued"] as const).find((outcome) => ends.some(({ is }) => is === outcome));
   const view: Attempt = {
-    key: `${key}-${kept.number}`,
+    key: keyOfAttempt(track, kept),
     id: kept.id,
     number: kept.number,
     controller: subject.controller,
@@ -99,7 +100,7 @@ function errorIn(line: KeptLine): string {
   return text.length > LONGEST.error ? `${text.slice(0, LONGEST.error / 2)} … ${text.slice(-LONGEST.error / 2)}` : text;
 }
 
-function writeBefore({ key, idleWrites }: Track, from: Millis, to: Millis): MarkView[] {
+function writeBefore({ key, idleWrites }: TrackState, from: Millis, to: Millis): MarkView[] {
   const write = idleWrites.findLast(({ time }) => time > from && time <= to);
   if (!write?.idle) return [];
   const { changes, manager } = write.idle;

@@ -38,6 +38,8 @@ export interface KeptAttempt {
   said?: string[];
 }
 
+export type TrackState = Pick<Track, "key" | "subject" | "origin" | "attempts" | "notKept" | "idleWrites">;
+
 /** One controller's latest attempts on one object. A controller never works on one object twice at once. */
 export class Track {
   /** Oldest first. */
@@ -112,6 +114,12 @@ export class Track {
     line.text = bounded;
   }
 
+  /** The attempts that it has now, which stay in the copy when it drops them. */
+  copy(): TrackState {
+    const { key, subject, origin, attempts, notKept, idleWrites } = this;
+    return { key, subject, origin, attempts: [...attempts], notKept: { ...notKept }, idleWrites: [...idleWrites] };
+  }
+
   addWrite(write: ObjectWrite): void {
     if (this.idleWrites.push(write) > WRITES_KEPT) this.idleWrites.shift();
   }
@@ -138,6 +146,10 @@ export class Track {
     this.grow(attempt, OVERHEAD.attempt);
     return attempt;
   }
+}
+
+export function keyOfAttempt({ key }: TrackState, { number }: KeptAttempt): string {
+  return `${key}-${number}`;
 }
 
 function isRecent({ lines }: KeptAttempt, time: Millis): boolean {
