@@ -64,6 +64,7 @@ test("a timestamp in the status is one incident for log and watch, names the fie
   lab.repeat(22, 100, loop);
   expect(lab.states()).toEqual(["failing"]);
   lab.repeat(78, 100, loop);
+  lab.write({ phase: "Hot" }, { spec: { mended: true } });
   lab.repeat(20, 100);
   const [record, ...others] = lab.records();
   expect(others).toEqual([]);

@@ -25,9 +25,12 @@ export interface Hearing {
 
 /** Turns hot runs into incidents, and closes those once whatever saw the loop has seen it stay away. */
 export class LiveLoops {
-  readonly detector = new HotLoopDetector((run) => this.grown.size < MOST_AT_ONCE && this.grown.add(run));
+  readonly detector: HotLoopDetector = new HotLoopDetector((run) => {
+    if (this.grown.size < MOST_AT_ONCE) this.grown.set(run, this.detector.runsAround(run.object));
+  });
   readonly logs = new Set<Hearing>();
-  private readonly grown = new Set<Run>();
+  /** Each with the runs around it then, which the edit that ends a loop would otherwise take away. */
+  private readonly grown = new Map<Run, Run[]>();
   private readonly reportedAt = new WeakMap<Run, Millis>();
   /** The incidents that have not recovered, with when each last grew by our own clock. */
   private readonly open = new Map<IncidentRecord, Millis>();
@@ -52,11 +55,11 @@ export class LiveLoops {
   /** Counts the runs that have grown, each at most once in an interval. */
   report(now: Millis, interval: Millis = 0): void {
     const changed = new Set<IncidentRecord>();
-    for (const run of this.grown) {
+    for (const [run, beside] of this.grown) {
       if (now - (this.reportedAt.get(run) ?? 0) < interval) continue;
       this.grown.delete(run);
       this.reportedAt.set(run, now);
-      const record = this.ledger.add(entryOf(run, this.detector.runsAround(run.object)));
+      const record = this.ledger.add(entryOf(run, beside));
       if (record) changed.add(record);
     }
     for (const record of changed) {

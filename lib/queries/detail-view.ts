@@ -48,10 +48,11 @@ export function detailView(
   };
 }
 
-function groupingReason({ culprit, template, controllers }: IncidentRecord): string {
+function groupingReason({ cause, culprit, template, controllers }: IncidentRecord): string {
   if (culprit) {
     return `They have one cause and one culprit, ${culprit.type} ${qualifiedName(culprit)}, so one fix ends them all, whichever controller or resource ran into it.`;
   }
+  if (cause === "hot-loop") return "One controller loops on objects of one kind.";
   if (template === OVERFLOW_TEMPLATE) {
     return "A limit on incidents was reached, so these different failures with one cause are counted together.";
   }
