@@ -13,11 +13,12 @@ const OUTCOMES: Record<Attempt["outcome"], Signal> = {
   "no-error": { label: "No error", icon: CircleDashed, tone: "neutral", hint: "The log does not say how it ended." },
 };
 
-function describeTiming({ milliseconds, timedInFull, waited, waitAsked }: Attempt): string {
+/** With no end in the log, the wait holds the rest of the attempt too. */
+function describeTiming({ outcome, milliseconds, timedInFull, waited, waitAsked }: Attempt): string {
   return [
     milliseconds !== null && `took ${timedInFull ? "" : "at least "}${formatSpan(milliseconds)}`,
     waited !== null
-      ? `next after ${formatSpan(waited)}`
+      ? `next ${outcome === "no-error" && !timedInFull ? "within" : "after"} ${formatSpan(waited)}`
       : waitAsked !== undefined && `asked to wait ${formatSpan(waitAsked)}`,
   ]
     .filter(Boolean)
@@ -28,7 +29,7 @@ function describeChange({ title, changes = [], by }: MarkView): string {
   const paths = changes
     .slice(0, 3)
     .map(({ path }) => path)
-    .filter((path) => !title.includes(path));
+    .filter((path) => !title.includes(path.split(".").at(-1) ?? path));
   return `${title}${paths.length > 0 ? `: ${paths.join(", ")}` : ""}${by ? ` (${by})` : ""}`;
 }
 

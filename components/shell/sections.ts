@@ -28,7 +28,7 @@ export const SECTIONS: Section[] = [
   { label: "Controllers", href: "/controllers", icon: Cpu, key: "c", includes: ["controller"] },
   { label: "Logs", href: "/logs", icon: ScrollText, key: "l" },
   { label: "Events", href: "/events", icon: Zap, key: "e" },
-  { label: "Report", href: "/report", icon: ClipboardList, key: "r" },
+  { label: "Report", href: "/report", icon: ClipboardList, key: "r", shrinks: true },
   { label: "Sources", href: "/sources", icon: Cable, key: "s" },
   { label: "Causes", href: "/causes", icon: BookOpen, key: "a" },
   { label: "Snapshots", href: "/snapshots", icon: Camera, key: "n", shrinks: true },

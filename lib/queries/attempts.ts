@@ -102,7 +102,9 @@ function addChanges(attempts: Attempt[], marks: Mark[]): void {
   for (const mark of marks) {
     const delayOf = ({ startedAt }: Attempt): number => Date.parse(startedAt) - mark.time;
     const next = attempts.findLast((attempt) => delayOf(attempt) >= 0);
-    const early = attempts.find((attempt) => delayOf(attempt) < 0 && delayOf(attempt) >= -LATEST_NOTICE);
+    // A whole second is the API server's, which rounds down. Any other time is when Retrace heard of the change.
+    const notice = mark.time % SECOND === 0 ? 0 : LATEST_NOTICE;
+    const early = attempts.find((attempt) => delayOf(attempt) < 0 && delayOf(attempt) >= -notice);
     const woken = early && (!next || -delayOf(early) < delayOf(next)) ? early : next;
     // The one that came next may be among those that are not kept.
     if (woken && (woken.notKeptBefore === 0 || delayOf(woken) <= LATEST_NOTICE)) woken.precededBy.push(markView(mark));

@@ -148,6 +148,22 @@ describe.for(ENGINES)("%s", (engine) => {
     expect(narrowed.unseen.join()).toContain("tenant may not read");
   });
 
+  test("a change in the server's whole seconds goes to the attempt after it, though one before is nearer", async (context) => {
+    const { database, indexed } = await newStore(engine, context);
+    const second = Date.parse("2026-03-02T10:00:00Z");
+    const marks = [{ id: "edit", type: "spec", time: second, title: "Spec changed", object: kiln("shop") }];
+    await commitBatch(database.sql, SCOPE, { ...new Pending().toBatch(), marks }, second);
+    const attempts = [900, -200].map((offset) => ({
+      startedAt: new Date(second + offset).toISOString(),
+      notKeptBefore: 0,
+      precededBy: [],
+    }));
+    const series = [{ origin: {}, object: kiln("shop"), attempts, notKept: { failed: 0, good: 0 } }];
+    const viewerStore = { sql: database.sql, index: await indexed(), access: FULL_ACCESS, now: second };
+    const list = await listAttempts(viewerStore, async () => ({ series, since: second }), "k", kiln("shop"));
+    expect(list.attempts.map(({ precededBy }) => precededBy.length)).toEqual([1, 0]);
+  });
+
   test("an attempt has the change before it, and takes the rights to its object and its log", async (context) => {
     const { viewerStore, ask } = await history(await newStore(engine, context));
     const object = kiln("mended");

@@ -1,4 +1,5 @@
 /** What real frameworks show of their reconciles: hot loops, and an object's attempts. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "@playwright/test";
 import type { AttemptDetail, AttemptList } from "@/lib/model/api/attempts";
 import type { PeriodReport } from "@/lib/model/api/period-report";
@@ -31,7 +32,7 @@ export const reconciles: Scenarios = {
     );
 
     await editSpec("looping", "webapp/site", { bug: null });
-    await incident.status("recovered");
+    expect((await incident.status("recovered")).title).toContain("by rewriting status.lastReconciled");
     const { recovered } = await stage.dashboard.get<PeriodReport>("/report");
     const [change] = recovered.entries.find(({ id }) => id === incident.id)?.changes ?? [];
     expect(change?.changes).toMatchObject([{ path: "spec.bug", before: '"timestamp-in-status"' }]);
@@ -52,6 +53,8 @@ export const reconciles: Scenarios = {
     await stage.create(...platformTenant("attempts"));
     await lab.apply(webApp("attempts/site"));
     await lab.kubectl(["-n", "attempts", "wait", "--for=condition=Ready", "webapp/site", "--timeout=60s"]);
+    // The API server dates a change to the second, so the good attempt has to be in an earlier one.
+    await sleep(1000);
     await editSpec("attempts", "webapp/site", { deployment: "absent" });
     const on = "WebApp/attempts/site";
     let key = "";
