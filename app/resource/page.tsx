@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { withQuery } from "@/components/api/addresses";
+import { tracePath, withQuery } from "@/components/api/addresses";
 import { Prefetch, type RouteProps, readSubject, searchParamsOf } from "@/components/api/prefetch";
 import { ResourceView } from "@/components/resource/resource-view";
 import { describeRef } from "@/lib/model/ref";
@@ -22,9 +22,9 @@ export async function generateMetadata(props: RouteProps): Promise<Metadata> {
 
 export default async function ResourcePage(props: RouteProps): Promise<ReactNode> {
   const path = await pathOf(props);
-  await readSubject(path);
+  const { cluster, ref } = (await readSubject<ResourceHistory>(path)) ?? {};
   return (
-    <Prefetch answers={[path]}>
+    <Prefetch answers={cluster && ref?.kind ? [path, tracePath(cluster, ref)] : [path]}>
       <ResourceView key={path} path={path} />
     </Prefetch>
   );

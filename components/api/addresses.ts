@@ -36,6 +36,10 @@ export function liveResourceAddress(cluster: ClusterLabel, ref: Ref): string {
   return withQuery("/resource", { cluster: cluster.key, resource: resourceParam(ref), group: ref.group });
 }
 
+export function tracePath(cluster: ClusterLabel, ref: Ref): string {
+  return withQuery("/trace", { cluster: cluster.key, resource: resourceParam(ref), group: ref.group });
+}
+
 export interface WorkloadName {
   namespace: string;
   name: string;

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { resourceParam, withQuery } from "@/components/api/addresses";
+import { tracePath } from "@/components/api/addresses";
 import { ApiError } from "@/components/api/client";
 import { useApi } from "@/components/api/hooks";
 import { Fixes } from "@/components/incident/fixes";
@@ -28,8 +28,9 @@ interface TracePanelProps {
 
 /** What an object waits for, live, and beside it the fix of its blocker. */
 export function TracePanel({ cluster, resource, note, shownFixes = [] }: TracePanelProps): ReactNode {
-  const path = withQuery("/trace", { cluster: cluster.key, resource: resourceParam(resource), group: resource.group });
-  const { data, error, isPlaceholderData } = useApi<ClusterTrace>(path, { refetchInterval: EVERY });
+  const { data, error, isPlaceholderData } = useApi<ClusterTrace>(tracePath(cluster, resource), {
+    refetchInterval: EVERY,
+  });
   // A recording, or a kind that is gone, has no trace.
   if (error instanceof ApiError && error.status === 404) return null;
   // An old trace could be green when the object no longer is.
