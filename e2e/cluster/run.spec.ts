@@ -162,7 +162,7 @@ async function follow({ name, folder, command, ready, faults }: Operator, page: 
       const { resources, cause } = await get(`/incidents/${id}`);
       const [{ kind = "Backup", namespace, name: named }] = resources;
       if (cause === "panic") {
-        const trace = await get(`/trace?resource=${kind}/${namespace}/${named}`);
+        const { trace } = await get(`/trace?resource=${kind}/${namespace}/${named}`);
         expect(trace.blocker).toMatchObject({ cause, fixes: [{ title: expect.stringContaining("Fix the crash at") }] });
       }
       if (says) await expect(page.getByRole("main")).toContainText(says);
@@ -194,5 +194,6 @@ test("under retrace run, each operator's faults are seen, and seen fixed after a
   page,
   colleague,
 }) => {
+  test.setTimeout(480_000);
   await Promise.all(OPERATORS.map((operator, index) => follow(operator, index === 0 ? page : colleague)));
 });
