@@ -175,11 +175,7 @@ test("--fail-on and --baseline judge this run alone, with the same baselines as 
   expect(await gate("known", [], { dataDir })).toBe(0);
 });
 
-test("a crash shows its source, which is never shared, and a restart shows what is fixed and new", async ({
-  page,
-  expectedErrors,
-}) => {
-  expectedErrors.push(/ERR_CONNECTION_REFUSED|ERR_INCOMPLETE_CHUNKED_ENCODING|ERR_CONNECTION_RESET|ERR_EMPTY_RESPONSE/);
+test("a crash shows its source, which is never shared, and a restart shows what is fixed and new", async ({ page }) => {
   const operator = (body: string) => `const widget = { controller: "widget", namespace: "shop", name: "a" };
 const log = (level, msg, more) => console.log(JSON.stringify({ level, msg, ...widget, reconcileID: "1", ...more }));
 function reconcile(spec) {
@@ -218,6 +214,7 @@ process.stdin.pipe(process.stdout);`;
     expect(text).not.toContain("private");
   }
   expect((await fetch(`${api}/source`, { headers: { "x-forwarded-for": "192.0.2.7" } })).status).toBe(403);
+  await page.goto("about:blank");
   await first.stop();
   expect(first.said().at(-1)).toMatch(/^- new: .*crashed.* \(operator\.cjs:4\)$/);
 

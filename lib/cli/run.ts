@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readBaseline } from "@/lib/ci/baseline";
 import { loadTargets } from "@/lib/cluster/kubeconfig";
 import { UserError } from "@/lib/model/errors";
-import { formatDuration } from "@/lib/model/time";
+import { formatDuration, SECOND } from "@/lib/model/time";
 import { type RunningCommand, StartError, startCommand } from "@/lib/run/command";
 import { describeRun } from "@/lib/run/describe-run";
 import type { CommandService } from "@/lib/server/command-service";
@@ -26,6 +26,7 @@ interface RunFlags extends DashboardFlags, KubeconfigFlags, GateFlags, EditorFla
 const STOPPING = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 /** Not the second: a wrapper such as npx repeats the terminal's. */
 const KILL_AT_SIGNAL = 3;
+const LONG_DRAIN = 3 * SECOND;
 
 export async function run(words: string[], flags: RunFlags): Promise<void> {
   if (process.platform === "win32")
@@ -55,7 +56,8 @@ export async function run(words: string[], flags: RunFlags): Promise<void> {
     const exit = await running.exited;
     const ending = `${exit.signal ? `was ended by ${exit.signal}` : `exited with ${exit.status}`} after ${formatDuration(Date.now() - startedAt)}`;
     stopForwarding();
-    await running.drained;
+    const slow = setTimeout(say, LONG_DRAIN, "The command has ended, and the rest of its output is being read.");
+    await running.drained.finally(() => clearTimeout(slow));
     const end = await service.end();
     await stopAnnouncing();
     await printSummary(service, `${described.name} ${ending}.`, end);
