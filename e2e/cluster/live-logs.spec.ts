@@ -26,7 +26,8 @@ test.afterAll(async () => {
 });
 
 test("live logs follow a real pod through a pause and a lost connection", async ({ page, expectedErrors }) => {
-  expectedErrors.push(/net::ERR_INTERNET_DISCONNECTED/);
+  // The lab serves no App, so the incident's page finds nothing to trace.
+  expectedErrors.push(/net::ERR_INTERNET_DISCONNECTED/, /status of 404 .*\/api\/v1\/trace\?/);
   await lab.apply([namespace(NAMESPACE), chattyController()]);
   const retrace = await startRetrace(["--kubeconfig", lab.kubeconfig, "-n", NAMESPACE]);
   const lines = page.getByRole("log");
