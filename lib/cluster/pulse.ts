@@ -42,11 +42,11 @@ export async function takePulse(
     const verdict = await transport.stream(LIVENESS_PATH, { data() {} }, { signal }).then(() => WELL, verdictOn);
     const place = unanswered.indexOf(askedAt);
     if (place < 0) return;
-    const overtakenAt = unanswered[place - 2];
+    const overtakenAt = place >= 2 ? unanswered[0] : undefined;
     unanswered = unanswered.slice(place + 1);
     if (verdict.state !== "streaming") return report(transport.heardAt > askedAt + beat ? slow : verdict);
     // New connections work while older ones say nothing, as after a VPN has reconnected.
-    if (overtakenAt !== undefined) transport.cutIfAllSilentSince(overtakenAt);
+    if (overtakenAt !== undefined) transport.cutIfAllSilentSince(overtakenAt, askedAt);
     report(unanswered.length >= PATIENCE ? slow : verdict);
   };
 

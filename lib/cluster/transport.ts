@@ -102,9 +102,9 @@ export class Transport {
       if (isWatch && heardAt <= time) timeOut();
   }
 
-  /** If nothing that was open then has been heard since, the route has lost its sockets, and all must start again. */
-  cutIfAllSilentSince(time: Millis): void {
-    const lives = [...this.open.values()];
+  /** If nothing that was open then has been heard since, the route lost its sockets, and all from before its return. */
+  cutIfAllSilentSince(time: Millis, returnedAt: Millis): void {
+    const lives = [...this.open.values()].filter(({ startedAt }) => startedAt < returnedAt);
     if (lives.some(({ startedAt, heardAt = 0 }) => startedAt <= time && heardAt > time)) return;
     for (const { heardAt = 0, timeOut } of lives) if (heardAt <= time) timeOut();
     this.route?.ready.then(emptyPool).catch(() => undefined);
