@@ -42,6 +42,8 @@ export async function startPages(api: Hono, address: { hostname: string; port: n
     // Next takes the nonce for its scripts from the request's policy.
     Object.assign(request.headers, { "content-security-policy": policy, "x-nonce": nonce });
     response.setHeader("content-security-policy", policy);
+    // A browser asks for this while the page has no icon, as for a moment between two pages.
+    if (request.url === "/favicon.ico") request.url = "/icon.svg";
     return handle(request, response);
   };
 }
