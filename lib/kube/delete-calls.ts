@@ -26,12 +26,14 @@ const WORDING = new RegExp(
 /** A wrapper that is a function's name, such as `reconcileDelete`, or a request in capitals. */
 const CODE =
   /(?:^|[ .])(?:[a-z]*(?:Delet(?:e|ion)|Destroy|Finalize|Clean[uU]p|Tear[dD]own|Deprovision)|delete|destroy|finalize|cleanup|teardown)(?!Polic|Protect|Timestamp|Option)(?:[A-Z]\w{0,60})?(?:\(\))?(?:: | failed)|\bDELETE \//;
+/** Each wording and name above has one of these. Most errors have none, and this is far quicker to tell. */
+const STEM = /delet|destr|prun|purg|uninstall|deprovision|decommission|terminat|finaliz|clean|tear|remov|drop/i;
 const REASON = /Delet|Destroy|Deprovision|Prune|Purge|Finaliz(?!er)|Uninstall|Clean[uU]p|Teardown/;
 
 /** From an error's wrappers, and the reason of the event or condition that carried it. */
 export function isDeleteCall(chain: string[], reason: string = ""): boolean {
   const text = chain.join(": ");
-  return REASON.test(reason) || WORDING.test(text) || CODE.test(text);
+  return REASON.test(reason) || (STEM.test(text) && (WORDING.test(text) || CODE.test(text)));
 }
 
 const REFUSED =

@@ -1,4 +1,5 @@
 const SYMBOLS = 'abcdefghijklmnopqrstuvwxyz0 :|"';
+/** The loops that read text multiply by it with a shift of 5. */
 const WIDTH = 32;
 const SPACE = SYMBOLS.indexOf(" ");
 /** How much longer than its keyword a match may be, for its extra spaces, and still be sure to be found. */
@@ -13,7 +14,7 @@ const SYMBOL_OF = Uint8Array.from({ length: 256 }, (_, byte) => {
 /** A state is twice a node's number, plus this where a keyword ends there. */
 const FOUND = 1;
 
-// ErrorText bytes from an array is faster than reading characters from a string, even after copying them there.
+// Reading bytes from an array is faster than reading characters from a string, even after copying them there.
 const encoder = new TextEncoder();
 let bytes = new Uint8Array(1 << 16);
 
@@ -26,11 +27,7 @@ function load(text: string): number {
 type Steps = Uint16Array | Uint32Array;
 
 function rowOf(state: number): number {
-  return (state & ~FOUND) << 4;
-}
-
-function step(steps: Steps, state: number, byte: number | undefined): number {
-  return steps[rowOf(state) | (SYMBOL_OF[byte as number] as number)] as number;
+  return (state >> 1) * WIDTH;
 }
 
 interface TrieNode<Value> {
@@ -65,34 +62,44 @@ export class KeywordIndex<Value> {
     this.longest = keywords.reduce((longest, [{ length }]) => Math.max(longest, length), 0) + SLACK;
   }
 
-  /** Each step waits for the one before it, so four overlapping quarters of the text are read side by side. */
   occursIn(text: string): boolean {
-    const { steps } = this;
     const length = load(text);
-    const input = bytes;
-    const quarter = Math.max(0, length - this.longest + 1) >> 2;
-    let [first, second, third, fourth, seen] = [0, 0, 0, 0, 0];
-    for (let at = 0, end = length - 3 * quarter; at < end; at++) {
-      first = step(steps, first, input[at]);
-      second = step(steps, second, input[at + quarter]);
-      third = step(steps, third, input[at + 2 * quarter]);
-      fourth = step(steps, fourth, input[at + 3 * quarter]);
-      seen |= first | second | third | fourth;
-    }
-    return (seen & FOUND) !== 0;
+    return reachesKeyword(this.steps, bytes, length, Math.max(0, length - this.longest + 1) >> 2);
   }
 
   valuesIn(text: string): Set<Value> {
     const { steps } = this;
     const length = load(text);
     const input = bytes;
+    const symbolOf = SYMBOL_OF;
     const found = new Set<Value>();
     for (let at = 0, state = 0; at < length; at++) {
-      state = step(steps, state, input[at]);
+      state = steps[((state >> 1) << 5) | (symbolOf[input[at] as number] as number)] as number;
       if (state & FOUND) for (const value of this.values[state >> 1] ?? []) found.add(value);
     }
     return found;
   }
+}
+
+/**
+ * Each step waits for the one before it, so four overlapping quarters of the text are read side by side. Every byte of
+ * every line comes here, and the loop is several times slower with a call or a variable of the module in it.
+ */
+function reachesKeyword(steps: Steps, input: Uint8Array, length: number, quarter: number): boolean {
+  const symbolOf = SYMBOL_OF;
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
+  let seen = 0;
+  for (let a = 0, b = quarter, c = 2 * quarter, d = 3 * quarter; d < length; a++, b++, c++, d++) {
+    first = steps[((first >> 1) << 5) | (symbolOf[input[a] as number] as number)] as number;
+    second = steps[((second >> 1) << 5) | (symbolOf[input[b] as number] as number)] as number;
+    third = steps[((third >> 1) << 5) | (symbolOf[input[c] as number] as number)] as number;
+    fourth = steps[((fourth >> 1) << 5) | (symbolOf[input[d] as number] as number)] as number;
+    seen |= first | second | third | fourth;
+  }
+  return (seen & FOUND) !== 0;
 }
 
 function newNode<Value>(number: number, symbol: number, sibling?: TrieNode<Value>): TrieNode<Value> {
