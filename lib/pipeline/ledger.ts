@@ -23,7 +23,7 @@ import { type Millis, SECOND } from "@/lib/model/time";
 import type { Classifier } from "@/lib/rules/classifier";
 import { capSource } from "./cap-source";
 import { type EvidenceLimit, Pending } from "./pending";
-import { redactedFinding } from "./redacted-finding";
+import { FailureReader } from "./redacted-finding";
 import { SeriesCounts } from "./series-counts";
 
 export interface LedgerOptions {
@@ -52,6 +52,7 @@ const MAX_EARLY = 1000;
 /** The books of one scope: entries go in, and batches of changed incidents come out. */
 export class Ledger {
   private pending = new Pending();
+  private readonly failures: FailureReader;
   private readonly correlator: Correlator;
   private readonly owners = new Owners();
   private readonly series: SeriesCounts;
@@ -67,6 +68,7 @@ export class Ledger {
     // Events are stamped in whole seconds, so one from just after the start would pass for history.
     const liveSince = Math.floor((options.liveSince ?? options.now()) / SECOND) * SECOND;
     this.liveSince = scope.type === "cluster" ? liveSince : Number.POSITIVE_INFINITY;
+    this.failures = new FailureReader(options.classifier);
     this.series = new SeriesCounts(scope.type, checkpoint?.cursors);
     const unlisted = new UnlistedResources((key, counts, id) => this.keepCount(key, counts, id));
     unlisted.restore(checkpoint?.cursors ?? []);
@@ -106,7 +108,7 @@ export class Ledger {
   /** Returns the incident that the entry was counted in, if it reports a new failure. */
   add(unredacted: Entry): IncidentRecord | undefined {
     if (!this.options.onRepeat && this.series.repeatsIn(unredacted) <= 0) return undefined;
-    const failure = redactedFinding(this.options.classifier, unredacted);
+    const failure = this.failures.read(unredacted);
     return failure && this.addClassified(failure.entry, failure.finding);
   }
 
@@ -131,7 +133,7 @@ export class Ledger {
 
   /** The incident of an entry that has been counted before. */
   incidentOf(entry: Entry): IncidentRecord | undefined {
-    const failure = redactedFinding(this.options.classifier, entry);
+    const failure = this.failures.read(entry);
     return failure && this.correlator.lookUp(failure.entry, failure.finding);
   }
 

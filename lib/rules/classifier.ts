@@ -5,8 +5,9 @@ import { parseDuration } from "@/lib/model/time";
 import { errorTextOf, statementOf } from "./error-text";
 import { emphasisOf, FAILURE_KEYWORDS } from "./failure";
 import { classifyText, findingOf } from "./finding";
-import { FindingCache } from "./finding-cache";
+import { type Find, FindingCache } from "./finding-cache";
 import { keywordsOf, type Rulebook } from "./rulebook";
+import { serialsIn } from "./serials";
 import { isAboutVisitor, isHeading, isNoLog, isSteppingDown } from "./speaker";
 import { compileTeamRules, type TeamRule } from "./team-matcher";
 import { KeywordIndex } from "./text/keywords";
@@ -22,10 +23,12 @@ export interface Classifier {
 
 export function classifierOf(rulebook: Rulebook, teamRules: TeamRule[]): Classifier {
   const team = compileTeamRules(teamRules, rulebook.fallback);
-  const findings = new FindingCache((statement, emphasis) => {
+  const find: Find = (statement, emphasis) => {
     const errorText = errorTextOf(statement);
     return team.apply(errorText, classifyText(rulebook, errorText, emphasis));
-  });
+  };
+  // A team's pattern may single out one port or id.
+  const findings = new FindingCache(find, teamRules.length > 0 ? () => [] : serialsIn);
 
   return {
     wants: createFilter(rulebook, team.keywords),

@@ -1,65 +1,72 @@
-import { crc32 } from "node:zlib";
+import { isDeepStrictEqual } from "node:util";
 import type { Finding } from "@/lib/model/finding";
 import type { Statement } from "./error-text";
 import type { Emphasis } from "./failure";
+import { blankFor, opposite, type serialsIn, withSerials } from "./serials";
 
-const SLOTS = 1 << 14;
-/** The cache is emptied when the texts that it has taken add up to this many characters. */
-const MOST_CHARACTERS = 4_000_000;
+/** The cache is emptied when what it has taken adds up to about this many bytes. */
+const MOST_BYTES = 12_000_000;
+const BYTES = { perFinding: 800, perCharacter: 3 };
+const LONGEST_STATEMENT = 32_768;
 
-interface Kept {
-  statement: Statement;
-  emphasis: Emphasis;
+export type Find = (statement: Statement, emphasis: Emphasis) => Finding | null;
+
+/** The first statement of its kind. */
+interface Model {
+  serials: string[];
   finding: Finding | null;
+  /** Whether other serials change nothing in the finding but themselves. It is tried when others first come. */
+  carriesOver?: boolean;
 }
 
-/**
- * Remembers what statements were found to mean. Many errors hold a port or a request id and never come again, and
- * keeping those would only burden the garbage collector, so a statement is kept from its second sighting.
- */
+/** Remembers what statements were found to mean. Those that differ only in their serials are judged as one. */
 export class FindingCache {
-  private readonly lastSeen = new Int32Array(SLOTS);
-  private readonly kept = new Map<number, Kept>();
-  private characters = 0;
+  private readonly models = new Map<string, Model>();
+  private bytes = 0;
 
-  constructor(private readonly find: (statement: Statement, emphasis: Emphasis) => Finding | null) {}
+  constructor(
+    private readonly find: Find,
+    private readonly serialsOf: typeof serialsIn,
+  ) {}
 
   get(statement: Statement, emphasis: Emphasis): Finding | null {
-    const { message, error, continuation, stack, object } = statement;
-    const text = `${object?.namespace}${object?.name}${message}${error}${continuation || stack}`;
-    // Thirty bits, which V8 holds as a small integer.
-    const hash = crc32(text) >>> 2;
-    const known = this.kept.get(hash);
-    if (known?.emphasis === emphasis && isSame(known.statement, statement)) return known.finding;
+    const text = textOf(statement, emphasis);
+    if (text.length > LONGEST_STATEMENT) return this.find(statement, emphasis);
+    const repeated = this.models.get(text);
+    if (repeated) return repeated.finding;
 
-    const finding = this.find(statement, emphasis);
-    if (this.lastSeen[hash % SLOTS] === hash) this.keep(hash, { statement, emphasis, finding }, text.length);
-    this.lastSeen[hash % SLOTS] = hash;
-    return finding;
+    const serials = this.serialsOf(text, statement.object);
+    const key = withSerials(text, serials, serials.map(blankFor));
+    const model = this.models.get(key);
+    if (!model) return this.keep(key, serials, this.find(statement, emphasis));
+    model.carriesOver ??= this.carriesOver(model, statement, serials, emphasis);
+    if (model.carriesOver) return withSerials(model.finding, model.serials, serials);
+    return this.keep(text, [], this.find(statement, emphasis));
   }
 
-  private keep(hash: number, kept: Kept, characters: number): void {
-    this.kept.set(hash, kept);
-    this.characters += characters;
-    if (this.characters <= MOST_CHARACTERS) return;
-    this.kept.clear();
-    this.characters = 0;
+  /** Asks the rules about serials that are as unlike the model's as can be. A serial that they cut short shows, too. */
+  private carriesOver(model: Model, statement: Statement, serials: string[], emphasis: Emphasis): boolean {
+    const unlike = model.serials.map(opposite);
+    if (new Set(unlike).size < unlike.length) return false;
+    const found = this.find(withSerials(statement, serials, unlike), emphasis);
+    return isDeepStrictEqual(found, withSerials(model.finding, model.serials, unlike));
+  }
+
+  private keep(key: string, serials: string[], finding: Finding | null): Finding | null {
+    if (this.bytes > MOST_BYTES) {
+      this.models.clear();
+      this.bytes = 0;
+    }
+    this.models.set(key, { serials, finding });
+    this.bytes += BYTES.perFinding + BYTES.perCharacter * key.length;
+    return finding;
   }
 }
 
-function isSame(a: Statement, b: Statement): boolean {
-  return (
-    a.message === b.message &&
-    a.error === b.error &&
-    a.continuation === b.continuation &&
-    a.stack === b.stack &&
-    a.request === b.request &&
-    a.reflector === b.reflector &&
-    a.speaker === b.speaker &&
-    a.childError === b.childError &&
-    a.reason === b.reason &&
-    a.object?.kind === b.object?.kind &&
-    a.object?.namespace === b.object?.namespace &&
-    a.object?.name === b.object?.name
+function textOf(statement: Statement, emphasis: Emphasis): string {
+  const { message, error, continuation, stack, request, reflector, speaker, childError, reason, object } = statement;
+  const about = `${object?.group}\0${object?.kind}\0${object?.namespace}\0${object?.name}`;
+  return [emphasis, reason, about, speaker, message, error, continuation, stack, request, reflector, childError].join(
+    "\0",
   );
 }
