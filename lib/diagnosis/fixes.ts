@@ -124,10 +124,22 @@ export interface FixContext {
   context?: string;
   status: Status;
   severity: Severity;
+  /** The incidents of objects that wait behind this one, whose pending deletes its fixes let go ahead too. */
+  behind?: IncidentRecord[];
+}
+
+/** Puts the protection of the deletes that an incident holds back before the fixes that would end it. */
+export function guardedFor(drafts: Draft[], record: IncidentRecord): Draft[] {
+  const pending = pendingDeletes(record);
+  return pending ? [protectPendingDeletes(pending, record), ...warnOfPendingDeletes(drafts, pending, record)] : drafts;
 }
 
 /** An incident's fixes, best first, from its text and from whatever its last live round proved. */
-export function writeFixes(record: IncidentRecord, advisor: Advisor, { context, status, severity }: FixContext): Fix[] {
+export function writeFixes(
+  record: IncidentRecord,
+  advisor: Advisor,
+  { context, status, severity, behind = [] }: FixContext,
+): Fix[] {
   const proof = proofOf(record);
   const found: Case = {
     record,
@@ -141,5 +153,7 @@ export function writeFixes(record: IncidentRecord, advisor: Advisor, { context, 
   if (pending) drafts = warnOfPendingDeletes(drafts, pending, record);
   if (isNoise) drafts = [NOTHING_UNLESS_IT_PERSISTS, ...drafts.filter(({ risk }) => risk === "safe")];
   else if (pending) drafts = [protectPendingDeletes(pending, record), ...drafts];
-  return drafts.map((draft) => writeFix(draft, context, draft.thenRetry ? nudge(found.subjects, record) : undefined));
+  return behind
+    .reduce(guardedFor, drafts)
+    .map((draft) => writeFix(draft, context, draft.thenRetry ? nudge(found.subjects, record) : undefined));
 }

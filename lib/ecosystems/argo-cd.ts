@@ -1,4 +1,4 @@
-import { type Edge, memberEdge } from "@/lib/kube/edges/edge";
+import { type Edge, type KindRef, memberEdge } from "@/lib/kube/edges/edge";
 import { at, listAt, textAt, textsAt } from "@/lib/kube/fields";
 import type { KubeObject } from "@/lib/model/cluster";
 import type { Ref } from "@/lib/model/ref";
@@ -56,19 +56,45 @@ const deletion: Deletion = {
   protection: [{ path: ["metadata", "finalizers"], value: null }],
 };
 
-/** A hook comes and goes with each sync, and what is to be pruned is no longer wanted. */
+function refIn(resource: unknown): Partial<KindRef> {
+  const [group = "", kind, namespace, name] = ["group", "kind", "namespace", "name"].map((field) =>
+    textAt(resource, field),
+  );
+  return { group, kind, namespace, name };
+}
+
+/** A hook counts only while its sync waits for it or has failed on it, and what is to be pruned is no longer wanted. */
 function membersOf(object: KubeObject): Edge[] {
   const isHere = [textAt(object, "spec.destination.server"), textAt(object, "spec.destination.name")].some(
     (place) => place && THIS_CLUSTER.test(place),
   );
-  return (isHere ? listAt(object, "status.resources") : [])
-    .filter((resource) => at(resource, "hook") !== true && at(resource, "requiresPruning") !== true)
-    .flatMap((resource) => {
-      const [group = "", kind, namespace, name] = ["group", "kind", "namespace", "name"].map((field) =>
-        textAt(resource, field),
-      );
-      return memberEdge("deploys", { group, kind, namespace, name });
-    });
+  if (!isHere) return [];
+  const hooks = listAt(object, "status.operationState.syncResult.resources").filter(
+    (result) => textAt(result, "hookType") && /^(?:Running|Failed|Error)$/.test(textAt(result, "hookPhase") ?? ""),
+  );
+  const deployed = listAt(object, "status.resources").filter(
+    (resource) => at(resource, "hook") !== true && at(resource, "requiresPruning") !== true,
+  );
+  return [
+    ...hooks.flatMap((hook) => memberEdge("runs the hook", refIn(hook))),
+    ...deployed.flatMap((resource) => memberEdge("deploys", refIn(resource))),
+  ];
+}
+
+/** Health is that of what runs, however far that is from the source. */
+function unapplied(object: KubeObject): ReturnType<NonNullable<Ecosystem["unapplied"]>> {
+  const isAtRest =
+    /^(?:Healthy|Missing)$/.test(textAt(object, "status.health.status") ?? "") &&
+    (textAt(object, "status.operationState.phase") ?? "Succeeded") === "Succeeded";
+  if (!isAtRest || textAt(object, "status.sync.status") !== "OutOfSync") return undefined;
+  return {
+    summary: "is out of sync with its source",
+    fix: {
+      title: "See what differs, and then sync it",
+      detail:
+        "“argocd app diff” shows what a sync would change or prune. An automated policy syncs a revision once: it prunes only with prune, and undoes changes by hand only with selfHeal.",
+    },
+  };
 }
 
 function managerOf({
@@ -94,6 +120,7 @@ export const argoCd: Ecosystem = {
   deletion: (ref) => (isApplication(ref) ? deletion : undefined),
   pruning: { stop: [], exempt: annotation("argocd.argoproj.io/sync-options", "Prune=false,Delete=false") },
   managerOf,
+  unapplied,
   edges: (object) => (object.kind === "Application" ? { members: membersOf(object) } : undefined),
   hints: {
     serverSideApply: "# Argo CD, in the Application:\nspec:\n  syncPolicy:\n    syncOptions: [ServerSideApply=true]",

@@ -1,10 +1,13 @@
-import { numberAt, textAt, timeAt } from "@/lib/kube/fields";
+import type { Edge } from "@/lib/kube/edges/edge";
+import { listAt, numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { findKind } from "@/lib/kube/kinds";
+import type { KubeObject } from "@/lib/model/cluster";
 import { HOUR } from "@/lib/model/time";
 import { type Ecosystem, type Failing, makesSecret, type Retry, type Step, sample } from "./ecosystem";
 
 const FAILED_ISSUANCE = /certificate request has failed to complete|Backing off from issuance/i;
 const FORGET_FAILURE: Step = { path: ["status", "lastFailureTime"], value: null };
+const ISSUER_ANNOTATIONS = ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer"];
 const AFTER_FAILURE = { first: HOUR, longest: 32 * HOUR };
 
 /** The wait is worked out from the status, so neither an annotation nor a restart shortens it. */
@@ -26,6 +29,21 @@ function retry({ ref: { kind = "" }, object, error }: Failing): Retry | undefine
   };
 }
 
+/** An Ingress that names an issuer gets a Certificate for each of its TLS Secrets. */
+function edgesByAnnotation(object: KubeObject): Edge[] {
+  const { namespace, annotations = {} } = object.metadata;
+  if (object.kind !== "Ingress" || !ISSUER_ANNOTATIONS.some((key) => annotations[key])) return [];
+  const secrets = listAt(object, "spec.tls").map((tls) => textAt(tls, "secretName"));
+  const where = (certificate: KubeObject): boolean => secrets.includes(textAt(certificate, "spec.secretName"));
+  return [
+    {
+      relation: "is secured by",
+      bearing: "backend",
+      to: { group: "cert-manager.io", kind: "Certificate", namespace, where },
+    },
+  ];
+}
+
 export const certManager: Ecosystem = {
   id: "cert-manager",
   groups: /(^|\.)cert-manager\.io$/,
@@ -36,6 +54,7 @@ export const certManager: Ecosystem = {
       "An Issuer reads it from its own namespace, and a ClusterIssuer from the one that cert-manager runs in, unless --cluster-resource-namespace names another.",
   },
   retry,
+  edgesByAnnotation,
   links: (object) => (object.kind === "Certificate" ? makesSecret(object, textAt(object, "spec.secretName")) : {}),
   logs: {
     loggerRoot: "cert-manager",

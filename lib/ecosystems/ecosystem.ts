@@ -35,6 +35,10 @@ export interface Ecosystem {
   links?(object: KubeObject): Links;
   /** What a trace follows besides the conventions. `members` replaces the search for what the object owns. */
   edges?(object: KubeObject): { needs?: Edge[]; members?: Edge[] } | undefined;
+  /** What its annotations make an object of any other kind wait for. */
+  edgesByAnnotation?(object: KubeObject): Edge[];
+  /** For a deploy tool: it has no error and is at rest, but what it should apply is not what runs. */
+  unapplied?(object: KubeObject): { summary: string; fix: Pick<Advice, "title" | "detail"> } | undefined;
   /** Its objects are as ready as what they need. */
   writesNoStatus?: boolean;
   /** Something that people trace and that no API serves, with the words for it. It gets `edges` like any object. */

@@ -15,13 +15,16 @@ export function edgesOf(
   isReady: boolean,
 ): { edges: Edge[]; unsearched: number } {
   const builtIn = builtInEdgesOf(object);
-  const services = serviceUseEdges(object);
-  if (builtIn) return { edges: [...services, ...builtIn], unsearched: 0 };
+  const common = [
+    ...serviceUseEdges(object),
+    ...ECOSYSTEMS.flatMap((ecosystem) => ecosystem.edgesByAnnotation?.(object) ?? []),
+  ];
+  if (builtIn) return { edges: [...common, ...builtIn], unsearched: 0 };
   const stated = ecosystemOfObject(object)?.edges?.(object);
   const owned = stated?.members ? { edges: stated.members, unsearched: 0 } : ownedEdges(object, served, isReady);
   return {
     ...owned,
-    edges: [...services, ...(stated?.needs ?? []), ...owned.edges, ...referenceEdges(object, served)],
+    edges: [...common, ...(stated?.needs ?? []), ...owned.edges, ...referenceEdges(object, served)],
   };
 }
 

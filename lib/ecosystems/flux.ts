@@ -116,6 +116,17 @@ function needsOf(object: KubeObject): Edge[] {
 function membersOf(object: KubeObject): Edge[] {
   // With a kubeconfig of its own, it applies to another cluster.
   if (at(object, "spec.kubeConfig")) return [];
+  // These may name what something else applies. `wait` checks the inventory in their place.
+  const checks = at(object, "spec.wait") === true ? [] : listAt(object, "spec.healthChecks");
+  return [...appliedBy(object), ...checks.flatMap(checkEdge)];
+}
+
+function checkEdge(check: unknown): Edge[] {
+  const [kind, namespace, name] = ["kind", "namespace", "name"].map((field) => textAt(check, field));
+  return kind ? edgeTo("checks", "prerequisite", { group: groupIn(check) ?? "apps", kind, namespace, name }) : [];
+}
+
+function appliedBy(object: KubeObject): Edge[] {
   const entries = listAt(object, "status.inventory.entries");
   if (entries.length === 0 && isHelmRelease(object)) {
     const { namespace = "", name } = object.metadata;

@@ -2,10 +2,12 @@
 import { groupOf, type KubeObject } from "@/lib/model/cluster";
 import { isRecord } from "@/lib/model/json";
 import type { Ref } from "@/lib/model/ref";
-import { at, listAt, textAt } from "./fields";
+import { at, listAt, numberAt, textAt } from "./fields";
 
 export interface ServiceUse {
   service: Ref & { kind: string };
+  /** Its number or its name. */
+  port?: number | string;
   /** A JSON pointer to the Service's name. */
   pointer: string;
   /** Writes to the cluster are refused while it does not answer. */
@@ -54,7 +56,12 @@ export function serviceUsesOf(object: KubeObject): ServiceUse[] {
       const [name = "", namespace = metadata.namespace] = [textAt(value, "name"), textAt(value, "namespace")];
       if (!SERVICE_NAME.test(name) || !namespace || !isCalled(value)) return [];
       const blocksWrites = WEBHOOKS.test(kind) && failsClosed(object, Number(trail[1]));
-      return [{ service: { kind: "Service", namespace, name }, pointer: `/${trail.join("/")}/name`, blocksWrites }];
+      const port = ["port", "port.number", "port.name"]
+        .map((path) => numberAt(value, path) ?? textAt(value, path))
+        .find(Boolean);
+      return [
+        { service: { kind: "Service", namespace, name }, port, pointer: `/${trail.join("/")}/name`, blocksWrites },
+      ];
     })
     .slice(0, MOST_USES);
 }

@@ -1,5 +1,5 @@
 import { pluralOf } from "@/lib/kube/kinds";
-import { bears, type Link, type Vertex } from "./graph";
+import { bears, isReady, type Link, type Vertex } from "./graph";
 
 /** The way from an object down to the deepest thing that holds it up. With no links, that is the object itself. */
 export interface Blockage {
@@ -18,9 +18,21 @@ const GRAVITY: Partial<Record<Vertex["readiness"]["state"], number>> = {
   progressing: 1,
 };
 
+export function pathOf(root: Vertex, { links }: Blockage): Vertex[] {
+  return [root, ...links.map(({ to }) => to)];
+}
+
 /** What the blocker waits for in turn, unless it is meant to. */
 export function cycleOf({ blocker, waitsOn }: Blockage): Vertex | undefined {
   return blocker.readiness.intended ? undefined : waitsOn;
+}
+
+/** It only says that it is not ready, and the objects that would say why could not be read. */
+export function hidesItsCause({ readiness, isPartlyUnread, object }: Vertex): boolean {
+  const { hasOwnError, ownFix, intended } = readiness;
+  // A Job that has failed waits for nothing, and nor does a delete wait for what its object needs.
+  const hasEnded = object?.kind === "Job" || object?.metadata.deletionTimestamp;
+  return isPartlyUnread === true && !(hasOwnError || ownFix || intended || hasEnded);
 }
 
 function gravityOf({ readiness }: Vertex): number {
@@ -36,18 +48,28 @@ function blames({ readiness: { message = "" } }: Vertex, { ref }: Vertex): boole
   return [ref.name, ref.kind, pluralOf(ref.kind)].some((name) => words.includes(name.toLowerCase()));
 }
 
+/** Whether trouble at the end of a link is any concern of the object that it starts from. */
+function reaches({ edge, to }: Link, below: Blockage): boolean {
+  if (edge.bearing === "part") return !below.intended;
+  return !(edge.bearing === "backend" && to.readiness.answersCalls);
+}
+
 /** Whether trouble below an object accounts for the object's own. */
-function explains(from: Vertex, { edge, to }: Link, below: Blockage): boolean {
-  const { intended } = below;
-  if (intended && edge.bearing === "part") return false;
+function explains(from: Vertex, link: Link, below: Blockage): boolean {
+  const [{ edge, to }, { hasOwnError, message, ownFix }] = [link, from.readiness];
+  if (ownFix || !reaches(link, below)) return false;
   // A claim that waits for this very pod to be placed is no reason that it has not been.
-  if (intended && below.waitsOn === from) return false;
-  const { hasOwnError, message } = from.readiness;
+  if (below.intended && below.waitsOn === from) return false;
+  // A part is absent because its maker has not got to make it.
+  if (edge.bearing === "part" && to.readiness.state === "missing" && gravityOf(from) > 0) return false;
   // A Deployment copies its ReplicaSet's error.
   if (!hasOwnError || (to.readiness.message && message?.includes(to.readiness.message))) return true;
-  // What it needs has to be mended in any case. What it is made of may be failing beside its own error.
-  const isBroken = below.blocker.readiness.state !== "progressing";
-  return blames(from, to) || (isBroken && edge.bearing !== "part" && edge.relation !== "owns");
+  if (blames(from, to)) return true;
+  // What it is made of may be failing beside its own error, and its controller sees only the status of what it needs.
+  const looksReady = isReady(to) && !to.readiness.isBare;
+  if (edge.bearing === "part" || edge.relation === "owns" || looksReady) return false;
+  // What it needs has to be mended in any case.
+  return below.blocker.readiness.state !== "progressing";
 }
 
 /** Finds what holds up each object of one graph. */
@@ -69,7 +91,7 @@ export class Blockers {
   /** Whether the linked object is among those that keep this one from being ready. */
   holdsUp(from: Vertex, link: Link): boolean {
     const below = bears(link.edge, from) ? this.of(link.to) : undefined;
-    return below !== undefined && !(below.intended && link.edge.bearing === "part");
+    return below !== undefined && reaches(link, below);
   }
 
   private find(vertex: Vertex): Blockage | undefined {

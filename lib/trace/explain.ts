@@ -1,8 +1,9 @@
+import { pendingDeletes } from "@/lib/diagnosis/objects/pending-deletes";
 import { isCulpritOf } from "@/lib/incidents/concerns";
 import type { Entry } from "@/lib/model/entry";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { describeRef, sameObject } from "@/lib/model/ref";
-import type { Blockage } from "./blocker";
+import { type Blockage, hidesItsCause, pathOf } from "./blocker";
 import { checked, failuresOf, type Witnesses } from "./evidence";
 import type { Vertex } from "./graph";
 
@@ -34,25 +35,47 @@ function waitingEntry(waiter: Vertex, { ref, readiness }: Vertex, { now }: Witne
  */
 export async function incidentBehind(
   root: Vertex,
-  { links, blocker }: Blockage,
+  blockage: Blockage,
   witnesses: Witnesses,
 ): Promise<IncidentRecord | undefined> {
+  const { blocker } = blockage;
   const { object, readiness, ref } = blocker;
-  const [own] = object && !readiness.intended ? await failuresOf(object, witnesses) : [];
+  const isRunning = readiness.intended && readiness.state === "progressing";
+  if (readiness.ownFix || isRunning) return undefined;
+  const failures = object && !readiness.intended ? await failuresOf(object, witnesses) : [];
+  // Words that only sum up hidden trouble are no ground for a fix.
+  const own = failures.find(({ summary }) => !(hidesItsCause(blocker) && summary === readiness.message));
   if (own && own.cause !== "unknown") return own;
 
-  const waiters = [root, ...links.map(({ to }) => to)].slice(0, -1).reverse();
+  const waiters = pathOf(root, blockage).slice(0, -1).reverse();
   const isPassive = !object || readiness.intended;
   const pointsAtBlocker = (record: IncidentRecord): boolean =>
     isCulpritOf(record, ref) || (record.diagnosis?.waitsFor.some((other) => sameObject(other, ref)) ?? false);
   for (const waiter of waiters.slice(0, isPassive ? 2 : 1)) {
-    const failures = waiter.object ? await failuresOf(waiter.object, witnesses) : [];
+    const ofWaiter = waiter.object ? await failuresOf(waiter.object, witnesses) : [];
     // A Job says why it gave up on a pod, which has nothing to say once it has ended.
-    const found = failures.find((record) =>
+    const found = ofWaiter.find((record) =>
       isPassive ? pointsAtBlocker(record) : !own && readiness.state === "failing" && record.cause !== "unknown",
     );
     if (found) return found;
   }
   const [waiter] = waiters;
   return isPassive && waiter ? (await checked([waitingEntry(waiter, blocker, witnesses)], witnesses))[0] : own;
+}
+
+/** The incidents of the objects on the way whose deletes wait for the blocker, unless `record` guards those already. */
+export async function deletesBehind(
+  root: Vertex,
+  blockage: Blockage,
+  record: IncidentRecord | undefined,
+  witnesses: Witnesses,
+): Promise<IncidentRecord[]> {
+  const guarded = (record && pendingDeletes(record)?.terminating) ?? [];
+  const deleted = pathOf(root, blockage).filter(
+    ({ object, ref }) => object?.metadata.deletionTimestamp && !guarded.some((one) => sameObject(one.ref, ref)),
+  );
+  const records = await Promise.all(
+    deleted.map((waiter) => checked([waitingEntry(waiter, blockage.blocker, witnesses)], witnesses)),
+  );
+  return records.flat();
 }

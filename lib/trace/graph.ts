@@ -2,6 +2,7 @@ import { isSecret } from "@/lib/diagnosis/live/bounded-reader";
 import { countOf, unique } from "@/lib/diagnosis/prose";
 import { edgesOf, standInFor } from "@/lib/ecosystems/edges";
 import { findResource } from "@/lib/kube/api-resources";
+import { contentEdges } from "@/lib/kube/edges/built-in";
 import { type Edge, isNamed, type KindRef, type Selection } from "@/lib/kube/edges/edge";
 import { pluralOf } from "@/lib/kube/kinds";
 import { type ApiResource, type KubeObject, type Lookup, refOf } from "@/lib/model/cluster";
@@ -46,6 +47,13 @@ export function bears({ bearing }: Edge, from: Vertex): boolean {
   return bearing === "prerequisite" ? !isReady(from) : bearing !== "context";
 }
 
+/** A run that has gone is no loss. One that is still there is waited for, or else counts like any part. */
+function withRunSettled({ edge, to }: Link, from: Vertex): Link[] {
+  if (edge.bearing !== "run") return [{ edge, to }];
+  const bearing = isReady(from) ? "part" : "prerequisite";
+  return to.readiness.state === "missing" ? [] : [{ edge: { ...edge, bearing }, to }];
+}
+
 function keyOf({ group = "", kind, namespace = "", name }: KindRef): string {
   return `${group}/${kind}/${namespace}/${name}`;
 }
@@ -67,6 +75,7 @@ export class Graph {
       root.readiness = { state: "ready", summary: "is known by the objects that it installed", isBare: true };
     this.vertices.set(keyOf(root.ref), root);
     await this.follow([root]);
+    if (root.object) await this.extend(root, contentEdges(root.object));
     if (standIn && root.links.length === 0 && !root.isPartlyUnread)
       root.readiness = { state: "missing", summary: "has no objects" };
     return root;
@@ -109,7 +118,9 @@ export class Graph {
 
   /** Returns the objects to follow next. */
   private async link(from: Vertex, edges: Edge[]): Promise<Vertex[]> {
-    const reached = (await Promise.all(edges.map((edge) => this.reach(from, edge)))).flat();
+    const reached = (await Promise.all(edges.map((edge) => this.reach(from, edge))))
+      .flat()
+      .flatMap((link) => withRunSettled(link, from));
     const known = new Set([from.ref, ...from.links.map(({ to }) => to.ref)].map(keyOf));
     const byWeight = reached.toSorted((a, b) => Number(bears(b.edge, from)) - Number(bears(a.edge, from)));
     const fresh = unique(byWeight, ({ to }) => keyOf(to.ref)).filter(({ to }) => !known.has(keyOf(to.ref)));

@@ -1,13 +1,19 @@
 import { describe, expect, it } from "vitest";
 import { nodesOf } from "@/lib/model/trace-nodes";
 import { renderDiagnosis } from "@/lib/reports/terminal-diagnosis";
+import { entryFromEvent } from "@/lib/witnesses/events";
+import { checked } from "./evidence";
 import {
+  classifier,
   clusterScoped,
+  clusterWith,
   condition,
   deployment,
+  NOW,
   object,
   ownedBy,
   PODS,
+  SCOPE,
   service,
   traceFirst,
   warning,
@@ -252,6 +258,43 @@ describe("the blocker", () => {
     const finalAt = async (generation) =>
       (await traceFirst(deployment("web", [PODS.crashing], { status, metadata: { generation } }))).blocker.final;
     expect([await finalAt(1), await finalAt(2)]).toEqual([true, false]);
+  });
+});
+
+describe("the fix", () => {
+  const message = 'Container image "app:9" is not present with pull policy of Never';
+  const waiting = { reason: "ErrImageNeverPull", message };
+  const status = { phase: "Pending", containerStatuses: [{ name: "main", state: { waiting } }] };
+  const unpulled = { spec: { nodeName: "n1" }, status };
+  const [paused] = deployment("web", [PODS.creating]);
+
+  it.each([
+    ["from an incident", deployment("web", [unpulled])],
+    ["without one", [{ ...paused, spec: { ...paused.spec, paused: true } }]],
+  ])("%s warns of a delete further up that it lets go ahead", async (_, below) => {
+    const oven = (metadata) =>
+      object("kiln.example.com/v1", "Oven", "big", {
+        metadata,
+        spec: { deploymentRef: { name: "web" } },
+        ...withReady("False", "Waiting"),
+      });
+    const deleted = { deletionTimestamp: "2026-05-04T10:00:00Z", finalizers: ["kiln.example.com/cool"] };
+    const [first, next] = (await traceFirst([oven(deleted), ...below])).blocker.fixes;
+    expect(first.title).toBe("First check what goes with the pending delete of Oven shop/big");
+    expect(next).toMatchObject({ risk: "destructive", warning: expect.stringContaining("Oven shop/big") });
+    expect((await traceFirst([oven({}), ...below])).blocker.fixes[0].title).not.toContain("delete");
+  });
+
+  it("is for the object that was asked about, where others share its incident", async () => {
+    const [api, web] = ["api", "web"].map((name) => deployment(name, [unpulled]));
+    const reader = clusterWith([...api, ...web]);
+    const entries = [api[2], web[2]].map((pod) => entryFromEvent(warning(pod, waiting.reason, message)));
+    const records = await checked(entries, { scope: SCOPE, reader, classifier, records: [], now: NOW });
+    expect(records.map(({ resources }) => resources.length)).toEqual([2]);
+    for (const objects of [api, web]) {
+      const { blocker } = await traceFirst(objects, { records });
+      expect(blocker.fixes[0].commands[0]).toContain(objects[2].metadata.name);
+    }
   });
 });
 

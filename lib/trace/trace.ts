@@ -7,9 +7,9 @@ import type { IncidentRecord } from "@/lib/model/incident";
 import { toRfc3339 } from "@/lib/model/time";
 import type { Trace } from "@/lib/model/views";
 import { fixesOf } from "./advice";
-import { type Blockage, Blockers } from "./blocker";
+import { type Blockage, Blockers, pathOf } from "./blocker";
 import { failsIn, failuresOf, isOpen, type Witnesses } from "./evidence";
-import { incidentBehind } from "./explain";
+import { deletesBehind, incidentBehind } from "./explain";
 import { Graph, type Vertex } from "./graph";
 import { followController, followFailure, followProvisioner } from "./leads";
 import { Loader } from "./loader";
@@ -69,15 +69,16 @@ async function blockerView(
   witnesses: Witnesses,
 ): Promise<Trace["blocker"]> {
   const { ref, object } = blockage.blocker;
-  const chain = [root, ...blockage.links.map(({ to }) => to)];
+  const chain = pathOf(root, blockage);
   const line = object?.kind === "Pod" ? found(await lastLineOf(object, undefined, witnesses.reader)) : undefined;
+  const behind = await deletesBehind(root, blockage, record, witnesses);
   return {
     ref,
     path: chain.map((vertex) => vertex.ref),
     cause: record?.cause === "unknown" ? undefined : record?.cause,
     lastLine: line && { container: line.container, text: line.text },
     final: chain.some(({ readiness }) => readiness.final),
-    fixes: fixesOf(blockage, record, witnesses),
+    fixes: fixesOf(root, blockage, { record, behind }, witnesses),
   };
 }
 

@@ -4,7 +4,7 @@ import { describeRef } from "@/lib/model/ref";
 import { toRfc3339 } from "@/lib/model/time";
 import type { TraceNode } from "@/lib/model/views";
 import { redact } from "@/lib/parsing/redact";
-import { type Blockage, type Blockers, cycleOf } from "./blocker";
+import { type Blockage, type Blockers, cycleOf, hidesItsCause } from "./blocker";
 import type { Link, Vertex } from "./graph";
 
 const LONGEST_MESSAGE = 600;
@@ -76,11 +76,12 @@ export function verdictOn(root: Vertex, blockage: Blockage | undefined, error: s
     return `Nothing tells whether ${name} is ready: ${isBare ? "not all that it needs could be read" : `it ${summary}`}.`;
   }
   const { blocker, links } = blockage;
-  const words = error ?? messageOf(blocker);
+  const words = error?.includes(blocker.readiness.summary) ? undefined : (error ?? messageOf(blocker));
+  const caveat = hidesItsCause(blocker) ? ". Not all that it waits for could be read" : "";
   const waitsOn = cycleOf(blockage);
   const trouble = waitsOn
     ? `in turn waits for ${describeRef(waitsOn.ref)}`
-    : `${blocker.readiness.summary}${words ? `: ${quoted(words)}` : ""}`;
+    : `${blocker.readiness.summary}${words ? `: ${quoted(words)}` : ""}${caveat}`;
   if (links.length === 0)
     return blocker.object && !blocker.readiness.intended
       ? `${name} is not ready: it ${trouble}.`

@@ -1,16 +1,14 @@
 import { groupOf, type KubeObject } from "@/lib/model/cluster";
 import { isBuiltInGroup } from "../api-resources";
-import { bearingOfMember, type Edge, WORKLOAD_KINDS } from "./edge";
+import { type Edge, WORKLOAD_KINDS } from "./edge";
 import { apiServiceEdges, definitionEdges, GATEWAY_API, ingressEdges, routeEdges, serviceEdges } from "./network";
 import { claimEdges } from "./storage";
 import { autoscalerEdges, cronJobEdges, deploymentEdges, jobEdges, podEdges, replicaEdges } from "./workloads";
 
-function namespaceEdges({ metadata: { name } }: KubeObject): Edge[] {
-  return WORKLOAD_KINDS.map((kind) => ({
-    relation: "holds",
-    bearing: bearingOfMember(kind),
-    to: { ...kind, namespace: name },
-  }));
+/** Whoever asks about a namespace means its workloads. What only applies or names the namespace does not wait for them. */
+export function contentEdges({ apiVersion, kind, metadata: { name } }: KubeObject): Edge[] {
+  if (apiVersion !== "v1" || kind !== "Namespace") return [];
+  return WORKLOAD_KINDS.map((type) => ({ relation: "holds", bearing: "part", to: { ...type, namespace: name } }));
 }
 
 const EDGES = new Map<string, (object: KubeObject) => Edge[]>([
@@ -23,7 +21,6 @@ const EDGES = new Map<string, (object: KubeObject) => Edge[]>([
   ["batch/CronJob", cronJobEdges],
   ["autoscaling/HorizontalPodAutoscaler", autoscalerEdges],
   ["/Pod", podEdges],
-  ["/Namespace", namespaceEdges],
   ["/PersistentVolumeClaim", claimEdges],
   ["/Service", serviceEdges],
   ["networking.k8s.io/Ingress", ingressEdges],

@@ -9,9 +9,10 @@ export type KindRef = Ref & { kind: string };
  * - `part`: the object is made of it, as a Deployment is of its ReplicaSet. A part that is idle on purpose holds nothing up.
  * - `backend`: the object is of no use without it, whatever its own status says.
  * - `prerequisite`: the object needs it in order to become ready, and may stay ready without it.
+ * - `run`: a part that may be cleaned up once it has ended, and that the object may wait for while it runs.
  * - `context`: it is worth showing, and holds nothing up.
  */
-export type Bearing = "part" | "backend" | "prerequisite" | "context";
+export type Bearing = "part" | "backend" | "prerequisite" | "run" | "context";
 
 /** The objects of one kind that an edge leads to, where it names none. No namespace means all of them. */
 export interface Selection extends KindQuery {
@@ -87,7 +88,6 @@ export function memberEdge(relation: string, { kind, ...member }: Partial<KindRe
   return kind ? edgeTo(relation, bearingOfMember({ kind }), { ...member, kind }) : [];
 }
 
-/** A run may be cleaned up once it has ended, and a failed one may be kept, so neither says how its maker is now. */
 export function bearingOfMember({ kind }: KindQuery): Bearing {
-  return kind === "Job" || kind === "Pod" ? "prerequisite" : "part";
+  return kind === "Job" || kind === "Pod" ? "run" : "part";
 }

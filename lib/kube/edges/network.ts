@@ -36,8 +36,10 @@ export function serviceUseEdges(object: KubeObject): Edge[] {
 
 export function ingressEdges(ingress: KubeObject): Edge[] {
   const { namespace } = ingress.metadata;
+  // An address shows that a controller has taken it, and some go by the name of a class that does not exist.
+  const isTaken = listAt(ingress, "status.loadBalancer.ingress").length > 0;
   return [
-    ...edgeTo("has class", "backend", {
+    ...edgeTo("has class", isTaken ? "context" : "backend", {
       group: "networking.k8s.io",
       kind: "IngressClass",
       name: textAt(ingress, "spec.ingressClassName"),
