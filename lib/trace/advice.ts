@@ -17,8 +17,12 @@ function withoutIncident(blocker: Vertex): Draft {
   const { ref, readiness, object } = blocker;
   if (readiness.ownFix) return readiness.ownFix;
   const name = describeRef(ref);
-  const lookAt = (title: string, detail: string): Draft => look({ title, detail, commands: [object && describe(ref)] });
-  if (!object) return lookAt(`Apply ${name}, or check its name and namespace`, "The cluster has no such object.");
+  const lookAt = (title: string, detail: string): Draft => look({ title, detail, commands: [describe(ref)] });
+  if (!object || readiness.state === "missing")
+    return look({
+      title: `Apply ${name}, or check its name and namespace`,
+      detail: "The cluster has no such object.",
+    });
   if (ref.kind === "Deployment" && at(object, "spec.paused") === true) {
     return caution({
       title: `Resume the rollout of ${name}`,

@@ -18,6 +18,9 @@ const GRAVITY: Partial<Record<Vertex["readiness"]["state"], number>> = {
   progressing: 1,
 };
 
+const WAIT_TIMEOUT = /context deadline exceeded|(?:timed out|timeout) waiting/i;
+const CALL = /:\/\/|\bdial\b|rpc error/;
+
 export function pathOf(root: Vertex, { links }: Blockage): Vertex[] {
   return [root, ...links.map(({ to }) => to)];
 }
@@ -48,6 +51,11 @@ function blames({ readiness: { message = "" } }: Vertex, { ref }: Vertex): boole
   return [ref.name, ref.kind, pluralOf(ref.kind)].some((name) => words.includes(name.toLowerCase()));
 }
 
+/** Its controller waited for its parts in vain, and does not say for which. A call that timed out names its address. */
+function timedOutWaiting({ readiness: { message = "" } }: Vertex): boolean {
+  return WAIT_TIMEOUT.test(message) && !CALL.test(message);
+}
+
 /** Whether trouble at the end of a link is any concern of the object that it starts from. */
 function reaches({ edge, to }: Link, below: Blockage): boolean {
   if (edge.bearing === "part") return !below.intended;
@@ -64,7 +72,7 @@ function explains(from: Vertex, link: Link, below: Blockage): boolean {
   if (edge.bearing === "part" && to.readiness.state === "missing" && gravityOf(from) > 0) return false;
   // A Deployment copies its ReplicaSet's error.
   if (!hasOwnError || (to.readiness.message && message?.includes(to.readiness.message))) return true;
-  if (blames(from, to)) return true;
+  if (blames(from, to) || (edge.bearing === "part" && timedOutWaiting(from))) return true;
   // What it is made of may be failing beside its own error, and its controller sees only the status of what it needs.
   const looksReady = isReady(to) && !to.readiness.isBare;
   if (edge.bearing === "part" || edge.relation === "owns" || looksReady) return false;

@@ -49,6 +49,28 @@ describe("a Kustomization", () => {
   });
 });
 
+describe("a Helm release", () => {
+  it.each([
+    ["context deadline exceeded", "Pod web-1-0"],
+    ["timed out waiting for the condition", "Pod web-1-0"],
+    ['Get "https://charts.example.com/index.yaml": context deadline exceeded', "HelmRelease store"],
+  ])("that failed with %s is held up by %s", async (error, blocker) => {
+    const failed = withReady("False", "InstallFailed", `Helm install failed for release shop/store: ${error}`);
+    const labels = { "helm.toolkit.fluxcd.io/name": "store", "helm.toolkit.fluxcd.io/namespace": "shop" };
+    const { path } = await traceFirst([
+      object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "store", failed),
+      ...deployment("web", [PODS.crashing], { metadata: { labels } }),
+    ]);
+    expect(path.at(-1)).toBe(blocker);
+  });
+
+  it("that has no objects gets no command, since no API serves it", async () => {
+    const { ready, blocker } = await traceFirst([object("helm.sh/v1", "Release", "store")]);
+    expect(ready).toBe(false);
+    expect(blocker.fixes).toMatchObject([{ title: expect.stringMatching(/^Apply Release/), commands: [] }]);
+  });
+});
+
 describe("an Application", () => {
   it("is not ready while it is out of sync, however well its old revision runs", async () => {
     expect((await traceFirst([application("Healthy", "Synced"), ...SERVING])).ready).toBe(true);
