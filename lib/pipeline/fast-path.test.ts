@@ -106,6 +106,9 @@ function varied(text, seed) {
 
 const seeds = fc.array(fc.noBias(fc.integer({ min: 1, max: 2 ** 31 - 2 })), { minLength: 6, maxLength: 6 });
 
+/** The same error, met while another object was reconciled. */
+const onOtherObject = (text, seed) => text.replace(/(?<="name":"|shop\/)web(?=")/, ["db", "web-4821", "a"][seed % 3]);
+
 function outcomeOf(texts, isFull) {
   fullPath.isOn = isFull;
   const failures = [];
@@ -119,11 +122,27 @@ function outcomeOf(texts, isFull) {
 it("gives the entries, findings, incidents and evidence that reading each line in full does", () => {
   fc.assert(
     fc.property(line, seeds, (text, variations) => {
-      const texts = [text, ...variations.map((seed) => varied(text, seed)), text];
+      const others = variations.map((seed) =>
+        seed % 2 ? varied(text, seed) : onOtherObject(varied(text, seed), seed),
+      );
+      const texts = [text, ...others, ...variations.slice(0, 2).map((seed) => onOtherObject(text, seed)), text];
       expect(outcomeOf(texts, false)).toEqual(outcomeOf(texts, true));
     }),
     { seed: SEED, numRuns: 300 * ROUNDS },
   );
+});
+
+it("gives each wording on each object the finding that the rules give it", () => {
+  for (const entry of CATALOGUE.flatMap(everyWordingOf).map(entryOf)) {
+    const { name = "web", ...place } = entry.object ?? { kind: "Site", namespace: "shop" };
+    const quoted = /"([\w.-]+)"/.exec(entry.error ?? "")?.[1] ?? name;
+    const entries = ["v1.kilns.io", "kiln-0", quoted, name].map((name) => ({ ...entry, object: { ...place, name } }));
+    const found = entries.map(classifier.classify);
+    fullPath.isOn = true;
+    const expected = entries.map(classifier.classify);
+    fullPath.isOn = false;
+    expect(found).toEqual(expected);
+  }
 });
 
 it("finds a credential in all lines of one shape, or in none", () => {

@@ -45,3 +45,15 @@ it("judges each error by itself where the finding has only a part of its serial"
   const get = (port) => cache.get(statement(`10.0.0.7:${port}->10.0.0.9:443`), "error").summary;
   expect([41234, 41299, 52000].map(get)).toEqual(["10.0.0.7:41", "10.0.0.7:41", "10.0.0.7:52"]);
 });
+
+it("judges an error that many objects share twice in all, unless the finding names the object", () => {
+  const findFor = (summaryOf) => {
+    const find = vi.fn(({ object }) => ({ summary: summaryOf(object) }));
+    const cache = new FindingCache(find, serialsIn);
+    const names = ["raku", "salt", "soda", "wood"];
+    const summaries = names.map((name) => cache.get(statement("no fuel", { name }), "error").summary);
+    return [summaries.join(" "), find.mock.calls.length];
+  };
+  expect(findFor(() => "cold")).toEqual(["cold cold cold cold", 2]);
+  expect(findFor(({ name }) => name)[0]).toBe("raku salt soda wood");
+});

@@ -11,15 +11,21 @@ const LONGEST_STATEMENT = 32_768;
 
 export type Find = (statement: Statement, emphasis: Emphasis) => Finding | null;
 
-/** The first statement of its kind. */
-interface Model {
+/** What may differ between statements that mean the same. */
+interface Particulars {
   serials: string[];
+  /** The object's, where the statement does not mention it. */
+  name?: string;
+}
+
+/** The first of the statements that differ only in their particulars. */
+interface Model extends Particulars {
   finding: Finding | null;
-  /** Whether other serials change nothing in the finding but themselves. It is tried when others first come. */
+  /** Whether other particulars change only the serials in its finding. It is tried when others first come. */
   carriesOver?: boolean;
 }
 
-/** Remembers what statements were found to mean. Those that differ only in their serials are judged as one. */
+/** Remembers what statements were found to mean, so that an error is judged once for all its attempts and objects. */
 export class FindingCache {
   private readonly models = new Map<string, Model>();
   private bytes = 0;
@@ -32,41 +38,47 @@ export class FindingCache {
   get(statement: Statement, emphasis: Emphasis): Finding | null {
     const text = textOf(statement, emphasis);
     if (text.length > LONGEST_STATEMENT) return this.find(statement, emphasis);
-    const repeated = this.models.get(text);
-    if (repeated) return repeated.finding;
+    const { object } = statement;
+    const name = object && !text.includes(object.name) ? object.name : undefined;
+    const exact = `${text}\0${object?.name}`;
+    const unnamed = name === undefined ? exact : text;
+    // A text that is a key as it stands needs no search for serials.
+    const serials = this.models.has(unnamed) ? [] : this.serialsOf(text, object);
+    const key = withSerials(unnamed, serials, serials.map(blankFor));
 
-    const serials = this.serialsOf(text, statement.object);
-    const key = withSerials(text, serials, serials.map(blankFor));
-    const model = this.models.get(key);
-    if (!model) return this.keep(key, serials, this.find(statement, emphasis));
+    const model = this.models.get(key) ?? this.keep(key, { serials, name, finding: this.find(statement, emphasis) });
+    const hasSameSerials = serials.every((serial, index) => serial === model.serials[index]);
+    if (hasSameSerials && name === model.name) return model.finding;
     model.carriesOver ??= this.carriesOver(model, statement, serials, emphasis);
-    if (model.carriesOver) return withSerials(model.finding, model.serials, serials);
-    return this.keep(text, [], this.find(statement, emphasis));
+    if (model.carriesOver) return hasSameSerials ? model.finding : withSerials(model.finding, model.serials, serials);
+    return (this.models.get(exact) ?? this.keep(exact, { serials: [], finding: this.find(statement, emphasis) }))
+      .finding;
   }
 
-  /** Asks the rules about serials that are as unlike the model's as can be. A serial that they cut short shows, too. */
+  /** Asks the rules about particulars that are as unlike the model's as can be, so that even a part of one would show. */
   private carriesOver(model: Model, statement: Statement, serials: string[], emphasis: Emphasis): boolean {
     const unlike = model.serials.map(opposite);
     if (new Set(unlike).size < unlike.length) return false;
-    const found = this.find(withSerials(statement, serials, unlike), emphasis);
+    const { object, ...trial } = withSerials(statement, serials, unlike);
+    const renamed = object && model.name ? { ...object, name: `x${model.name}x` } : object;
+    const found = this.find({ ...trial, object: renamed }, emphasis);
     return isDeepStrictEqual(found, withSerials(model.finding, model.serials, unlike));
   }
 
-  private keep(key: string, serials: string[], finding: Finding | null): Finding | null {
+  private keep(key: string, model: Model): Model {
     if (this.bytes > MOST_BYTES) {
       this.models.clear();
       this.bytes = 0;
     }
-    this.models.set(key, { serials, finding });
+    this.models.set(key, model);
     this.bytes += BYTES.perFinding + BYTES.perCharacter * key.length;
-    return finding;
+    return model;
   }
 }
 
+/** All that a finding may depend on, but for the object's name. */
 function textOf(statement: Statement, emphasis: Emphasis): string {
   const { message, error, continuation, stack, request, reflector, speaker, childError, reason, object } = statement;
-  const about = `${object?.group}\0${object?.kind}\0${object?.namespace}\0${object?.name}`;
-  return [emphasis, reason, about, speaker, message, error, continuation, stack, request, reflector, childError].join(
-    "\0",
-  );
+  const context = [emphasis, reason, speaker, object?.group, object?.kind, object?.namespace];
+  return [message, error, continuation, stack, request, reflector, childError, ...context].join("\0");
 }

@@ -83,7 +83,8 @@ it("reads a megabyte of any repeated fragment", () => {
     "http://",
     "User a cannot ",
   ];
-  const units = [...fragments, ...CATALOGUE.map((cause) => `${cause.examples[0].slice(0, 60)} `)];
+  const firstExamples = CATALOGUE.flatMap((cause) => cause.examples.slice(0, 1));
+  const units = [...fragments, ...firstExamples.map((example) => `${example.slice(0, 60)} `)];
   for (const unit of units) {
     const line = unit.repeat(Math.ceil(2 ** 20 / unit.length));
     expect(wants(`${line} failed`)).toBe(true);
