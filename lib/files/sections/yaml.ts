@@ -4,6 +4,7 @@ import { textAt } from "@/lib/kube/fields";
 import { isRecord } from "@/lib/model/json";
 import { formatSize, MAX_JSON_DEPTH, MAX_OBJECT_LENGTH } from "../limits";
 import { indentOf, type Output, replay, type Section, type SectionType } from "./section";
+import { parseInPieces } from "./yaml-pieces";
 
 const KEY = /^([a-z]\w{0,62}):(?: |$)/;
 const LOG_WORDS = new Set(["error", "panic", "fatal", "warning", "info", "fail", "warn", "send", "reply", "header"]);
@@ -22,7 +23,8 @@ function parse(text: string): unknown {
   const yaml: typeof import("yaml") = createRequire(import.meta.url)("yaml");
   try {
     const quoted = text.replace(HIDDEN_VALUE, (_all, key, value) => key + JSON.stringify(value));
-    return yaml.parse(quoted, { logLevel: "error", uniqueKeys: false, prettyErrors: false });
+    const options = { logLevel: "error", uniqueKeys: false, prettyErrors: false } as const;
+    return parseInPieces(quoted, (piece) => yaml.parse(piece, options));
   } catch {
     return undefined;
   }
