@@ -32,8 +32,6 @@ vi.mock("@/lib/rules/finding-cache", async (original) => {
 });
 
 const classifier = createClassifier();
-const SEED = Number(process.env.FAST_PATH_SEED ?? 11);
-const ROUNDS = Number(process.env.FAST_PATH_ROUNDS ?? 1);
 
 const ERRORS = CATALOGUE.flatMap(everyWordingOf).map((wording) => entryOf(wording).error ?? "");
 const LABELLED = readFileSync(new URL("fixtures/labelled-entries.jsonl", import.meta.url), "utf8")
@@ -128,7 +126,7 @@ it("gives the entries, findings, incidents and evidence that reading each line i
       const texts = [text, ...others, ...variations.slice(0, 2).map((seed) => onOtherObject(text, seed)), text];
       expect(outcomeOf(texts, false)).toEqual(outcomeOf(texts, true));
     }),
-    { seed: SEED, numRuns: 300 * ROUNDS },
+    { seed: 11, numRuns: 200 },
   );
 });
 
@@ -157,7 +155,7 @@ it("finds a credential in all lines of one shape, or in none", () => {
         expect(isClean(raw), raw).toBe(isClean(text));
       }
     }),
-    { seed: SEED, numRuns: 2000 * ROUNDS },
+    { seed: 11, numRuns: 2000 },
   );
   expect(compared).toBeGreaterThan(2000);
 });

@@ -33,7 +33,7 @@ it.each([
   (attempt) => `request 0a1b2c3d-4e5f-4a6b-8c7d-9e0f1a2b3c4${attempt} was refused`,
   (attempt) => `pods "raku-x${attempt}k2p" is forbidden`,
 ])("judges errors that differ in a serial twice in all, and gives each its own", (errorAt) => {
-  const find = vi.fn(({ error }) => ({ chain: [error] }));
+  const find = vi.fn(({ error }) => ({ chain: [error, error.replaceAll('"', "")] }));
   const cache = new FindingCache(find, serialsIn);
   const errors = [2, 4, 5, 6, 8].map(errorAt);
   expect(errors.map((error) => cache.get(statement(error, KILN), "error").chain[0])).toEqual(errors);

@@ -7,14 +7,14 @@ import type { Ref } from "@/lib/model/ref";
 
 const ID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,64}`;
 const SOURCE_PORT = String.raw`(?<=\d:)\d{5}(?=->)`;
-const SUFFIX = String.raw`(?<=\w-)(?:\d{4,10}|(?=[a-z]{0,4}\d)[b-df-hj-np-tv-xz\d]{5})(?=")`;
+const SUFFIX = String.raw`(?<=\w-)(?:\d{4,10}|(?=[a-z]{0,4}\d)[b-df-hj-np-tv-xz\d]{5})`;
 const SERIAL = new RegExp(String.raw`\b(?:${ID}|(${SUFFIX})|${SOURCE_PORT})\b`, "g");
 
 /** Each only once. The rules do compare names with the object's, so what could settle that is no serial. */
 export function serialsIn(text: string, object: Ref | undefined): string[] {
   const serials = new Set<string>();
   for (const { 0: serial, 1: suffix, index } of text.matchAll(SERIAL)) {
-    if (suffix && !(object && text.endsWith(`"${object.name}-`, index))) continue;
+    if (suffix && !(object && text.startsWith(`"${object.name}-${suffix}"`, index - object.name.length - 2))) continue;
     if (!(object && isTiedTo(object, serial))) serials.add(serial);
   }
   return [...serials];

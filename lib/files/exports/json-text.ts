@@ -43,7 +43,7 @@ export function isBrokenExport(text: string): boolean {
 
 /** The records of a line in which they follow one another with no line break, as Firehose writes them. */
 export function joinedRecords(line: string): string[] | undefined {
-  if (!RECORD_START.test(line) || !JOINT.test(line)) return undefined;
+  if (!RECORD_START.test(line) || !JOINT.test(line.slice(line.indexOf("}")))) return undefined;
   const records: string[] = [];
   for (let from = 0; from < line.length; ) {
     const end = scanNesting(startNesting(), line, from, true);
