@@ -3,6 +3,7 @@ import { MINUTE, SECOND } from "@/lib/model/time";
 import { explainStorageError } from "@/lib/storage/open";
 import { expire, type Retention, thin } from "@/lib/storage/retention";
 import type { Database } from "@/lib/storage/schema";
+import { boundJournals } from "./bound-journals";
 
 /** SQLite knows its size at once; PostgreSQL has to add up its rows. */
 const THIN_EVERY = { sqlite: 5 * SECOND, postgres: MINUTE };
@@ -26,6 +27,7 @@ export async function keepBounded(
         await expire(database, now - maxAge, now, hooks.collecting);
         expiredAt = now;
       }
+      await boundJournals(database, maxBytes);
       hooks.onProblem((await thin(database, maxBytes)) ? undefined : OVER_LIMIT);
     } catch (error) {
       hooks.onProblem(explainStorageError(database.label, error));

@@ -13,10 +13,9 @@ export interface ImportRecord {
   warnings: string[];
   /** Its rows among the sources. */
   sourceIds: string[];
+  /** It stands for all that was imported until then, and its journal holds only the incidents as they stood. At most one has it. */
+  mergedAt?: Millis;
 }
-
-/** Stands for all the files that were imported before imports had journals. */
-export const EARLIER_IMPORTS = "earlier";
 
 /** In the place of an incident's id, on the pages that hold an import's objects and the failures of no known incident. */
 export const NO_INCIDENT = "";

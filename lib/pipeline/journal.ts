@@ -25,7 +25,7 @@ export interface PageContent {
   /** What the import's objects showed. A resource's key changes when it is counted anew, so each comes with its name. */
   checked?: { diagnosis: Diagnosis; refs: Ref[] };
   cursors?: [key: string, position: Json][];
-  /** Only of the imports from before journals: the incident as they left it. */
+  /** Only of a merged import: the incident as it stood. */
   record?: IncidentRecord;
   aliases?: string[];
 }

@@ -12,7 +12,7 @@ import { Ledger } from "./ledger";
 import { Overflow } from "./overflow";
 
 /** What one import that stays gave to the incidents that are counted anew. */
-export interface Share {
+export interface Contribution {
   record: ImportRecord;
   pages: AsyncIterable<JournalPage>;
   /** No page of its journal has this number, or a higher one. */
@@ -23,14 +23,14 @@ export interface RecountOptions {
   classifier: Classifier;
   /** The store without the incidents that are counted anew. */
   checkpoint: Checkpoint;
-  /** The pages of the imports from before journals, which are where counting starts. */
-  start: AsyncIterable<JournalPage>;
+  /** The pages of the merged import, which are where counting starts. */
+  start: AsyncIterable<JournalPage> | JournalPage[];
   commit(rebuilt: Imported): Promise<void>;
 }
 
 /** Counts incidents anew from the journals of their imports, oldest first. The pages are written anew too, since a failure may now belong elsewhere. */
 export async function recount(
-  shares: Share[],
+  contributions: Contribution[],
   { classifier, checkpoint, start, commit }: RecountOptions,
 ): Promise<void> {
   const { batch: restored, pages } = await restore(start, checkpoint);
@@ -40,7 +40,7 @@ export async function recount(
     {
       scope: FILES_SCOPE,
       classifier,
-      now: () => replay?.share.record.importedAt ?? 0,
+      now: () => replay?.contribution.record.importedAt ?? 0,
       onCounted: (...failure) => replay?.note(...failure, true),
       onRepeat: (...failure) => replay?.note(...failure, false),
     },
@@ -48,8 +48,8 @@ export async function recount(
   );
   try {
     const batches = [restored];
-    for (const share of shares) {
-      replay = new Replay(share, ledger);
+    for (const contribution of contributions) {
+      replay = new Replay(contribution, ledger);
       await replay.run(overflow);
       batches.push(ledger.takeBatch());
     }
@@ -61,7 +61,7 @@ export async function recount(
 
 /** Puts the incidents that the pages hold into the checkpoint, and returns what stores them again. */
 async function restore(
-  start: AsyncIterable<JournalPage>,
+  start: RecountOptions["start"],
   checkpoint: Checkpoint,
 ): Promise<{ batch: Batch; pages: JournalPage[] }> {
   const pages: JournalPage[] = [];
@@ -95,10 +95,10 @@ class Replay {
   private readonly met = new Map<IncidentRecord, { formerly: string; isCounted: boolean }>();
 
   constructor(
-    readonly share: Share,
+    readonly contribution: Contribution,
     private readonly ledger: Ledger,
   ) {
-    this.journal = new Journal(share.record.id, share.nextNumber);
+    this.journal = new Journal(contribution.record.id, contribution.nextNumber);
   }
 
   note(record: IncidentRecord | undefined, entry: Entry, finding: Finding, isNew: boolean): void {
@@ -110,7 +110,7 @@ class Replay {
 
   async run(overflow: Overflow): Promise<void> {
     const { ledger, journal } = this;
-    for await (const page of this.share.pages) {
+    for await (const page of this.contribution.pages) {
       this.read(page);
       await overflow.relieve(ledger, journal);
     }
@@ -145,7 +145,7 @@ class Replay {
     if (checked) ledger.applyDiagnosis(record.id, withKeysOf(record, checked));
     if (judgement) applyJudgement(record, isCounted ? judgement : { end: judgement.end });
     for (const [key, position] of cursors) ledger.keepCount(key, position, record.id);
-    record.storedAt = Math.max(record.storedAt ?? 0, this.share.record.importedAt);
+    record.storedAt = Math.max(record.storedAt ?? 0, this.contribution.record.importedAt);
     ledger.touch(record);
     this.journal.add(record.id, findings);
   }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { sql as raw } from "kysely";
@@ -5,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { CONFLICT, denial, reconcilerError, T0 } from "@/e2e/support/log-lines";
 import { ENGINES, setUpStores } from "@/e2e/support/stores";
+import { boundJournals } from "@/lib/collector/bound-journals";
 import { ago, listOf, node, object } from "@/lib/dump/fixtures/objects";
 import { tarOf } from "@/lib/files/fixtures/read";
 import { DAY } from "@/lib/model/time";
@@ -12,9 +14,9 @@ import { FORMS, leaksIn } from "@/lib/parsing/fixtures/credentials";
 import { unpack } from "@/lib/pipeline/journal";
 import { discardScope } from "@/lib/storage/discard-scope";
 import { readFailures } from "@/lib/storage/failures";
-import { incidentsByImport, readImports } from "@/lib/storage/imports";
+import { incidentsByImport, journalBytes, readImports } from "@/lib/storage/imports";
 import { imports as migration } from "@/lib/storage/migrations/0005-imports";
-import { expire } from "@/lib/storage/retention";
+import { expire, thin } from "@/lib/storage/retention";
 import { saveTriage } from "@/lib/storage/triage";
 import { removeImport } from "./remove-import";
 import { storeFiles } from "./store-files";
@@ -178,6 +180,38 @@ describe.for(ENGINES)("on %s", (engine) => {
     const alone = await emptyStore(engine, context);
     await store(alone, "c.log", part(15, 40));
     expect((await contentsOf(target)).incidents).toEqual((await contentsOf(alone)).incidents);
+  });
+
+  test("journals count towards the size limit, and give way to it without changing an incident", async (context) => {
+    const target = await emptyStore(engine, context);
+    const { database } = target;
+    await store(target, "a.log", part(0, 10));
+    const long = Array.from({ length: 1000 }, (_, at) => {
+      const reconcileID = createHash("sha512").update(`${at}`).digest("hex");
+      return reconcilerError(DENIED, { at: 5000 + at, reconcileID });
+    });
+    const { id } = await store(target, "long.log", long.join("\n"));
+    await boundJournals(database, await database.usedBytes());
+    expect(await readImports(database.sql)).toHaveLength(2);
+
+    await thin(database, 1);
+    const limit = (await database.usedBytes()) - (await journalBytes(database.sql)) / 2;
+    const before = (await contentsOf(target)).incidents.map(({ imports, ...incident }) => incident);
+    await boundJournals(database, limit);
+    expect(await thin(database, limit)).toBe(true);
+    const [merged, ...others] = await readImports(database.sql);
+    expect([merged.name, others]).toEqual(["a.log, long.log", []]);
+    await expect(removeImport(database, id)).rejects.toMatchObject({ code: "not-found" });
+    const after = await contentsOf(target);
+    expect(after.incidents).toMatchObject(before);
+
+    const later = await store(target, "c.log", part(5, 40));
+    expect(later).toMatchObject({ failures: 30, known: 5 });
+    await removeImport(database, later.id);
+    expect(await contentsOf(target)).toEqual(after);
+    await store(target, "c.log", part(5, 40));
+    await removeImport(database, merged.id);
+    expect((await target.indexed()).records.reduce((total, { count }) => total + count, 0)).toBe(35);
   });
 
   test("an import expires with its last incident, and notes outlast a removal", async (context) => {

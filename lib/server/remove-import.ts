@@ -1,7 +1,7 @@
 import { createClassifier } from "@/lib/causes/classifier";
 import { RequestError } from "@/lib/model/errors";
 import { groupBy } from "@/lib/model/group-by";
-import { EARLIER_IMPORTS, type JournalPage, NO_INCIDENT } from "@/lib/model/import";
+import { type JournalPage, NO_INCIDENT } from "@/lib/model/import";
 import { FILES_SCOPE } from "@/lib/model/incident";
 import { recount } from "@/lib/pipeline/recount";
 import { discardClaimed } from "@/lib/storage/discard-scope";
@@ -23,12 +23,13 @@ export function removeImport(database: Database, id: string): Promise<void> {
     const journals = groupBy(await listPages(sql), ({ importId }) => [importId]);
     const affected = new Set([NO_INCIDENT, ...(journals.get(id) ?? []).map(({ incidentId }) => incidentId)]);
     async function* pagesOf(importId: string): AsyncIterable<JournalPage> {
-      for (const head of importId === id ? [] : (journals.get(importId) ?? [])) {
+      for (const head of journals.get(importId) ?? []) {
         if (affected.has(head.incidentId)) yield { ...head, body: await readPage(sql, head) };
       }
     }
-    const shares = others
-      .filter((other) => other.id !== EARLIER_IMPORTS)
+    const merged = others.find(({ mergedAt }) => mergedAt !== undefined);
+    const contributions = others
+      .filter((other) => other !== merged)
       .map((other) => ({
         record: other,
         pages: pagesOf(other.id),
@@ -37,12 +38,12 @@ export function removeImport(database: Database, id: string): Promise<void> {
     const removal = {
       record,
       incidentIds: [...affected].filter((incidentId) => incidentId !== NO_INCIDENT),
-      keepUntil: others.find((other) => other.id === EARLIER_IMPORTS)?.importedAt ?? 0,
+      keepUntil: merged?.mergedAt ?? 0,
     };
-    await recount(shares, {
+    await recount(contributions, {
       classifier: createClassifier(),
       checkpoint: await readCheckpoint(sql, FILES_SCOPE.key, removal),
-      start: pagesOf(EARLIER_IMPORTS),
+      start: merged ? pagesOf(merged.id) : [],
       commit: (rebuilt) => database.bulkWrite(() => commitRemoval(sql, removal, rebuilt, Date.now())),
     });
     // The removal stands even so, and retention shrinks the file later.

@@ -1,3 +1,4 @@
+import type { Batch } from "@/lib/model/batch";
 import { groupBy } from "@/lib/model/group-by";
 import { type Imported, type ImportRecord, type JournalPage, NO_INCIDENT, type Removal } from "@/lib/model/import";
 import { FILES_SCOPE } from "@/lib/model/incident";
@@ -44,25 +45,56 @@ export async function readPage(sql: Sql, { importId, number }: PageHead): Promis
   return (await page.where("number", "=", number).executeTakeFirstOrThrow()).body;
 }
 
+/** The size of the journals that merging would free. */
+export async function journalBytes(sql: Sql): Promise<number> {
+  const merged = (await readImports(sql)).find(({ mergedAt }) => mergedAt !== undefined);
+  const { bytes } = await sql
+    .selectFrom("import_journals")
+    .select(({ fn }) => fn.sum(fn("length", ["body"])).as("bytes"))
+    .where("import_id", "!=", merged?.id ?? "")
+    .executeTakeFirstOrThrow();
+  return Number(bytes);
+}
+
+/** The positions in imported files, each with the incident that it lasts as long as. */
+export async function readFileCursors(sql: Sql): Promise<Batch["cursors"]> {
+  const rows = await sql.selectFrom("cursors").selectAll().where("scope", "=", scope).execute();
+  return rows.flatMap(({ key, body, incident_id }) => (incident_id ? [[key, JSON.parse(body), incident_id]] : []));
+}
+
+function putRecord(db: Sql, record: ImportRecord, storedAt: Millis): Promise<void> {
+  const row = { id: record.id, scope, stored_at: storedAt, body: JSON.stringify(record) };
+  return putRows(db, "imports", [row], { key: ["id"] });
+}
+
+function putPages(db: Sql, pages: JournalPage[]): Promise<void> {
+  const rows = pages.map(({ importId, incidentId, ...page }) => ({
+    ...page,
+    scope,
+    import_id: importId,
+    incident_id: incidentId,
+  }));
+  return putRows(db, "import_journals", rows);
+}
+
 async function write(db: Sql, { batches, bulk, pages }: Imported, now: Millis): Promise<void> {
-  for await (const some of pages) {
-    const rows = some.map(({ importId, incidentId, ...page }) => ({
-      ...page,
-      scope,
-      import_id: importId,
-      incident_id: incidentId,
-    }));
-    await putRows(db, "import_journals", rows);
-  }
+  for await (const some of pages) await putPages(db, some);
   for (const [index, batch] of batches.entries()) await batchWriter(FILES_SCOPE, batch, now, index ? [] : bulk)(db);
 }
 
 export function commitImport(sql: Sql, record: ImportRecord, imported: Imported, now: Millis): Promise<void> {
   return sql.transaction().execute(async (db) => {
-    await putRows(db, "imports", [{ id: record.id, scope, stored_at: now, body: JSON.stringify(record) }], {
-      key: ["id"],
-    });
+    await putRecord(db, record, now);
     await write(db, imported, now);
+  });
+}
+
+/** Puts one import and its pages in the place of all. */
+export function commitMerge(sql: Sql, merged: ImportRecord, pages: JournalPage[]): Promise<void> {
+  return sql.transaction().execute(async (db) => {
+    for (const table of ["imports", "import_journals"] as const) await db.deleteFrom(table).execute();
+    await putRecord(db, merged, merged.importedAt);
+    await putPages(db, pages);
   });
 }
 

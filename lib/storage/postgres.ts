@@ -131,7 +131,16 @@ function soleConnection(client: pg.Client): pg.Pool {
 
 /** Counts live rows, since a table's files do not shrink when rows are deleted. */
 async function usedBytes(db: Sql): Promise<number> {
-  const tables = ["failures", "incidents", "incident_resources", "marks", "objects", "cursors", "snapshots"];
+  const tables = [
+    "failures",
+    "incidents",
+    "incident_resources",
+    "marks",
+    "objects",
+    "cursors",
+    "snapshots",
+    "import_journals",
+  ];
   const sizes = tables.map(
     (table) =>
       sql`(select coalesce(sum(pg_column_size(body) + ${sql.lit(ROW_OVERHEAD_BYTES)}), 0) from ${sql.table(table)})`,

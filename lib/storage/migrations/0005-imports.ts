@@ -48,6 +48,7 @@ async function adoptEarlierImports(db: Sql): Promise<void> {
     id: EARLIER,
     name: names.join(", ") || "Earlier imports",
     importedAt: scope.seen_at,
+    mergedAt: scope.seen_at,
     by: null,
     lines: null,
     warnings:
