@@ -5,7 +5,7 @@ import type { Share } from "@/lib/incidents/shares";
 import { reportedWorkloads } from "@/lib/incidents/symptoms/stopped-process";
 import { affects } from "@/lib/incidents/victims";
 import { groupBy } from "@/lib/model/group-by";
-import type { IncidentRecord } from "@/lib/model/incident";
+import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
 import { qualifiedName, type Ref } from "@/lib/model/ref";
 import { allShares } from "./count";
 import { perRecord, type RatedIncident } from "./rated-incident";
@@ -66,6 +66,14 @@ function workloadsAmong({ origins }: IncidentRecord, names: string[]): string[] 
   );
 }
 
+const RUNS_CONTROLLERS = new Set(["Deployment", "StatefulSet", "DaemonSet"]);
+
+/** The workload that a failing resource is, or is a part of. */
+function failingWorkloads(resource: ResourceRecord | undefined): string[] {
+  const top = resource?.owner ?? resource?.ref;
+  return top && RUNS_CONTROLLERS.has(top.kind ?? "") ? [qualifiedName(top)] : [];
+}
+
 export const SPLITS = {
   namespace: splitBy(namespacesOf, namespacesOfShare),
   /** Both what a controller calls itself and the name of the workload that runs it. */
@@ -75,8 +83,18 @@ export const SPLITS = {
   ),
   /** As `namespace/name`: the workload that logged it, or whose pods are failing. */
   workload: splitBy(
-    (record) => [...workloadsAmong(record, workloadNamesOf(record)), ...reportedWorkloads(record)],
-    (share, record) => workloadsAmong(record, reportersAmong(workloadNamesOf(record), share)),
+    (record) => [
+      ...workloadsAmong(record, workloadNamesOf(record)),
+      ...reportedWorkloads(record),
+      ...record.resources.flatMap(failingWorkloads),
+    ],
+    (share, record) => [
+      ...new Set([
+        ...workloadsAmong(record, reportersAmong(workloadNamesOf(record), share)),
+        ...reportedWorkloads(record),
+        ...failingWorkloads(share.resource),
+      ]),
+    ],
   ),
 };
 

@@ -18,7 +18,7 @@ export interface ControllerAddress {
   name: string;
 }
 
-/** Each visible controller, with the incidents that it logged. */
+/** Each visible controller, with the incidents that it logged or that its own pods have. */
 async function withIncidents(viewerStore: ViewerStore): Promise<[ControllerSummary, Match[]][]> {
   const { sql, index, access, now } = viewerStore;
   const matchesFor = matchesByController(await visibleIncidents(viewerStore));

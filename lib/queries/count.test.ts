@@ -190,6 +190,18 @@ test("two workloads that run into one fault each count their own failures", asyn
   expect(countsOf("elsewhere", "east")).toEqual({ openIncidents: 0, failuresLastHour: 0 });
 });
 
+test("a controller has the failures of its own pods, whoever reports them", async () => {
+  const workload = (kind, name) => ({ group: "apps", kind, namespace: "ops", name });
+  const store = storeWith([
+    ...repeated(6, { error: QUOTA, object: workload("StatefulSet", "east"), workload: "manager" }),
+    ...repeated(4, { error: QUOTA, object: workload("Deployment", "west"), workload: "manager" }),
+    ...repeated(3, { error: QUOTA, object: widget("ops", "west"), workload: "manager" }),
+  ]);
+  const matchesFor = matchesByController(await visibleIncidents(store));
+  const countOf = (name) => controllerCounts(matchesFor("cluster-uid", { namespace: "ops", name }), store.now);
+  expect(["east", "west", "manager"].map((name) => countOf(name).failuresLastHour)).toEqual([6, 4, 13]);
+});
+
 test("failures that name no object keep their own times, and have a group", async () => {
   const error = denial("create", "pods");
   const store = storeWith([
