@@ -1,5 +1,4 @@
-import { idsOf, mutedIdOf } from "@/lib/incidents/former-ids";
-import { lapseMark } from "@/lib/incidents/mute";
+import { idsOf } from "@/lib/incidents/former-ids";
 import { Relations } from "@/lib/incidents/relations";
 import { hasUnattributed } from "@/lib/model/access";
 import type { IncidentRecord } from "@/lib/model/incident";
@@ -13,6 +12,7 @@ import { detailView } from "./detail-view";
 import type { Range } from "./filter";
 import { importsOf } from "./imports";
 import { failureView, resourceView } from "./incident-view";
+import { withLapses } from "./lapsed-mutes";
 import { listedResources, resourceRank } from "./listed-resources";
 import { decodeCursor, encodeCursor, type PageRequest, pageOf } from "./page";
 import { LEAD_UP, objectsOf, workloadsInStory } from "./story";
@@ -37,18 +37,6 @@ async function relationsIn(viewerStore: ViewerStore): Promise<Relations> {
   return relations;
 }
 
-/** The size of the whole incident decides this, which someone who sees a part must not learn. */
-function lapsesOf({ index, now }: ViewerStore, record: IncidentRecord): Mark[] {
-  const mute = record.partial ? undefined : index.mutes.get(mutedIdOf(record, index.mutes));
-  const mark = mute && lapseMark(mute, record, now);
-  return mark ? [mark] : [];
-}
-
-/** Latest first. */
-function withLapse(viewerStore: ViewerStore, record: IncidentRecord, marks: Mark[]): Mark[] {
-  return [...lapsesOf(viewerStore, record), ...marks].sort((a, b) => b.time - a.time);
-}
-
 export async function marksAround(viewerStore: ViewerStore, record: IncidentRecord, range: Range): Promise<Mark[]> {
   const marks = await readMarks(viewerStore.sql, {
     scope: record.scope,
@@ -69,7 +57,7 @@ export async function readDetail(viewerStore: ViewerStore, record: IncidentRecor
   const own = await readMarks(viewerStore.sql, { scope: record.scope, incidentIds: idsOf(record) });
   const kept = own.filter(({ incidentId, type }) => incidentId === record.id || type === "note");
   const marks = [
-    ...withLapse(viewerStore, record, await visibleMarks(viewerStore, record.scope, kept)),
+    ...withLapses(viewerStore, [record], await visibleMarks(viewerStore, record.scope, kept)),
     ...leadUp.filter(({ incidentId }) => !incidentId),
   ];
   const context = { now: viewerStore.now, scopes: viewerStore.index.scopes };
@@ -94,7 +82,7 @@ export async function readTimeline(
   range: Range,
 ): Promise<Timeline | null> {
   const from = range.from ?? (record.firstSeen ?? 0) - LEAD_UP.before;
-  const marks = withLapse(viewerStore, record, await marksAround(viewerStore, record, { from }));
+  const marks = withLapses(viewerStore, [record], await marksAround(viewerStore, record, { from }));
   return timelineView(record, range, viewerStore.now, marks);
 }
 

@@ -8,6 +8,7 @@ import { qualifiedName, type Ref, refKey, sameObject } from "@/lib/model/ref";
 import { type Millis, SECOND } from "@/lib/model/time";
 import { readChildren, readObject } from "@/lib/storage/inventory";
 import { readMarks } from "@/lib/storage/marks";
+import { withLapses } from "./lapsed-mutes";
 import { filterAsync, type ViewerStore, visibleMarks } from "./viewer-store";
 
 const MAX_INCIDENTS = 100;
@@ -64,7 +65,7 @@ export async function readOwnMarks(viewerStore: ViewerStore, subject: PageSubjec
     if (mark.object && !sameObject(mark.object, object?.ref ?? ref)) return false;
     return mark.uid && object ? mark.uid === object.uid : mark.time >= createdAt;
   };
-  return visibleMarks(viewerStore, scope, marks.filter(isOwn));
+  return visibleMarks(viewerStore, scope, withLapses(viewerStore, records, marks).filter(isOwn));
 }
 
 /** What it owns directly, and whatever has failed further below it, as long as they exist. */

@@ -6,6 +6,7 @@ import { FULL_ACCESS } from "@/lib/model/access";
 import { MINUTE } from "@/lib/model/time";
 import { storeFiles } from "@/lib/server/store-files";
 import { readDetail, readReport } from "./incident";
+import { readResourceHistory } from "./resource";
 import { createSnapshot, listVisibleSnapshots, openSnapshot, revoke } from "./snapshots";
 import { addNote, editNote, muteIncident, unmuteIncident } from "./triage";
 
@@ -41,6 +42,17 @@ describe.for(ENGINES)("on %s", (engine) => {
       detail: expect.not.stringContaining("hunter2"),
       time: first.time,
     });
+  });
+
+  test("a mute that has run out says so in each history that has its start", async (context) => {
+    const { record, as } = await open(engine, context);
+    await muteIncident(as("ann"), record, MINUTE);
+    const later = as("ben", 2 * MINUTE);
+    const { history } = await readDetail(later, record);
+    const { marks } = await readResourceHistory(later, undefined, record.resources[0].ref);
+    for (const entries of [history, marks]) {
+      expect(entries.map(({ type }) => type).filter((type) => type.endsWith("muted"))).toEqual(["unmuted", "muted"]);
+    }
   });
 
   test("muting and unmuting twice at once leave one entry each, however quickly they alternate", async (context) => {
