@@ -59,9 +59,9 @@ export class AttemptLog {
         track.origin.namespace === origin.namespace &&
         sameObject(track.subject.object, subject.object),
     );
-    if (known && !known.subject.object.kind && subject.object.kind) known.subject = subject;
+    if (known && !known.subject.object.kind && subject.object.kind) known.subject = structuredClone(subject);
     if (known) return known;
-    const track = new Track(`${this.since.toString(36)}-${++this.changes}`, subject, origin);
+    const track = new Track(`${this.since.toString(36)}-${++this.changes}`, structuredClone(subject), origin);
     this.byName.set(name, [...alike, track]);
     this.tracks.set(track, { size: 0, grewAt: this.changes });
     return track;

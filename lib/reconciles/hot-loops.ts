@@ -53,11 +53,7 @@ export class HotLoopDetector {
   seeLine({ subject, text, time, origin, id, isFirst, boundary }: Sighting): void {
     const counts = id ? isFirst : boundary?.is === "start" || boundary?.is === "succeeded";
     if (counts && time !== null) {
-      const last = this.runsOn(subject.object).find(
-        ({ controller, wait }) => wait && controller === subject.controller,
-      );
-      if (last?.wait && last.wait >= SHORTEST_WAIT && time - last.to >= 0.9 * last.wait) this.endRuns(subject.object);
-      const run = this.extend({ ...subject, of: id ? "attempts" : "messages", message: boundary?.message }, time);
+      const run = this.extend(subject, id ? "attempts" : "messages", time, boundary?.message);
       if (isHot(run)) {
         run.origin = origin;
         run.sample ??= detach(text.slice(0, LONGEST_KEPT_TEXT));
@@ -74,7 +70,7 @@ export class HotLoopDetector {
       this.endRuns(ref);
       return;
     }
-    const run = this.extend({ object: ref, of: "rewrites" }, time);
+    const run = this.extend({ object: ref }, "rewrites", time);
     run.rewrite = idle;
     if (!isHot(run)) return;
     if (owner) this.rewritesByOwner.set(qualifiedName(owner), { owner, run });
@@ -97,24 +93,36 @@ export class HotLoopDetector {
     if (others) this.runsByName.set(name, others);
   }
 
-  private extend(next: Omit<Run, "from" | "to" | "count">, time: Millis): Run {
-    const name = qualifiedName(next.object);
-    const runs = this.runsByName.get(name) ?? [];
-    const last = runs.find(
-      ({ of, controller, message, object }) =>
-        of === next.of && controller === next.controller && message === next.message && sameObject(object, next.object),
-    );
+  private extend({ controller, object, guessed }: Subject, of: Run["of"], time: Millis, message?: string): Run {
+    const name = qualifiedName(object);
+    let runs = this.runsByName.get(name) ?? [];
+    const isOwn = (run: Run): boolean => run.controller === controller && sameObject(run.object, object);
+    if (
+      of !== "rewrites" &&
+      hasWaited(
+        runs.find((run) => run.wait && isOwn(run)),
+        time,
+      )
+    ) {
+      runs = runs.filter((run) => !sameObject(run.object, object));
+    }
+    const last = runs.find((run) => run.of === of && run.message === message && isOwn(run));
     if (last && Math.abs(time - last.to) <= LONGEST_PAUSE && keepsPace(last, time)) {
       last.to = Math.max(last.to, time);
       last.count += 1;
       this.runsByName.set(name, runs);
       return last;
     }
-    const run = { ...next, from: time, to: time, count: 1 };
+    const run = { controller, object, guessed, of, message, from: time, to: time, count: 1 };
     const others = runs.filter((other) => other !== last).sort((a, b) => b.to - a.to);
     this.runsByName.set(name, [run, ...others.slice(0, RUNS_PER_NAME - 1)]);
     return run;
   }
+}
+
+/** An attempt that comes when its controller asked for it starts afresh. */
+function hasWaited(run: Run | undefined, time: Millis): boolean {
+  return run?.wait !== undefined && run.wait >= SHORTEST_WAIT && time - run.to >= 0.9 * run.wait;
 }
 
 /** A slow run is ended, so that a loop which follows it is not averaged away. */

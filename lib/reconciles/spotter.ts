@@ -49,7 +49,7 @@ export class AttemptSpotter {
     if (match?.[1]) return this.spotById(match[1], text, match.index, time);
     const entry = mayBeBoundary(text) ? this.parse(text, time) : undefined;
     const boundary = entry && boundaryOf(entry.message);
-    const subject = boundary && subjectIn(entry);
+    const subject = boundary && structuredClone(subjectIn(entry));
     return (
       subject && {
         subject,
@@ -69,7 +69,7 @@ export class AttemptSpotter {
     const introduction = time === undefined ? undefined : introductionIn(text, idAt);
     const familiar = introduction === undefined ? undefined : this.byIntroduction.get(introduction);
     const entry = familiar ? undefined : this.parse(text, time);
-    const subject = familiar ?? (entry?.attemptId === given ? subjectIn(entry) : undefined);
+    const subject = familiar ?? (entry?.attemptId === given ? structuredClone(subjectIn(entry)) : undefined);
     if (!subject) return undefined;
     if (!familiar && introduction && names(introduction, subject))
       this.byIntroduction.set(detach(introduction), subject);
@@ -85,8 +85,9 @@ export class AttemptSpotter {
   }
 }
 
+/** Its texts are slices of the line, so whoever keeps it clones it. */
 export function subjectIn({ controller, object, objectGuessed }: Entry): Subject | undefined {
-  return object && structuredClone({ controller, object, guessed: objectGuessed });
+  return object && { controller, object, guessed: objectGuessed };
 }
 
 /** A logger repeats its controller and its object before each id, in the same words. */

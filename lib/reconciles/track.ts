@@ -90,12 +90,12 @@ export class Track {
     return attempt;
   }
 
-  addLine(attempt: KeptAttempt, line: KeptLine): KeptLine {
+  addLine(attempt: KeptAttempt, { text, time, isUnsure, isFailure }: KeptLine): KeptLine {
     const { lines } = attempt;
-    const kept = { ...line, text: "" };
+    const kept = { text: "", time, isUnsure, isFailure };
     lines.push(kept);
     this.grow(attempt, OVERHEAD.line);
-    this.setText(attempt, kept, line.text);
+    this.setText(attempt, kept, text);
     while (lines.length > 2 * LINES_AT_EACH_END || (attempt.size > LARGEST_ATTEMPT && lines.length > 2)) {
       this.removeLine(attempt, lines[lines.length >> 1] as KeptLine);
       attempt.linesLeftOut += 1;
@@ -129,22 +129,39 @@ export class Track {
     this.size += bytes;
   }
 
-  /** Failed and good attempts are bounded apart, so that neither pushes the other out. */
   private begin(origin: Origin): KeptAttempt {
     const { attempts } = this;
     const last = attempts.at(-1);
     if (last) last.hasEnded = true;
-    const outcome = last?.hasFailed ? "failed" : "good";
-    const alike = attempts.filter(({ hasFailed }) => Boolean(hasFailed) === (outcome === "failed"));
-    if (alike[0] && alike.length > ATTEMPTS_KEPT[outcome]) {
-      attempts.splice(attempts.indexOf(alike[0]), 1);
-      this.size -= alike[0].size;
-      this.notKept[outcome] += 1;
-    }
-    const attempt: KeptAttempt = { number: (last?.number ?? 0) + 1, origin, lines: [], linesLeftOut: 0, size: 0 };
+    this.dropOldest(last?.hasFailed ? "failed" : "good");
+    // With every field from the start, all attempts have one layout in V8, which the loop over them needs to be quick.
+    const attempt: KeptAttempt = {
+      number: (last?.number ?? 0) + 1,
+      id: undefined,
+      origin,
+      lines: [],
+      linesLeftOut: 0,
+      size: 0,
+      hasFailed: false,
+      incidentId: undefined,
+      hasEnded: false,
+      said: undefined,
+    };
     attempts.push(attempt);
     this.grow(attempt, OVERHEAD.attempt);
     return attempt;
+  }
+
+  /** Failed and good attempts are bounded apart, so that neither pushes the other out. */
+  private dropOldest(outcome: "failed" | "good"): void {
+    const { attempts } = this;
+    const isAlike = ({ hasFailed = false }: KeptAttempt): boolean => hasFailed === (outcome === "failed");
+    let alike = 0;
+    for (const attempt of attempts) if (isAlike(attempt)) alike++;
+    if (alike <= ATTEMPTS_KEPT[outcome]) return;
+    const [oldest] = attempts.splice(attempts.findIndex(isAlike), 1);
+    this.size -= oldest?.size ?? 0;
+    this.notKept[outcome] += 1;
   }
 }
 
