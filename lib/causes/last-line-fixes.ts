@@ -22,6 +22,8 @@ const OF_A_CALL = new Set([
 ]);
 
 function hasFittingAdvice(failure: NonNullable<LastLine["failure"]>): boolean {
+  // A program's complaint about its own settings reads like one about an object's spec.
+  if (failure.cause === "invalid-spec") return false;
   return failure.culprit !== null || OF_A_CALL.has(failure.cause) || variantOf(failure)?.advise !== undefined;
 }
 

@@ -14,13 +14,16 @@ function podWith(status, list = "containerStatuses", spec = {}) {
 /** A line that starts with `+N ` comes that many seconds after the first. */
 function readerOf(logs) {
   return {
-    async logTail({ previous }) {
+    async logTail({ previous, lines = 300 }) {
       const log = logs[previous ? "previous" : "current"];
       if (log === undefined) return { state: "absent" };
-      const value = log.split("\n").map((line) => {
-        const [, seconds = 0, text] = /^(?:\+(\d+) )?(.*)$/.exec(line);
-        return { text, time: START + 1000 * seconds };
-      });
+      const value = log
+        .split("\n")
+        .slice(-lines)
+        .map((line) => {
+          const [, seconds = 0, text] = /^(?:\+(\d+) )?(.*)$/.exec(line);
+          return { text, time: START + 1000 * seconds };
+        });
       return { state: "found", value };
     },
   };
@@ -82,6 +85,39 @@ describe("the decisive line of a crash", () => {
       "a child's error, and not its parent's report of the exit",
       "ERROR: relation orders is locked by another migration\nerror: command exited with code 3",
       "relation orders",
+    ],
+    [
+      "a worker's exception, and not its master's farewells",
+      `[7] [ERROR] Exception in worker process\nTraceback (most recent call last):\n  File "/app/wsgi.py", line 2, in <module>\n    import kiln\nModuleNotFoundError: No module named 'kiln'\n[7] [INFO] Worker exiting (pid: 7)\n[1] [ERROR] Shutting down: Master\n[1] [ERROR] Reason: Worker failed to boot.`,
+      "No module named 'kiln'",
+    ],
+    [
+      "an error under a tag of the program's own",
+      "0 [ERROR] [Server] unknown variable 'glaze=0'.\n0 [ERROR] [Server] Aborting\n0 [System] /usr/sbin/kilnd: Shutdown complete (kilnd 8.0)",
+      "unknown variable",
+    ],
+    ["a script's own words, above its farewell", "no licence key given\nExiting.", "no licence key given"],
+    [
+      "an exception in Elixir",
+      "** (RuntimeError) KILN_KEY is missing\nCrash dump is being written to: erl_crash.dump...done",
+      "KILN_KEY",
+    ],
+    [
+      "an exception in C++",
+      "terminate called after throwing an instance of 'std::runtime_error'\n  what():  the model is truncated\nAborted (core dumped)",
+      "truncated",
+    ],
+    ["a farewell, where nothing else is said", "loading plugins\nERROR: startup failed", "startup failed"],
+    ["a reason in brackets", "ERROR: the cache is cold\nERROR: startup failed (bad licence)", "bad licence"],
+    [
+      "the first of several alerts, where the rest sum up",
+      "[ALERT] (1) : line 12 has the unknown keyword 'bnid'\n[ALERT] (1) : config : Error(s) found in configuration file : /etc/a.cfg",
+      "bnid",
+    ],
+    [
+      "a fatal error above the stacks of many goroutines",
+      `fatal error: concurrent map writes\n\n${"goroutine 7 [select]:\nmain.work(0xc000)\n\t/src/main.go:10 +0x1d\n\n".repeat(200)}`,
+      "concurrent map writes",
     ],
   ])("is %s", async (_, log, expected) => {
     expect((await lineOf(log)).text).toContain(expected);

@@ -14,7 +14,7 @@ export const classifyBuiltIn: Classify = (entry) => {
 };
 
 /**
- * The line that best says why a container fails, in at most two requests. With no name, it is of the container that
+ * The line that best says why a container fails, in at most three requests. With no name, it is of the container that
  * holds the pod back. `absent` where none is in trouble, or its log says nothing. Whoever is shown the line must be
  * allowed to read `pods/log` in its namespace.
  */

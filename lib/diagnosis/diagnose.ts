@@ -21,7 +21,7 @@ import { type Proof, proofOf } from "./proof";
 import { unique } from "./prose";
 
 /** Separate budgets, so that many resources cannot starve the checks of the cause. */
-const READS = { resources: 50, cause: 40, judging: 10, deletes: 25, logs: 2 };
+const READS = { resources: 50, cause: 40, judging: 10, deletes: 25, logs: 3 };
 
 const PUBLIC_STATE: Record<ResourceState, ResourceDiagnosis["state"]> = {
   showing: "failing",

@@ -91,6 +91,8 @@ export interface LogAddress {
   container: string;
   /** The run before the container's last restart. */
   previous?: boolean;
+  /** How many of its last lines to read, in place of `LOG_TAIL.lines`. */
+  lines?: number;
 }
 
 /** How much of a log's end is read. It has room for a stack trace or a usage text below the line that matters. */

@@ -101,8 +101,9 @@ function crashLoopFixes({ record, evidence: live, fromLastLine = [] }: Case<Evid
       title: line ? "Find what ends the container" : "Read why the container exits",
       detail: sentences(
         line
-          ? `Its log ends with no error. ${describeLastLine(line)} Code 0 means that its command does not keep running.`
+          ? `Its log ends with no error. ${describeLastLine(line)}`
           : "The end of the previous container's log says why.",
+        line?.state === "completed" && "Code 0 means that its command does not keep running.",
         "Code 137 or 143 with a quiet log is a kill, often by a failed probe. If it began with a rollout, go back to the revision before.",
       ),
       commands: [line ? describe(podOf(line)) : previousLog(record, live), rollout("history", live?.workload)],

@@ -13,14 +13,14 @@ const IDLE_TIMEOUT = 10 * SECOND;
 
 /** The end of one run's log. Undefined where the runtime no longer has it. */
 export async function readTail(transport: Transport, address: LogAddress): Promise<TimedLine[] | undefined> {
-  const { container, previous } = address;
-  const query = { container, previous, timestamps: true, tailLines: LOG_TAIL.lines, limitBytes: MAX_BYTES };
+  const { container, previous, lines: tailLines = LOG_TAIL.lines } = address;
+  const query = { container, previous, timestamps: true, tailLines, limitBytes: MAX_BYTES };
   const splitter = new ResponseLineSplitter(LOG_TAIL.lineLength);
   const received: string[] = [];
   let bytes = 0;
   const data = (chunk: Buffer): void => {
     bytes += chunk.length;
-    if (bytes >= MAX_BYTES) throw new UserError(`The log's last ${LOG_TAIL.lines} lines are longer than 4 MiB.`);
+    if (bytes >= MAX_BYTES) throw new UserError(`The log's last ${tailLines} lines are longer than 4 MiB.`);
     for (const line of splitter.push(chunk)) received.push(line);
   };
   await transport.stream(logPath(address, query), { data }, { idleTimeout: IDLE_TIMEOUT });
@@ -30,5 +30,5 @@ export async function readTail(transport: Transport, address: LogAddress): Promi
     return time === undefined ? [] : [{ text: textOf(raw), time: toMillis(time) }];
   });
   // The kubelet says that a log is gone with status 200, in a line that has no timestamp.
-  return bytes > 0 && lines.length === 0 ? undefined : lines.slice(-LOG_TAIL.lines);
+  return bytes > 0 && lines.length === 0 ? undefined : lines.slice(-tailLines);
 }

@@ -7,6 +7,7 @@ import { MINUTE, SECOND } from "@/lib/model/time";
 import { createLogReader } from "@/lib/parsing/log-reader";
 import { redactEntry, redactLines } from "@/lib/parsing/redact";
 import { blankInvisible } from "../prose";
+import { isFarewell } from "./farewell";
 
 export type Classify = (entry: Entry) => Finding | null;
 
@@ -18,7 +19,7 @@ interface Statement {
 /** How far from the log's end an error may be. A program that went on for longer has survived it. */
 const REACH = { exit: { statements: 12, time: 10 * SECOND }, running: { statements: 20, time: 2 * MINUTE } };
 /** The heaviest line within reach is chosen, and of equals the latest. */
-const WEIGHT = { remark: 1, bareLastLine: 2, error: 3, givingUp: 4, knownError: 5, fatal: 6 };
+const WEIGHT = { remark: 1, bareLastLine: 2, farewell: 3, error: 4, givingUp: 5, knownError: 6, fatal: 7 };
 const LONGEST = { head: 120, tail: 280 };
 /** A program that is started wrongly says why, and then lists all its flags. */
 const USAGE = /^usage(?: of \S+)?:/i;
@@ -27,6 +28,10 @@ const AFTERMATH =
   /\b(?:exit(?:ed)?(?: with)?(?: (?:status|code))+:? \d+|context cancell?ed|command failed|for (?:usage|more information|help)|complete log of this run)\b/i;
 /** What a runtime prints below an uncaught error. */
 const TRAILER = /^(?:Node\.js v[\d.]+|exit status \d+|note: run with `RUST_BACKTRACE.*)$/;
+/** How a line in a format of its own says that it is an error: by a tag, or as a runtime reports an exception. */
+const OWN_ERROR_MARK = /^.{0,40}?\[(?:error|fatal|alert|crit|emerg)\]|^\*\* \([\w.]+\)|^terminate called /i;
+/** What a runtime puts around an exception. */
+const FRAMING = /Traceback \(most recent call last\):+ | note: run with `RUST_BACKTRACE.*/g;
 
 function statementsIn(lines: TimedLine[], classify: Classify): Statement[] {
   const entries: Entry[] = [];
@@ -37,6 +42,7 @@ function statementsIn(lines: TimedLine[], classify: Classify): Statement[] {
   return entries
     .filter(({ message, error }) => /\p{L}/u.test(message + (error ?? "")) && !TRAILER.test(message))
     .map(redactEntry)
+    .map((entry): Entry => (!entry.level && OWN_ERROR_MARK.test(entry.message) ? { ...entry, level: "error" } : entry))
     .map((entry) => ({ entry, finding: classify(entry) }));
 }
 
@@ -49,12 +55,18 @@ function withoutUsage(said: Statement[]): Statement[] {
   return endsInError ? [...said.slice(0, start), last] : said.slice(0, Math.max(start, 1));
 }
 
-/** `isParting` is true of the last thing that a program said before it exited. */
-function weightOf({ entry, finding }: Statement, isParting: boolean): number {
+function saysNothing({ entry: { message, error, continuation }, finding }: Statement): boolean {
+  return (finding?.cause ?? "unknown") === "unknown" && !error && !continuation && isFarewell(message);
+}
+
+/** `isParting` is true of the last thing that a program said before it exited, farewells aside. */
+function weightOf(statement: Statement, isParting: boolean): number {
+  const { entry, finding } = statement;
   const { level, message, raw } = entry;
   if (!finding || finding.disposition === "harmless")
     return isParting && level === null && !AFTERMATH.test(message) ? WEIGHT.bareLastLine : 0;
   const isRoutine = level === "warning" || level === "info" || level === "debug";
+  if (!isRoutine && saysNothing(statement)) return WEIGHT.farewell;
   if (isRoutine || (finding.cause === "unknown" && AFTERMATH.test(raw) && finding.summary.length < 80))
     return WEIGHT.remark;
   // Giving up a wait is a consequence of whatever kept failing during it.
@@ -72,9 +84,10 @@ function choose(said: Statement[], state: ContainerTrouble): Statement | undefin
   // The kernel gives no notice, so the last line is only what it was doing.
   if (state === "out-of-memory") return said.at(-1);
   const exited = state === "crashed" || state === "completed";
+  const parting = exited ? said.findLast((statement) => !saysNothing(statement)) : undefined;
   let best = { statement: said.at(-1), weight: 0 };
   for (const statement of withinReach(said, exited ? REACH.exit : REACH.running)) {
-    const weight = weightOf(statement, exited && statement === said.at(-1));
+    const weight = weightOf(statement, statement === parting);
     if (weight > 0 && weight >= best.weight) best = { statement, weight };
   }
   return best.statement;
@@ -84,7 +97,7 @@ function textOf({ entry, finding }: Statement): string {
   const own = [entry.message, entry.error].filter(Boolean).join(": ");
   // The reason may stand below the line, as in a traceback, or above it.
   const words = finding && !own.includes(finding.summary.slice(-20)) ? finding.chain.join(": ") : own;
-  const text = blankInvisible(words).replace(/\s+/g, " ").trim();
+  const text = blankInvisible(words).replace(/\s+/g, " ").replace(FRAMING, "").trim();
   const isLong = text.length > LONGEST.head + LONGEST.tail;
   return isLong ? `${text.slice(0, LONGEST.head)}…${text.slice(-LONGEST.tail)}` : text;
 }

@@ -52,6 +52,6 @@ export async function readSuspect(
   const lookup = await readLastLine(suspect.pod, suspect.container, cluster, classify);
   if (lookup.state === "found") return { lastLine: lookup.value, run };
   if (earlier.lastLine) return earlier;
-  const silence = `The log of container ${suspect.container.name} is empty, or is no longer kept.`;
+  const silence = `The log of container ${suspect.container.name} is empty, holds only a stack, or is no longer kept.`;
   return { check: unknown(LOG_SAYS_WHY, lookup.state === "unreadable" ? lookup.reason : silence) };
 }
