@@ -8,7 +8,7 @@ const isAboutPod: SignTest = ({ object }) => object?.kind === "Pod";
 export const rule: Rule = {
   title: "An init container does not finish",
   explanation:
-    "A pod's containers start only once each init container has exited. This one has run for more than three minutes. Most wait in a loop for a service, a file or a migration, and Kubernetes sets them no deadline and reports nothing.",
+    "A pod's containers start only once each init container has exited. This one has waited in a loop for more than three minutes, as for a service or a file, or has worked for more than ten. Kubernetes sets it no deadline and reports nothing.",
   notThis: "One that exits with an error is a crash loop. A sidecar, with restartPolicy: Always, is meant to run on.",
   signs: { overriding: only(isAboutPod, /init container \S+ has not finished/) },
   describe: ({ text, object }) => ({

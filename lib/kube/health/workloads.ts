@@ -2,7 +2,7 @@
 import type { KubeObject } from "@/lib/model/cluster";
 import { MINUTE } from "@/lib/model/time";
 import { conditionOf, type StatusCondition } from "../conditions";
-import { at, listAt, numberAt, textAt, timeAt } from "../fields";
+import { at, listAt, numberAt, textAt, textsAt, timeAt } from "../fields";
 import {
   type Assessment,
   FAILURE,
@@ -99,18 +99,23 @@ function waitingContainers(pod: KubeObject): Problem[] {
   });
 }
 
+/** The name or the command of an init container that polls for something. */
+const WAITS = /\b(?:a?wait|until\b|while !)/i;
+/** One that does work, such as a migration or a restore, gets as long as a rollout does by default. */
+const SLOW_INIT = 10 * MINUTE;
+
 /** One that keeps crashing runs for moments too, and is reported for that. A sidecar is meant to run on. */
 function runningInitContainers(pod: KubeObject): Problem[] {
   if (textAt(pod, "status.phase") !== "Pending") return [];
-  const sidecars = listAt(pod, "spec.initContainers")
-    .filter((container) => textAt(container, "restartPolicy") === "Always")
-    .map((container) => textAt(container, "name"));
   return listAt(pod, "status.initContainerStatuses").flatMap((container) => {
     const [name, since] = [textAt(container, "name"), timeAt(container, "state.running.startedAt")];
-    if (since === undefined || sidecars.includes(name)) return [];
+    const spec = listAt(pod, "spec.initContainers").find((one) => textAt(one, "name") === name);
+    if (since === undefined || textAt(spec, "restartPolicy") === "Always") return [];
+    const words = [name, ...textsAt(spec, "command"), ...textsAt(spec, "args")].join(" ");
+    const grace = WAITS.test(words) ? STUCK_POD.grace : SLOW_INIT;
     const [type, message] = [`init container ${name}`, `init container ${name} has not finished`];
     const heading = `${type} running`;
-    return { grace: STUCK_POD.grace, type, status: "running", heading, reason: INIT_UNFINISHED, message, since };
+    return { grace, type, status: "running", heading, reason: INIT_UNFINISHED, message, since };
   });
 }
 
