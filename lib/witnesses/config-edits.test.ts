@@ -57,8 +57,11 @@ it("does not watch ConfigMaps while nothing uses one, or while it may not read t
   cluster.put(user("shop/web", MOUNTS), { unheard: false });
   await cluster.pass(10);
   expect(cluster.watches.has("ConfigMap")).toBe(false);
+  const sources = () => JSON.stringify([...cluster.intake.sources.values()]);
+  expect(sources()).toContain("ConfigMaps cannot be read");
   cluster.outage = false;
   await cluster.pass(300);
+  expect(sources()).not.toContain("ConfigMaps");
   expect(cluster.watches.has("ConfigMap")).toBe(true);
 });
 

@@ -17,6 +17,8 @@ import type { ObjectTracker } from "./object-tracker";
 const KEYS_NAMED = 20;
 /** Reading ConfigMaps is a right that many withhold, and may grant later. */
 const ASK_AGAIN = 5 * MINUTE;
+/** Stands on the Sources page for the watch. It is no blind spot, since no failure goes unseen without it. */
+const UNWATCHED = { id: "unwatched/configmaps", type: "watch", name: "configmaps (edits)" } as const;
 
 /** By path, as in `data.Corefile`. */
 type Digests = Map<string, number>;
@@ -48,12 +50,17 @@ export class ConfigEdits {
   /** The watch starts once a workload uses a ConfigMap, and that one may be read. */
   async tick(now: Millis): Promise<void> {
     if (now < this.askAt) return;
-    const { reader, watch, tracker, signal } = this.options;
+    const { reader, watch, intake, tracker, signal } = this.options;
     const [user] = tracker.usersOfConfigMaps();
     if (!user) return;
     this.askAt = now + ASK_AGAIN;
     const [namespace, name = ""] = [user.ref.namespace, user.configMaps?.[0]];
-    if ((await reader.get({ kind: "ConfigMap", namespace, name })).state === "unreadable") return;
+    if ((await reader.get({ kind: "ConfigMap", namespace, name })).state === "unreadable") {
+      const detail = "ConfigMaps cannot be read, so their edits are not marked; grant get, list and watch on them.";
+      intake.reportSource({ ...UNWATCHED, state: "ended", detail, gaps: [] });
+      return;
+    }
+    intake.removeSource(UNWATCHED.id);
     this.askAt = Number.POSITIVE_INFINITY;
     await follow(
       watch,
