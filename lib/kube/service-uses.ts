@@ -1,8 +1,8 @@
 /** The Services that an object sends requests to. An APIService is left out, since its own status says when that fails. */
 import { groupOf, type KubeObject } from "@/lib/model/cluster";
 import { isRecord } from "@/lib/model/json";
-import type { Ref } from "@/lib/model/ref";
-import { at, listAt, numberAt, textAt } from "./fields";
+import { type Ref, sameObject } from "@/lib/model/ref";
+import { at, listAt, numberAt, textAt, textsAt } from "./fields";
 
 export interface ServiceUse {
   service: Ref & { kind: string };
@@ -64,6 +64,17 @@ export function serviceUsesOf(object: KubeObject): ServiceUse[] {
       ];
     })
     .slice(0, MOST_USES);
+}
+
+/** The API groups whose writes a webhook configuration sends to this Service. `*` counts only where it blocks them. */
+export function groupsAdmittedBy(configuration: KubeObject, service: Ref): string[] {
+  if (!WEBHOOKS.test(configuration.kind)) return [];
+  return listAt(configuration, "webhooks").flatMap((webhook, index) => {
+    const [name = "", namespace] = ["name", "namespace"].map((key) => textAt(webhook, `clientConfig.service.${key}`));
+    if (!sameObject({ kind: "Service", namespace, name }, service)) return [];
+    const groups = listAt(webhook, "rules").flatMap((rule) => textsAt(rule, "apiGroups"));
+    return groups.filter((group) => group !== "*" || failsClosed(configuration, index));
+  });
 }
 
 function failsClosed(configuration: KubeObject, index: number): boolean {

@@ -1,7 +1,9 @@
 /** A fix repairs a controller and not one object, so it also sets off deletes that the incident does not list. */
 import { ecosystemOfKind, purposeOf } from "@/lib/ecosystems";
-import { textAt } from "@/lib/kube/fields";
+import { awaitedProvisionerOf } from "@/lib/kube/backlog";
+import { labelsAt, textAt } from "@/lib/kube/fields";
 import { isBuiltIn } from "@/lib/kube/kinds";
+import { groupsAdmittedBy } from "@/lib/kube/service-uses";
 import { type ApiResource, type ClusterReader, groupOf, type KubeObject, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { isRecord } from "@/lib/model/json";
@@ -9,7 +11,7 @@ import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
 import type { Inquiry } from "../advisor";
 import type { ObjectNotes } from "../objects/notes";
 import { sharedWords } from "../objects/similar";
-import { MAX_SUBJECTS, subjectFor } from "../objects/subject";
+import { culpritRef, MAX_SUBJECTS, subjectFor } from "../objects/subject";
 import type { Proof } from "../proof";
 import { unique } from "../prose";
 import { found, seenIn } from "./bounded-reader";
@@ -132,6 +134,30 @@ async function behindSameFault(inquiry: Inquiry, earlier: Ref[]): Promise<KubeOb
   });
 }
 
+/** While a webhook is away no finalizer can be removed, and its pod is often the controller of its kinds too. */
+async function behindWebhook(inquiry: Inquiry, earlier: Ref[]): Promise<KubeObject[]> {
+  const { record, liveResources, cluster } = inquiry;
+  const service = culpritRef(record, "Service");
+  const objects = liveResources.flatMap(({ lookup }) => found(lookup) ?? []);
+  const groups = service ? objects.flatMap((object) => groupsAdmittedBy(object, service)) : [];
+  if (groups.length === 0) return [];
+  const kinds = (await deletableKinds(cluster)).filter(({ group }) => groups.includes(group) || groups.includes("*"));
+  return terminatingAmong(kinds, earlier, inquiry);
+}
+
+/** A provisioner that returns erases each volume whose claim went meanwhile. These have no deletion timestamp. */
+async function releasedVolumes({ liveResources, cluster }: Inquiry): Promise<KubeObject[]> {
+  const claims = liveResources.flatMap(({ lookup }) => found(lookup) ?? []);
+  const provisioners = claims.flatMap((claim) => awaitedProvisionerOf(claim) ?? []);
+  if (provisioners.length === 0) return [];
+  return seenIn(await cluster.list({ group: "", kind: "PersistentVolume" })).filter(
+    (volume) =>
+      textAt(volume, "status.phase") === "Released" &&
+      textAt(volume, "spec.persistentVolumeReclaimPolicy") === "Delete" &&
+      provisioners.includes(labelsAt(volume, "metadata.annotations")["pv.kubernetes.io/provisioned-by"] ?? ""),
+  );
+}
+
 /** The deletes beyond an incident's own resources that its fix lets go ahead. */
 export async function releasedDeletes(
   inquiry: Inquiry,
@@ -147,6 +173,8 @@ export async function releasedDeletes(
     ...contents.flatMap((inside) => inside.objects.filter(isTerminating)),
     ...(await behindSameFault(inquiry, before)),
     ...(await awaitingRestart(inquiry, before)),
+    ...(await behindWebhook(inquiry, before)),
+    ...(inquiry.record.cause === "not-reconciled" ? await releasedVolumes(inquiry) : []),
   ];
   const distinct = unique(objects, (object) => JSON.stringify(refOf(object)));
   const unreadContents = contents.flatMap(({ unreadKinds }) => unreadKinds);
