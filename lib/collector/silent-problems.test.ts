@@ -26,6 +26,12 @@ describe("an object that nobody reconciles", () => {
 
   it.each([
     ["an edit, with the controller at zero", edited(91), [stopped], "baker"],
+    [
+      "an edit that only a deploy tool is told to leave alone",
+      edited(91, { labels: { "deployer.example/reconcile": "disabled" } }),
+      [stopped],
+      "baker",
+    ],
     ["a new object beside one with a status", oven("shop/new", { age: 91 }), [stopped, served], "baker"],
     ["the first object of its kind, with the controller at zero", oven("shop/new"), [stopped], "baker"],
     ["a new object with no controller anywhere", oven("shop/new", { age: 91 }), [served], "kiln.test"],
@@ -60,6 +66,14 @@ describe("an object that nobody reconciles", () => {
       [baker(), oven("shop/kept-up", { generation: 3, observed: 3 })],
     ],
     ["a running controller that has never reported on an edit", edited(600), [baker()]],
+    [
+      "an object that is told to be left alone",
+      edited(600, { labels: { "kiln.test/reconcile": "disabled" } }),
+      [stopped],
+    ],
+    ["a paused reconciliation", edited(600, { labels: { "kiln.test/pauseReconciliation": "true" } }), [stopped]],
+    ["an unmanaged object", edited(600, { spec: { managementState: "Unmanaged" } }), [stopped]],
+    ["an object for another controller", oven("far/new", { spec: { controllerName: "other" } }), [baker(), served]],
     ["a suspended object", edited(600, { spec: { suspend: true } }), [stopped]],
     ["a controller that has written since, without the generation", visited, [baker()]],
     ["a controller that has only just stopped", visited, [justStopped, stopped.slice(1)]],
@@ -160,6 +174,25 @@ describe("a Service that something uses", () => {
     expect(await causesOf(user, others)).toEqual(expected);
   });
 
+  it.each([
+    [["kiln.test"], "destructive"],
+    [["*"], "destructive"],
+    [["other.test"], "caution"],
+  ])("behind a webhook on %j is brought back by a %s fix, while an oven is being deleted", async (apiGroups, risk) => {
+    const guard = webhook("Fail");
+    guard.webhooks[0].rules = [{ apiGroups }];
+    const leaving = oven("shop/leaving", { observed: 1 });
+    Object.assign(leaving.metadata, { deletionTimestamp: secondsAgo(5), finalizers: ["kiln.test/cool"] });
+    const others = [service("web"), web({ replicas: 0 })];
+    const cluster = clusterOf([guard, leaving, ...others]);
+    cluster.resources = async () => ({
+      state: "found",
+      value: [{ group: "kiln.test", kind: "Oven", namespaced: true, verbs: ["delete"] }],
+    });
+    const record = await checked(incidentOf(...(await entriesOf(guard, others))), cluster);
+    expect(fixesOf(record).find(({ title }) => title.includes("Scale")).risk).toBe(risk);
+  });
+
   it("tells one who asks that it is scaled to zero", async () => {
     const cluster = clusterOf([service("web"), web({ replicas: 0 })]);
     const [{ entry, grace }] = await silentProblemsOf(service("web"), cluster, FAILED_AT);
@@ -205,9 +238,34 @@ describe("a pending claim", () => {
     ["has no provisioner", handedOver, [driver("file")], ["not-reconciled disk.csi.example.com"]],
     ["has a stopped one", handedOver, [driver("file"), driver("disk")], ["not-reconciled disk-csi-controller"]],
     ["has one at work", handedOver, [make("v1", "Event", "shop/data.1", { reason: "Provisioning" })], []],
+    [
+      "was applied before its class",
+      handedOver,
+      [
+        make("v1", "Event", "shop/data.1", {
+          reason: "ProvisioningFailed",
+          source: { component: "persistentvolume-controller" },
+        }),
+      ],
+      ["not-reconciled disk.csi.example.com"],
+    ],
     ["waits for its first consumer", {}, [], []],
   ])("that %s", async (_, annotations, others, expected) => {
     expect(await causesOf(claim(annotations), others)).toEqual(expected);
+  });
+
+  it("protects the released volumes that its provisioner would erase on its return", async () => {
+    const volume = (name, phase, by = "disk.csi.example.com") =>
+      make("v1", "PersistentVolume", name, {
+        metadata: { annotations: { "pv.kubernetes.io/provisioned-by": by } },
+        spec: { persistentVolumeReclaimPolicy: "Delete" },
+        status: { phase },
+      });
+    const volumes = [volume("ledger", "Released"), volume("in-use", "Bound"), volume("foreign", "Released", "other")];
+    const [protect, scale] = fixesOf(await incidentOn(claim(handedOver), [driver("disk"), volumes]));
+    expect(protect.commands[0]).toMatch(/ledger.*Retain/);
+    expect(scale).toMatchObject({ risk: "destructive", warning: expect.stringContaining("ledger") });
+    expect(JSON.stringify([protect, scale])).not.toMatch(/in-use|foreign/);
   });
 });
 

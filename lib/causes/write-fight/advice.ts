@@ -43,7 +43,8 @@ async function workloadsOf(managers: string[], { cluster, lead }: Inquiry): Prom
   const workloads = await listWorkloads(cluster, lead?.metadata.namespace);
   return managers.flatMap((manager) => {
     const [only, ...others] = workloads.filter((one) => numberAt(one, "spec.replicas") !== 0 && writesAs(one, manager));
-    if (!only || others.length > 0) return [];
+    // A DaemonSet cannot be scaled.
+    if (!only || others.length > 0 || only.kind === "DaemonSet") return [];
     return {
       ref: refOf(only),
       manager,

@@ -37,6 +37,12 @@ describe("the controller in charge", () => {
     expect(await inCharge([deployment("ops/manager")])).toBeUndefined();
   });
 
+  it("may be a DaemonSet, unless a Deployment fits as well", async () => {
+    const agent = withRights({ ...deployment("ops/agent", { ready: 0 }), kind: "DaemonSet" });
+    expect(await inCharge([agent])).toEqual({ name: "agent", basis: "proved", idle: "not-ready" });
+    expect(await inCharge([agent, withRights(deployment("ops/baker"))])).toMatchObject({ name: "baker" });
+  });
+
   it("is the shard that selects the object", async () => {
     const shard = (name, selector) =>
       withRights(deployment(`ops/${name}`, { container: { args: [`--watch-label-selector=${selector}`] } }));

@@ -105,6 +105,8 @@ function weigh(workload: KubeObject, { object, managers, otherManagers, names, w
     (rights.some(({ ofStatus }) => ofStatus) ? 4 : Math.min(rights.length, 1)) +
     Math.min(shared, 2) -
     (AUXILIARY.test(name) ? 2 : 0) -
+    // A node agent often shares the account of its product's controller.
+    (workload.kind === "DaemonSet" ? 1 : 0) -
     (isElsewhere ? 1 : 0);
   return [{ workload, rights, manager, sharedWords: shared, score }];
 }
@@ -119,7 +121,7 @@ function explain({ workload, rights, manager, sharedWords }: Candidate, { object
 }
 
 /**
- * The workload that reconciles a custom object, or undefined where none shows. It takes ten lists and at most sixteen
+ * The workload that reconciles a custom object, or undefined where none shows. It takes eleven lists and at most sixteen
  * access reviews, and through a `boundedReader` the objects of one cluster share nearly all of them.
  */
 export async function findControllerInCharge(

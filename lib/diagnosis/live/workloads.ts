@@ -4,18 +4,15 @@ import { argumentsOf, containersOf } from "../objects/controller-scope";
 import { selects } from "../objects/selectors";
 import { found, seenIn } from "./bounded-reader";
 
+const KINDS = ["Deployment", "StatefulSet", "DaemonSet"];
 const MOST_WORKLOADS = 2000;
 /** A field manager is named after its program by default, and these are the names of many programs. */
 const ANY_PROGRAM =
   /^(?:manager|main|operator|controller|controller-manager|app|server|kopf|Go-http-client|OpenAPI-Generator)$/;
 
 /** In the whole cluster, or in `namespace` alone where Retrace may not see more. */
-export async function listWorkloads(
-  reader: ClusterReader,
-  namespace?: string,
-  kinds: string[] = ["Deployment", "StatefulSet"],
-): Promise<KubeObject[]> {
-  const lists = kinds.map(async (kind) => {
+export async function listWorkloads(reader: ClusterReader, namespace?: string): Promise<KubeObject[]> {
+  const lists = KINDS.map(async (kind) => {
     const all = await reader.list({ group: "apps", kind }, { limit: MOST_WORKLOADS });
     const isRefused = all.state === "unreadable" && !all.partial && namespace;
     return seenIn(isRefused ? await reader.list({ group: "apps", kind }, { namespace }) : all);
@@ -24,8 +21,7 @@ export async function listWorkloads(
 }
 
 export async function workloadsIn(namespace: string | undefined, reader: ClusterReader): Promise<KubeObject[]> {
-  const kinds = ["Deployment", "StatefulSet", "DaemonSet"];
-  return (await Promise.all(kinds.map((kind) => reader.list({ group: "apps", kind }, { namespace })))).flatMap(seenIn);
+  return (await Promise.all(KINDS.map((kind) => reader.list({ group: "apps", kind }, { namespace })))).flatMap(seenIn);
 }
 
 /** Its pods that are not on their way out. Undefined where they cannot all be read. */

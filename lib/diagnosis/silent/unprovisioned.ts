@@ -15,6 +15,9 @@ import { BUSY, stoppedSince, TAKE_UP } from "./unreconciled";
 /** Every driver has these in its name. */
 const OF_ANY_DRIVER = /\b(?:csi|storage|provisioner|driver)\b/g;
 
+/** It reports a failed provisioning of its own when a claim is applied before its class. */
+const BINDER = "persistentvolume-controller";
+
 /** Provisioners announce each attempt in an event. Undefined where events cannot be read. */
 export async function hasProvisionerAnswered(
   { metadata }: KubeObject,
@@ -29,12 +32,14 @@ export async function hasProvisionerAnswered(
   const own = events?.filter(
     (event) => !metadata.uid || (textAt(event, "involvedObject.uid") ?? metadata.uid) === metadata.uid,
   );
-  return own?.some((event) => textAt(event, "reason")?.startsWith("Provisioning"));
+  return own?.some(
+    (event) => textAt(event, "reason")?.startsWith("Provisioning") && textAt(event, "source.component") !== BINDER,
+  );
 }
 
 /** The workload that is given the provisioner's name, or else a provisioner that is named like it. */
 export async function findProvisioner(provisioner: string, reader: ClusterReader): Promise<KubeObject | undefined> {
-  const workloads = await listWorkloads(reader, undefined, ["Deployment", "StatefulSet", "DaemonSet"]);
+  const workloads = await listWorkloads(reader);
   const isGivenName = (workload: KubeObject): boolean =>
     containersOf(workload)
       .flatMap((container) => [

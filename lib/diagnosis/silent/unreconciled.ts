@@ -1,6 +1,7 @@
 /** A custom object that its controller has not taken up. */
 import { ecosystemOfObject } from "@/lib/ecosystems";
 import { healthOf } from "@/lib/ecosystems/health";
+import { addresseeOf, hasOptedOut } from "@/lib/kube/addressing";
 import { type Backlog, backlogOf, isReportedOn, observedGenerationOf } from "@/lib/kube/backlog";
 import { numberAt, timeAt } from "@/lib/kube/fields";
 import { lastWriteTo, writtenAt } from "@/lib/kube/managed-fields";
@@ -20,8 +21,8 @@ export const BUSY = 5 * MINUTE;
 /** What the object waits for, unless it is not meant to be worked on. A running controller that has written since was there. */
 export function unattendedWorkOf(object: KubeObject, idle: Idleness | undefined): Backlog | undefined {
   const backlog = backlogOf(object);
-  if (!backlog || healthOf(object).state === "suspended" || ecosystemOfObject(object)?.isStatic?.(object))
-    return undefined;
+  if (!backlog || healthOf(object).state === "suspended" || hasOptedOut(object)) return undefined;
+  if (ecosystemOfObject(object)?.isStatic?.(object)) return undefined;
   const wasVisited = (lastWriteTo(object, "status")?.time ?? 0) >= (backlog.since ?? 0);
   return wasVisited && !idle ? undefined : backlog;
 }
@@ -52,7 +53,7 @@ async function isLagTelling(
   return reader.isDump || hasStatusOfItsOwn(object, reader);
 }
 
-/** Some kinds never get a status, and in others only some objects do. */
+/** Some kinds never get a status, and in others only some objects do, such as those of one class. */
 async function isStatusDue(
   object: KubeObject,
   siblings: KubeObject[],
@@ -62,6 +63,7 @@ async function isStatusDue(
 ): Promise<boolean> {
   const createdAt = (one: KubeObject): Millis => timeAt(one, "metadata.creationTimestamp") ?? now;
   const reported = siblings.filter(isReportedOn);
+  if (reported.length > 0 && !reported.some((one) => addresseeOf(one) === addresseeOf(object))) return false;
   if (controller?.idle) {
     const stoppedAt = writtenAt(controller.workload, "status");
     const isFirstOfKind = siblings.every((one) => stoppedAt > 0 && createdAt(one) >= stoppedAt);
