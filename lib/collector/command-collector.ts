@@ -79,9 +79,9 @@ export class CommandCollector {
     this.session?.log.tick();
     // Where there are checks, each round is judged as it ends.
     if (!this.session || this.session.hasCluster) return;
-    const { proof, intake } = this.session;
+    const { proof, log, intake } = this.session;
     for (const record of proof.carriedOver) {
-      const diagnosis = proof.judge(record, undefined, Date.now());
+      const diagnosis = proof.judge(record, undefined, Date.now(), log.heardUntil());
       if (diagnosis) intake.ledger.applyDiagnosis(record.id, diagnosis);
     }
   }
@@ -90,7 +90,7 @@ export class CommandCollector {
     // A 404 is given time because the object may have been deleted in mid-attempt. One that is still there was not.
     if (record.cause === "not-found-on-update" && isLoggedBy(this.run, record) && checked.verdict !== "recovered")
       record.persistent ||= Boolean(proofOf({ ...record, diagnosis: checked }).found?.length);
-    return this.session?.proof.judge(record, checked, Date.now()) ?? checked;
+    return this.session?.proof.judge(record, checked, Date.now(), this.session.log.heardUntil()) ?? checked;
   }
 
   private async ready(): Promise<Session> {

@@ -25,6 +25,8 @@ export class CommandLog {
   private readonly clock: PipeClock | undefined;
   private readonly workload: { namespace: string; name: string };
   private readAt: Millis = 0;
+  /** Where the output ended, or where some of it was first skipped. */
+  private cutAt: Millis | undefined;
   private latest: Pick<Source, "lastLineAt" | "lagSeconds"> = {};
 
   constructor(
@@ -55,6 +57,7 @@ export class CommandLog {
       // The halves of two lines must not be taken for one.
       stream.splitter.takeRemainder();
       this.totals.skippedLines += skippedLines;
+      this.cutAt ??= stream.lastAt;
       this.markGap({ from: stream.lastAt, to: time, reason: SKIPPED });
     }
     stream.lastAt = time;
@@ -71,7 +74,15 @@ export class CommandLog {
     this.report("streaming");
   }
 
+  /** The time up to which all that the running command wrote has been read. More may wait behind a recent line. */
+  heardUntil(): Millis {
+    const now = Date.now();
+    const mayHaveMore = now - this.readAt < SECOND || this.intake.saturated;
+    return this.cutAt ?? (mayHaveMore ? (this.latest.lastLineAt ?? 0) : now);
+  }
+
   end(): void {
+    this.cutAt = this.heardUntil();
     for (const stream of this.streams.values()) {
       this.push(stream, [stream.splitter.takeRemainder()].filter(Boolean));
       stream.feed.close();

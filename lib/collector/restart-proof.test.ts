@@ -8,17 +8,18 @@ const FIRST = Date.parse("2026-05-04T10:00:00Z");
 const RUN = { name: "make-run", commandLine: "make run", startedAt: FIRST + 600_000 };
 const CRASH = "panic: assignment to entry in nil map [recovered]";
 
-const line = (name, msg, error) =>
+const line = (name, msg, error, more) =>
   JSON.stringify({
     level: error ? "error" : "info",
     msg,
     controller: "kiln",
-    ...(name && { namespace: "shop", name, reconcileID: "1" }),
+    ...(name && { controllerKind: "Kiln", namespace: "shop", name, reconcileID: "1" }),
     error,
+    ...more,
   });
 const failure = (name, error = CRASH) => line(name, "Reconciler error", error);
 
-/** The verdict on the first run's incident, some seconds after the second run has written its lines. */
+/** The verdict on the first run's incident, when the second run has been heard for some seconds after its lines. */
 function verdictAfter(seconds, firstRun, secondRun, { checked, name = RUN.name, failedAfter = 1000 } = {}) {
   let proof;
   const intake = new ClusterIntake({
@@ -39,7 +40,7 @@ function verdictAfter(seconds, firstRun, secondRun, { checked, name = RUN.name, 
   proof = new RestartProof(RUN, [record], [FIRST]);
   write(RUN, secondRun, RUN.startedAt);
   const diagnosis = checked && { at: 0, verdict: checked, checks: [] };
-  return proof.judge(record, diagnosis, RUN.startedAt + seconds * 1000)?.verdict;
+  return proof.judge(record, diagnosis, RUN.startedAt + 3_600_000, RUN.startedAt + seconds * 1000)?.verdict;
 }
 
 it("closes a failure once the new run has had time to fail on each object, and has not", () => {
@@ -56,6 +57,9 @@ it("closes a failure once the new run has had time to fail on each object, and h
 it.each([
   ["silence", []],
   ["another object", [line("a-b", "Reconciling")]],
+  ["another kind's namesake", [line("a", "Successfully reconciled", undefined, { controllerKind: "Glaze" })]],
+  ["another controller's success", [line("a", "Successfully reconciled", undefined, { controller: "audit" })]],
+  ["an attempt that a crash ended", [line("a", "Reconciling"), "fatal error: concurrent map writes"]],
   ["the same failure", [line("a", "Reconciling"), failure("a")]],
   ["another failure, which may hide it", [line("a", "Reconciling"), failure("a", 'secrets "clay" not found')]],
 ])("takes %s for no proof", (_, secondRun) => {

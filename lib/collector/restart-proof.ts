@@ -3,12 +3,13 @@
  * run's own output can close what no status could: a panic, or anything at all where there is no cluster to ask.
  */
 import { ruledOut, toCheck } from "@/lib/diagnosis/checks";
-import { isLoggedBy, type Run } from "@/lib/model/command";
+import { isCommand, isLoggedBy, type Run } from "@/lib/model/command";
 import type { Diagnosis } from "@/lib/model/diagnosis";
 import type { Entry, TimedLine } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
-import { currentVerdict, type IncidentRecord } from "@/lib/model/incident";
-import { qualifiedName } from "@/lib/model/ref";
+import { groupBy } from "@/lib/model/group-by";
+import { currentVerdict, type IncidentRecord, type ResourceRecord } from "@/lib/model/incident";
+import { qualifiedName, sameObject } from "@/lib/model/ref";
 import { MINUTE, type Millis, SECOND } from "@/lib/model/time";
 import { parseLine } from "@/lib/parsing/parse-line";
 import { reportsReadiness, reportsReconciled } from "@/lib/rules/success";
@@ -29,7 +30,8 @@ interface Attempts {
 export class RestartProof {
   /** Those that an earlier run of this command left open. */
   readonly carriedOver: Set<IncidentRecord>;
-  private readonly objects = new Map<string, Attempts>();
+  private readonly attempts: Map<ResourceRecord, Attempts>;
+  private readonly byName: Map<string, [ResourceRecord, Attempts][]>;
   private readonly names: RegExp | undefined;
   private readyAt: Millis | undefined;
 
@@ -43,9 +45,10 @@ export class RestartProof {
       (record) => isLoggedBy(run, record) && record.cause !== "hot-loop" && currentVerdict(record) !== "recovered",
     );
     this.carriedOver = new Set(open.filter((record) => this.isOfEarlierRun(record)));
-    const refs = [...this.carriedOver].flatMap(({ resources }) => resources.map(({ ref }) => ref)).slice(-MAX_WATCHED);
-    for (const ref of refs) this.objects.set(qualifiedName(ref), {});
-    const names = refs.map(({ name }) => name.replace(/\W/g, "\\$&"));
+    const watched = [...this.carriedOver].flatMap(({ resources }) => resources).slice(-MAX_WATCHED);
+    this.attempts = new Map(watched.map((resource) => [resource, {}]));
+    this.byName = groupBy([...this.attempts], ([{ ref }]) => [qualifiedName(ref)]);
+    const names = watched.map(({ ref }) => ref.name.replace(/\W/g, "\\$&"));
     this.names = names.length > 0 ? new RegExp(String.raw`(?<![\w-])(?:${names.join("|")})(?![\w-])`) : undefined;
   }
 
@@ -53,26 +56,35 @@ export class RestartProof {
     if (this.carriedOver.size === 0) return;
     for (const { text, time } of lines) {
       if (this.readyAt === undefined && reportsReadiness(text)) this.readyAt = time;
-      const object = this.names?.test(text) ? parseLine(text, time).object : undefined;
-      const attempts = object && this.objects.get(qualifiedName(object));
-      if (!attempts) continue;
-      attempts.triedAt ??= time;
-      if (!hasSucceeded(attempts) && reportsReconciled(text)) attempts.succeededAt = time;
+      const entry = this.names?.test(text) ? parseLine(text, time) : undefined;
+      if (!entry?.object) continue;
+      for (const [resource, attempts] of this.byName.get(qualifiedName(entry.object)) ?? []) {
+        if (!sameObject(resource.ref, entry.object) || this.isOfOtherController(entry, resource)) continue;
+        attempts.triedAt ??= time;
+        if (!hasSucceeded(attempts) && reportsReconciled(text)) attempts.succeededAt = time;
+      }
     }
   }
 
   /** Any failure of an object may come before, and so hide, the one that is in question. */
   noteFailure(entry: Entry, finding: Finding): void {
+    if (entry.witness !== "log" || finding.disposition !== "failure") return;
     const object = entry.object ?? finding.object;
-    const attempts = object && this.objects.get(qualifiedName(object));
-    if (attempts && entry.witness === "log" && finding.disposition === "failure") attempts.failedAt = entry.time ?? 0;
+    for (const [, attempts] of (object && this.byName.get(qualifiedName(object))) ?? [])
+      attempts.failedAt = entry.time ?? 0;
+    // A crash ends every attempt that is under way, and a wrapper such as a file watcher outlives it.
+    if (entry.level !== "fatal" || !isCommand(entry.origin)) return;
+    for (const attempts of this.attempts.values()) if (!hasSucceeded(attempts)) attempts.triedAt = undefined;
   }
 
-  /** The diagnosis with a verdict of `recovered`, if this run proves that and the cluster does not say otherwise. */
-  judge(record: IncidentRecord, checked: Diagnosis | undefined, now: Millis): Diagnosis | undefined {
+  /**
+   * The diagnosis with a verdict of `recovered`, if this run proves that and the cluster does not say otherwise. Only
+   * the time until `heardUntil` counts as time without a failure.
+   */
+  judge(record: IncidentRecord, checked: Diagnosis | undefined, now: Millis, heardUntil: Millis): Diagnosis | undefined {
     if (!this.isOfEarlierRun(record)) this.carriedOver.delete(record);
     if (!this.carriedOver.has(record) || checked?.verdict === "present") return undefined;
-    const reason = record.resources.length > 0 ? this.provedByAttempts(record, now) : this.provedByStart(record, now);
+    const reason = record.resources.length > 0 ? this.provedByAttempts(record, heardUntil) : this.provedByStart(record, heardUntil);
     if (!reason && checked?.verdict !== "recovered") return undefined;
     this.carriedOver.delete(record);
     if (!reason) return undefined;
@@ -90,6 +102,12 @@ export class RestartProof {
     };
   }
 
+  /** Only beside an attempt's id is the controller's name the framework's, and so the same in every line. */
+  private isOfOtherController({ controller, attemptId }: Entry, { reporters = [] }: ResourceRecord): boolean {
+    const failed = reporters.filter((name) => name !== this.run.name);
+    return Boolean(attemptId && controller && failed.length > 0 && !reporters.includes(controller));
+  }
+
   private isOfEarlierRun({ lastSeen }: IncidentRecord): boolean {
     return lastSeen !== null && lastSeen < this.run.startedAt;
   }
@@ -100,7 +118,7 @@ export class RestartProof {
       if (hasSucceeded(attempts)) return now - succeededAt >= HOLD.succeeded;
       return failedAt === undefined && !SLOW_CAUSES.has(cause) && now - triedAt >= HOLD.tried;
     };
-    if (resourcesCapped || !resources.every(({ ref }) => isPast(this.objects.get(qualifiedName(ref)))))
+    if (resourcesCapped || !resources.every((resource) => isPast(this.attempts.get(resource))))
       return undefined;
     return `The new run has reconciled ${resources.length > 1 ? "each of the resources" : "the resource"} without a failure.`;
   }
