@@ -57,7 +57,6 @@ test("controller-runtime's attempts are told apart by id, timed, and tied to the
     { id: "b", outcome: "failed", error: MISSING, incidentId: intake.ledger.records()[0].id, waited: 5 },
     { id: "c", outcome: "no-error", milliseconds: null, timedInFull: false, waited: null },
   ]);
-  expect(log.last(RAKU).id).toBe("c");
 
   const { comparison } = open(1);
   expect(comparison.good.id).toBe("a");
@@ -212,7 +211,7 @@ test("past its budget the log forgets the quietest objects, and says so", () => 
     filer.addLine(text, START, spotter.spot(text, START));
   }
   expect(log.read({ object: { ...RAKU, name: "kiln-0" } })).toMatchObject({ series: [], hasForgotten: true });
-  expect(log.last({ ...RAKU, name: "kiln-499" }).id).toBe("r499");
+  expect(log.read({ object: { ...RAKU, name: "kiln-499" } }).series[0].attempts[0].id).toBe("r499");
 });
 
 test("objects are not confused where a logger names them after the id", () => {

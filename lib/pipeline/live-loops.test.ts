@@ -55,6 +55,19 @@ function bench({ checkpoint, now = START, watches = true } = {}) {
   return self;
 }
 
+test.each([
+  ["ten seconds apart are no loop", (n) => n * 10_000, []],
+  ["in short bursts are no loop", (n) => n * 10 + Math.floor(n / 15) * 2000, []],
+  ["in a row are a loop", (n) => n * 10, ["failing"]],
+])("lines that come at once, of reconciles %s", (_, offsetOf, states) => {
+  const lab = bench();
+  const about = { level: "info", msg: "Reconciling", controller: "firing", namespace: "pottery", name: "raku" };
+  for (let n = 0; n < 200; n++)
+    lab.say(JSON.stringify({ ts: iso(START - 3_600_000 + offsetOf(n)), ...about, reconcileID: `r-${n}` }));
+  lab.repeat(1, 100);
+  expect(lab.states()).toEqual(states);
+});
+
 test("a timestamp in the status is one incident for log and watch, names the field, and recovers and regresses", async () => {
   const lab = bench();
   const loop = () => {

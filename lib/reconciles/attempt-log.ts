@@ -1,4 +1,3 @@
-import type { Attempt } from "@/lib/model/api/attempts";
 import type { AttemptsKept, AttemptsWanted } from "@/lib/model/attempts";
 import type { Origin } from "@/lib/model/entry";
 import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
@@ -37,12 +36,6 @@ export class AttemptLog {
     this.listed = [...new Set([...dropping, ...this.listed])].slice(0, LISTINGS_KEPT);
     const series = tracks.map((track) => readTrack(track, open));
     return { series, since: this.since, hasForgotten: this.hasForgotten };
-  }
-
-  /** The latest by any controller, for a caller who may read every log. */
-  last(object: Ref): Attempt | undefined {
-    const latest = this.tracksOn(object).flatMap((track) => readTrack(track, undefined).attempts.slice(0, 1));
-    return latest.sort((a, b) => b.startedAt.localeCompare(a.startedAt))[0];
   }
 
   noteWrite(write: ObjectWrite): void {

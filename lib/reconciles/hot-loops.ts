@@ -4,6 +4,7 @@ import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
 import { type Millis, SECOND } from "@/lib/model/time";
 import type { ObjectWrite } from "@/lib/model/write";
 import { detach } from "@/lib/parsing/build-entry";
+import { parseLine } from "@/lib/parsing/parse-line";
 import { waitAskedIn } from "./boundaries";
 import type { Sighting, Subject } from "./spotter";
 
@@ -20,17 +21,24 @@ const LONGEST_PAUSE = SECOND;
 const SLOWEST_AVERAGE = SECOND / 2;
 /** To ask for less is not to wait at all. */
 const SHORTEST_WAIT = 100;
+/** From this many on, a run's lines are parsed for their own times. Most runs end sooner, and cost nothing. */
+const SUSPICIOUS = 10;
 
 const REMEMBERED = 20_000;
 const RUNS_PER_NAME = 16;
 const LONGEST_KEPT_TEXT = 2000;
 
-/** One object's reconciles, or its idle rewrites, that follow each other without a pause. */
-export interface Run extends Subject {
-  of: keyof typeof HOT;
+interface Pace {
   from: Millis;
   to: Millis;
   count: number;
+}
+
+/** One object's reconciles, or its idle rewrites, that follow each other without a pause. */
+export interface Run extends Subject, Pace {
+  of: keyof typeof HOT;
+  /** Its latest lines, by the times that they state. */
+  stated?: Pace;
   /** Of attempts and messages: the log, and a line of the run that is not yet redacted. */
   origin?: Origin;
   sample?: string;
@@ -54,6 +62,7 @@ export class HotLoopDetector {
     const counts = id ? isFirst : boundary?.is === "start" || boundary?.is === "succeeded";
     if (counts && time !== null) {
       const run = this.extend(subject, id ? "attempts" : "messages", time, boundary?.message);
+      if (run.count >= SUSPICIOUS && run.sample === undefined) checkStatedPace(run, text);
       if (isHot(run)) {
         run.origin = origin;
         run.sample ??= detach(text.slice(0, LONGEST_KEPT_TEXT));
@@ -107,9 +116,7 @@ export class HotLoopDetector {
       runs = runs.filter((run) => !sameObject(run.object, object));
     }
     const last = runs.find((run) => run.of === of && run.message === message && isOwn(run));
-    if (last && Math.abs(time - last.to) <= LONGEST_PAUSE && keepsPace(last, time)) {
-      last.to = Math.max(last.to, time);
-      last.count += 1;
+    if (last && goOn(last, time)) {
       this.runsByName.set(name, runs);
       return last;
     }
@@ -125,9 +132,25 @@ function hasWaited(run: Run | undefined, time: Millis): boolean {
   return run?.wait !== undefined && run.wait >= SHORTEST_WAIT && time - run.to >= 0.9 * run.wait;
 }
 
-/** A slow run is ended, so that a loop which follows it is not averaged away. */
-function keepsPace({ from, count }: Run, time: Millis): boolean {
-  return time - from <= LONGEST_PAUSE + count * SLOWEST_AVERAGE;
+function paceFrom(time: Millis): Pace {
+  return { from: time, to: time, count: 1 };
+}
+
+/** Counts one more, if that keeps the pace. A slow run is ended, so that a loop which follows is not averaged away. */
+function goOn(pace: Pace, time: Millis): boolean {
+  const isSlow = time - pace.from > LONGEST_PAUSE + pace.count * SLOWEST_AVERAGE;
+  if (isSlow || Math.abs(time - pace.to) > LONGEST_PAUSE) return false;
+  pace.to = Math.max(pace.to, time);
+  pace.count += 1;
+  return true;
+}
+
+/** Lines that were held back come all at once, as from `go test` or a buffered stream. Their own times tell. */
+function checkStatedPace(run: Run, text: string): void {
+  const { time } = parseLine(text, undefined, run.to);
+  if (time === null) return;
+  if (!run.stated) run.stated = paceFrom(time);
+  else if (!goOn(run.stated, time)) Object.assign(run, paceFrom(run.to), { stated: undefined });
 }
 
 function isHot({ of, from, to, count }: Run): boolean {
