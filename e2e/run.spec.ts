@@ -143,14 +143,37 @@ test("a signal reaches the whole tree once, and nothing outlives Retrace, even i
   ]);
 });
 
-test("a command that ignores signals is killed at the third", async () => {
-  const script = 'process.on("SIGINT", () => console.log("ignored")); setInterval(() => {}, 1000); console.log("up")';
-  const run = launchRun(["node", "-e", script]);
-  for (const shown of ["up\n", "up\nignored\n", "up\nignored\nignored\n"]) {
-    await expect.poll(() => run.output.stdout).toBe(shown);
-    run.child.kill("SIGINT");
+test("a command that ignores signals is killed at the third request to stop, and no other signal is one", async () => {
+  const signals = ["SIGHUP", "SIGQUIT", "SIGHUP", "SIGINT", "SIGTERM"] as const;
+  const script = `for (const signal of new Set(process.argv.slice(1))) process.on(signal, () => console.log(signal));
+    setInterval(() => {}, 1000); console.log("up")`;
+  const run = launchRun(["node", "-e", script, ...signals]);
+  await expect.poll(() => run.output.stdout, { timeout: 60_000 }).toBe("up\n");
+  for (const signal of signals) {
+    const before = run.output.stdout;
+    run.child.kill(signal);
+    await expect.poll(() => run.output.stdout).toBe(`${before}${signal}\n`);
   }
-  expect(await run.closed).toBe(137);
+  expect(await run.stop()).toBe(137);
+});
+
+test("after Ctrl-C, a shell's background job, which ignores that, is asked to end", async () => {
+  test.skip(process.platform !== "linux", "Only Linux shows which signals a process ignores.");
+  const run = launchRun(["sh", "-c", '(trap "echo cleaned up; exit" TERM; sleep 600 & echo up; wait) & wait']);
+  await expect.poll(() => run.output.stdout, { timeout: 60_000 }).toBe("up\n");
+  expect(await run.stop()).toBe(130);
+  expect(run.output.stdout).toBe("up\ncleaned up\n");
+});
+
+test("a run whose output nobody reads can still be stopped", async () => {
+  const run = launchRun(["sh", "-c", "echo up >&2; exec yes a-line-of-output"]);
+  run.child.stdout.pause();
+  await expect.poll(() => run.output.stderr, { timeout: 60_000 }).toContain("up\n");
+  await expect
+    .poll(() => run.child.kill("SIGTERM") && run.child.exitCode === null && run.child.signalCode === null)
+    .toBe(false);
+  run.child.stdout.resume();
+  await run.closed;
 });
 
 test("--fail-on and --baseline judge this run alone, with the same baselines as analyze", async () => {

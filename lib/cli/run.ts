@@ -23,7 +23,9 @@ interface RunFlags extends DashboardFlags, KubeconfigFlags, GateFlags, EditorFla
   keepOpen?: boolean;
 }
 
-const STOPPING = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+const STOPPING = ["SIGINT", "SIGTERM"] as const;
+/** However often they come: HUP has many programs reload, and QUIT has a JVM print its threads. */
+const PASSED_ON = ["SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGCONT"] as const;
 /** Not the second: a wrapper such as npx repeats the terminal's. */
 const KILL_AT_SIGNAL = 3;
 const LONG_DRAIN = 3 * SECOND;
@@ -65,7 +67,7 @@ export async function run(words: string[], flags: RunFlags): Promise<void> {
     status = exit.status || gated;
     if (flags.keepOpen) {
       say(`Still serving ${server.url}, until Ctrl-C.`);
-      await Promise.race(STOPPING.map((signal) => once(process, signal)));
+      await Promise.race([...STOPPING, "SIGHUP"].map((signal) => once(process, signal)));
     }
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
@@ -102,9 +104,7 @@ function forwardSignals(command: RunningCommand): () => void {
       signal,
       () => command.signal(++stops < KILL_AT_SIGNAL ? signal : "SIGKILL"),
     ]),
-    ["SIGUSR1", () => command.signal("SIGUSR1")],
-    ["SIGUSR2", () => command.signal("SIGUSR2")],
-    ["SIGCONT", () => command.signal("SIGCONT")],
+    ...PASSED_ON.map((signal): [NodeJS.Signals, () => void] => [signal, () => command.signal(signal)]),
     // The kernel ignores SIGTSTP in a session with no terminal.
     ["SIGTSTP", () => void command.signal("SIGSTOP").then(() => process.kill(process.pid, "SIGSTOP"))],
   ];

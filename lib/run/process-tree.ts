@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const POLL = 25;
@@ -10,6 +11,8 @@ interface Process {
   session: number;
   /** With the id, it tells a process from a later one that is given the same. */
   startedAt: number;
+  /** A bit for each signal that it ignores. */
+  ignored: number;
 }
 
 function readProcess(pid: string): Process[] {
@@ -18,7 +21,7 @@ function readProcess(pid: string): Process[] {
     // The name comes first, in parentheses, and may hold anything.
     const [state, parent, group, session, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     const ids = { pid: Number(pid), parent: Number(parent), group: Number(group), session: Number(session) };
-    return state === "Z" ? [] : [{ ...ids, startedAt: Number(rest[15]) }];
+    return state === "Z" ? [] : [{ ...ids, startedAt: Number(rest[15]), ignored: Number(rest[26]) }];
   } catch {
     return [];
   }
@@ -84,6 +87,13 @@ export class ProcessTree {
     this.survey();
     send(-this.leader, signal);
     for (const { pid, group } of this.members.values()) if (group !== this.leader) send(pid, signal);
+  }
+
+  /** A shell starts what it puts in the background with SIGINT ignored, so Ctrl-C has told those nothing. */
+  terminateThoseIgnoring(signal: NodeJS.Signals): void {
+    this.survey();
+    const bit = 1 << (constants.signals[signal] - 1);
+    for (const { pid, ignored } of this.members.values()) if (ignored & bit) send(pid, "SIGTERM");
   }
 
   /** Kills what is left after this long. */

@@ -11,7 +11,7 @@ import type { Output } from "@/lib/model/command";
 import { codeOf, messageOf } from "@/lib/model/errors";
 import { SECOND } from "@/lib/model/time";
 import { Backlog } from "./backlog";
-import { openPipe } from "./os-pipe";
+import { type OsPipe, openPipe } from "./os-pipe";
 import { namesOfPipes, ProcessTree } from "./process-tree";
 import type { FromSupervisor, ToSupervisor } from "./protocol";
 
@@ -22,7 +22,9 @@ const SURVEY_EVERY = SECOND;
 const PATIENCE = 10 * SECOND;
 
 const backlog = new Backlog(MAX_BACKLOG_BYTES);
-const state = { isAwaitingNext: false, hasEnded: false, wasAskedToStop: false };
+const state = { isAwaitingNext: false, hasEnded: false };
+/** The signals that the whole tree has been sent. */
+const sent = new Set<NodeJS.Signals>();
 
 function tell(message: FromSupervisor): void {
   // With a callback, a closed channel is no exception.
@@ -55,6 +57,11 @@ async function drained(reader: Socket): Promise<void> {
   reader.destroy();
 }
 
+async function passedOn(pipes: OsPipe[]): Promise<void> {
+  await Promise.all(pipes.map(({ reader }) => drained(reader)));
+  await Promise.all([process.stdout, process.stderr].map((out) => new Promise((done) => out.write("", done))));
+}
+
 /** Where both go to one terminal or file, one pipe keeps their order. */
 function outputsAreOne(): boolean {
   const [out, err] = [fstatSync(1), fstatSync(2)];
@@ -73,15 +80,21 @@ async function supervise([program = "", ...args]: string[]): Promise<void> {
 
   const tree = new ProcessTree(child.pid as number, pipeNames);
   const surveys = setInterval(() => tree.survey(), SURVEY_EVERY);
+  const killing = new AbortController();
+  const killed = once(killing.signal, "abort");
   const stop = (): Promise<void> => {
-    if (!state.wasAskedToStop) tree.signal("SIGTERM");
-    state.wasAskedToStop = true;
+    if (!sent.has("SIGTERM")) {
+      if (sent.has("SIGINT")) tree.terminateThoseIgnoring("SIGINT");
+      else tree.signal("SIGTERM");
+    }
+    sent.add("SIGTERM");
     return tree.end(PATIENCE);
   };
   process.on("message", (message: ToSupervisor) => {
     if (message.type === "signal") {
-      state.wasAskedToStop ||= message.signal === "SIGINT" || message.signal === "SIGTERM";
+      sent.add(message.signal);
       tree.signal(message.signal);
+      if (message.signal === "SIGKILL") killing.abort();
     } else {
       state.isAwaitingNext = false;
       offer();
@@ -96,8 +109,8 @@ async function supervise([program = "", ...args]: string[]): Promise<void> {
   const [code, signal] = await once(child, "exit");
   await stop();
   clearInterval(surveys);
-  await Promise.all(pipes.map(({ reader }) => drained(reader)));
-  await Promise.all([process.stdout, process.stderr].map((out) => new Promise((done) => out.write("", done))));
+  // Whatever reads our output may have stopped reading.
+  await Promise.race([passedOn(pipes), killed]);
   tell({ type: "exited", code, signal });
   backlog.end(Date.now());
   state.hasEnded = true;
