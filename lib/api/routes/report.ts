@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DAY } from "@/lib/model/time";
 import { readPeriodReport } from "@/lib/queries/period-report";
-import { REPORT_POLICY } from "@/lib/reports/html";
+import { REPORT_POLICY } from "@/lib/reports/html/document";
 import { renderPeriodHtml } from "@/lib/reports/period/html";
 import { renderPeriodMarkdown } from "@/lib/reports/period/markdown";
 import { duration, filters, flag } from "../parameters";

@@ -1,9 +1,7 @@
 import type { PeriodReport, ReportEntry } from "@/lib/model/api/period-report";
 import { REPORT_SECTIONS, type ReportSection, UNSEEN_SECTION } from "@/lib/model/report-sections";
-import { VERSION } from "@/lib/model/version";
-import { REPORT_POLICY } from "../html";
-import { STYLES } from "../html/styles";
-import { Markup, markup } from "../markup";
+import { htmlDocument } from "../html/document";
+import { type Markup, markup } from "../markup";
 import { describePeriod, describeRest, describeTotals, linesOf, MASKED_PERIOD } from "./wording";
 
 export function renderPeriodHtml(report: PeriodReport): string {
@@ -22,21 +20,7 @@ export function renderPeriodHtml(report: PeriodReport): string {
       report.unseen.map((sentence) => markup`<li>${sentence}</li>`),
     )}
   </div>`;
-  return markup`<!doctype html>
-    <html lang="en">
-    <head>
-      <meta charset="utf-8">
-      <meta http-equiv="Content-Security-Policy" content="${REPORT_POLICY}">
-      <meta name="viewport" content="width=device-width, initial-scale=1">
-      <title>${title} · Retrace</title>
-      <style>${new Markup(STYLES)}</style>
-    </head>
-    <body>
-      <header><strong>Retrace report</strong><span class="muted">${describePeriod(report)}</span></header>
-      <main>${main}</main>
-      <footer>Made by Retrace ${VERSION}.</footer>
-    </body>
-    </html>\n`.source;
+  return htmlDocument({ title, when: describePeriod(report), main });
 }
 
 function card({ heading, none }: typeof UNSEEN_SECTION, items: Markup[]): Markup {
