@@ -9,10 +9,7 @@ import { launchRun } from "./support/run";
 
 const PHONE = { width: 375, height: 740 };
 
-// With no cluster, there is nothing to trace.
-test.use({ expectedErrors: [/503.*\/api\/v1\/trace/] });
-
-/** A controller whose object is well at first, and then fails twelve times. */
+/** A controller whose object is well at first, and then fails twelve times. Another never fails. */
 function controller(): string[] {
   const line = (reconcileID: string, fields: object): string =>
     JSON.stringify({
@@ -37,6 +34,7 @@ function controller(): string[] {
   const lines = [good, ...Array(12).fill(bad)].flatMap((attempt, n) =>
     attempt.map((fields: object) => line(`r-${n}`, fields)),
   );
+  lines.push(line("r-well", { name: "till", msg: "Reconcile successful" }));
   return [process.execPath, "-e", "console.log(process.argv[1]); setInterval(() => {}, 1000)", lines.join("\n")];
 }
 
@@ -69,6 +67,12 @@ test("a local controller's attempts are opened and compared by keyboard, on a ph
   await page.reload();
   await panel.getByRole("link", { name: "Open the incident" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("payment-key");
+
+  await visit(page, `${url}/resource?resource=Basket/storefront/till`);
+  await expect(panel.getByRole("button", { name: /^Succeeded/ })).toBeVisible();
+  await expect(panel).not.toContainText("UTC");
+  for (const path of ["trace?resource=Basket/storefront/cart", "resource?resource=Basket/storefront/unheard-of"])
+    expect((await fetch(`${url}/api/v1/${path}`)).status, path).toBe(404);
   await page.close();
   await run.stop();
 });

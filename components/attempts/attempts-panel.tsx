@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { resourceParam, withQuery } from "@/components/api/addresses";
 import { useApi } from "@/components/api/hooks";
 import { Loaded } from "@/components/api/loaded";
+import { Time } from "@/components/time/time";
 import { Button } from "@/components/ui/button";
 import { counted } from "@/components/ui/numbers";
 import { Panel, PanelMessage } from "@/components/ui/panel";
@@ -24,7 +25,7 @@ interface AttemptsProps {
   onHold(holds: boolean): void;
 }
 
-function Attempts({ list: { attempts, caveats }, place, onHold }: AttemptsProps): ReactNode {
+function Attempts({ list: { attempts, since, caveats }, place, onHold }: AttemptsProps): ReactNode {
   const openKey = useSearchParams().get("attempt");
   const [showsAll, setShowsAll] = useState(false);
   const openAt = attempts.findIndex(({ key }) => key === openKey);
@@ -71,7 +72,14 @@ function Attempts({ list: { attempts, caveats }, place, onHold }: AttemptsProps)
           </Button>
         </div>
       )}
-      <p className="border-t px-4 py-2 text-xs text-muted">{caveats.join(" ")}</p>
+      <p className="border-t px-4 py-2 text-xs text-muted">
+        {since && (
+          <>
+            From the lines read since <Time at={since} />.{" "}
+          </>
+        )}
+        {caveats.join(" ")}
+      </p>
     </>
   );
 }

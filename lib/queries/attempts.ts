@@ -4,7 +4,7 @@ import { RequestError } from "@/lib/model/errors";
 import type { Mark, MarkType } from "@/lib/model/mark";
 import { describeRef, qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
 import { MINUTE, SECOND, toRfc3339 } from "@/lib/model/time";
-import { counted, formatTime } from "@/lib/reports/phrases";
+import { counted } from "@/lib/reports/phrases";
 import { readMarks } from "@/lib/storage/marks";
 import { markView } from "./incident-view";
 import { filterAsync, type ViewerStore, visibleMarks } from "./viewer-store";
@@ -54,11 +54,12 @@ export async function listAttempts(
   object: Ref,
 ): Promise<AttemptList> {
   const kept = await readVisible(viewerStore, ask, scope, { object });
-  if (!kept) return { attempts: [], caveats: [NO_COLLECTOR] };
+  if (!kept) return { attempts: [], since: null, caveats: [NO_COLLECTOR] };
   for (const series of kept.series)
     addChanges(series.attempts, await changesAround(viewerStore, scope, object, series));
   return {
     attempts: kept.series.flatMap(({ attempts }) => attempts).sort((a, b) => b.startedAt.localeCompare(a.startedAt)),
+    since: toRfc3339(kept.since),
     caveats: caveatsOf(kept, viewerStore),
   };
 }
@@ -111,14 +112,14 @@ function addChanges(attempts: Attempt[], marks: Mark[]): void {
   }
 }
 
-function caveatsOf({ series, since, hasForgotten }: AttemptsKept, { access }: ViewerStore): string[] {
+function caveatsOf({ series, hasForgotten }: AttemptsKept, { access }: ViewerStore): string[] {
   const notKept = (["failed", "good"] as const).flatMap((outcome) => {
     const count = series.reduce((sum, one) => sum + one.notKept[outcome], 0);
     return count > 0 ? counted(count, `earlier ${outcome} attempt`) : [];
   });
   return [
     notKept.length > 0 && `Not kept: ${notKept.join(" and ")}.`,
-    `Retrace keeps the current attempt, ${ATTEMPTS_KEPT.failed} failed and ${ATTEMPTS_KEPT.good} good ones, of the lines that it has read since ${formatTime(toRfc3339(since))}. One that logs nothing is not seen.`,
+    `Retrace keeps the current attempt, ${ATTEMPTS_KEPT.failed} failed and ${ATTEMPTS_KEPT.good} good ones. One that logs nothing is not seen.`,
     hasForgotten && "Memory ran short, so the attempts of the quietest objects were dropped, perhaps this one's too.",
     series.some(({ object }) => !object.kind) &&
       "The log names no kind, so these may be of another object with this name.",

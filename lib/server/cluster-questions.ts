@@ -17,7 +17,12 @@ export type AskCluster = <Method extends keyof ClusterQuestions>(
 
 type Question = { scope: string; method: keyof ClusterQuestions; args: unknown[] };
 
-export function questionsOf(live: LiveView, tracer?: Tracer): Partial<ClusterQuestions> {
+const NO_CLUSTER: Tracer = {
+  trace: async () => ({ refusal: "These lines are read with no cluster, so there is nothing to trace." }),
+  findObjects: async () => [],
+};
+
+export function questionsOf(live: LiveView, tracer: Tracer = NO_CLUSTER): ClusterQuestions {
   return {
     readLogs: (...args) => live.readLogs(...args),
     readEvents: (...args) => live.readEvents(...args),
@@ -29,7 +34,7 @@ export function questionsOf(live: LiveView, tracer?: Tracer): Partial<ClusterQue
 /** Puts a question to whichever process collects its cluster: this one, or another on the same database. */
 export async function shareClusters(
   location: DatabaseLocation,
-  collected: ReadonlyMap<string, Partial<ClusterQuestions>>,
+  collected: ReadonlyMap<string, ClusterQuestions>,
   stop: AbortSignal,
 ): Promise<AskCluster> {
   // JSON turns an absent argument into null.

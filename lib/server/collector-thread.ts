@@ -28,7 +28,7 @@ const stopping = new AbortController();
 setMaxListeners(0, stopping.signal);
 const classifier = createClassifier(teamRules);
 const collecting = new Set<string>();
-const collected = new Map<string, Partial<ClusterQuestions>>();
+const collected = new Map<string, ClusterQuestions>();
 const askCluster = await shareClusters(location, collected, stopping.signal);
 
 function post(message: CollectorMessage): void {

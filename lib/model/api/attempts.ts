@@ -29,6 +29,7 @@ export type Attempt = z.infer<typeof attempt>;
 
 export const attemptList = z.object({
   attempts: z.array(attempt).describe("Latest first."),
+  since: time.nullable().describe("When the collector began to read. Null while none answers."),
   caveats: z.array(text).describe("What was not kept, is hidden or is uncertain, one sentence each."),
 });
 export type AttemptList = z.infer<typeof attemptList>;
