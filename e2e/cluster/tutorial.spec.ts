@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { incidentLinks, test, visit } from "../support/dashboard";
+import { freePort } from "../support/free-port";
 import { lab, labSkipReason } from "../support/lab";
 import { adaptPodsIn } from "../support/lab-pods";
 import { ROOT, temporaryFolder } from "../support/retrace";
@@ -11,7 +12,6 @@ import { ROOT, temporaryFolder } from "../support/retrace";
 const skipReason = labSkipReason();
 test.skip(skipReason !== undefined, skipReason);
 
-const DASHBOARD = "http://127.0.0.1:7420";
 const PROMPT = "[ready for more]";
 const PATIENT = { timeout: 120_000 };
 
@@ -54,7 +54,11 @@ function openShell() {
 
 test("the tutorial works as it is printed", async ({ page, colleague }) => {
   test.setTimeout(480_000);
-  const steps = stepsOf(readFileSync(join(ROOT, "docs/tutorial.md"), "utf8"));
+  // The usual port may be taken, by the Retrace of whoever runs this test.
+  const port = await freePort();
+  const dashboard = `http://127.0.0.1:${port}`;
+  const tutorial = readFileSync(join(ROOT, "docs/tutorial.md"), "utf8");
+  const steps = stepsOf(tutorial.replaceAll("--no-open", `$& --port ${port}`).replaceAll(":7420", `:${port}`));
   const restore = await adaptPodsIn("tutorial");
   const shell = openShell();
   const next = async () => {
@@ -63,7 +67,7 @@ test("the tutorial works as it is printed", async ({ page, colleague }) => {
   };
   const nextUntilCtrlC = async (look: () => Promise<void>) => {
     await shell.type(steps.shift());
-    await visit(page, DASHBOARD);
+    await visit(page, dashboard);
     await look();
     await page.goto("about:blank");
     shell.signal("SIGINT");
@@ -75,7 +79,7 @@ test("the tutorial works as it is printed", async ({ page, colleague }) => {
     await test.step("build it, and start it", async () => {
       await next();
       await next();
-      await visit(page, DASHBOARD);
+      await visit(page, dashboard);
       await expect(region("0 incidents")).toBeVisible();
     });
     await test.step("break it, and read the trace", async () => {
@@ -92,7 +96,7 @@ test("the tutorial works as it is printed", async ({ page, colleague }) => {
       await expect(page.getByRole("button", { name: "Download HTML" })).toBeVisible();
       await page.getByRole("button", { name: "Create a snapshot" }).click();
       const link = await page.locator('a[href*="/snapshots/"]').first().getAttribute("href");
-      await colleague.goto(new URL(link ?? "", DASHBOARD).href);
+      await colleague.goto(new URL(link ?? "", dashboard).href);
       await expect(colleague.getByRole("heading", { level: 1 })).toContainText("ServiceAccount tutorial/shop");
       await Promise.all([page, colleague].map((open) => open.goto("about:blank")));
       await next();
