@@ -7,18 +7,20 @@ import { Button } from "@/components/ui/button";
 import { counted, formatCount } from "@/components/ui/numbers";
 import { Panel } from "@/components/ui/panel";
 import { SteadyArea, useSteadyRows } from "@/components/ui/steady-rows";
-import type { ClusterLabel, IncidentDetail, Resource } from "@/lib/model/views";
+import { countNoun } from "@/lib/model/count-noun";
+import type { IncidentDetail, Resource } from "@/lib/model/views";
 import { resourcesPath } from "./paths";
 
 const SHOWN_AT_FIRST = 10;
 
 interface RowsProps {
   resources: Resource[];
-  cluster: ClusterLabel | null;
+  incident: IncidentDetail;
   request?: string;
 }
 
-function Rows({ resources, cluster, request = "" }: RowsProps): ReactNode {
+function Rows({ resources, incident, request = "" }: RowsProps): ReactNode {
+  const { cluster } = incident;
   const { rows } = useSteadyRows<Resource>(resources, {
     request,
     keyOf: resourceParam,
@@ -37,7 +39,9 @@ function Rows({ resources, cluster, request = "" }: RowsProps): ReactNode {
             )}
             {guessed && <span className="block text-xs text-muted">Guessed from the shape of the text</span>}
           </p>
-          {count > 0 && <span className="shrink-0 text-xs/5 text-muted tabular-nums">{counted(count, "failure")}</span>}
+          {count > 0 && (
+            <span className="shrink-0 text-xs/5 text-muted tabular-nums">{counted(count, countNoun(incident))}</span>
+          )}
         </li>
       ))}
     </ul>
@@ -49,7 +53,7 @@ function EveryResource({ incident }: { incident: IncidentDetail }): ReactNode {
   return (
     <>
       <Loaded query={list}>
-        {(resources) => <Rows resources={resources} cluster={incident.cluster} request={list.request} />}
+        {(resources) => <Rows resources={resources} incident={incident} request={list.request} />}
       </Loaded>
       <LoadMore list={list} label="Show more resources" />
     </>
@@ -58,14 +62,14 @@ function EveryResource({ incident }: { incident: IncidentDetail }): ReactNode {
 
 export function AffectedResources({ incident }: { incident: IncidentDetail }): ReactNode {
   const [expanded, setExpanded] = useState(false);
-  const { resources, resourceCount, cluster } = incident;
+  const { resources, resourceCount } = incident;
   const frozen = use(Frozen);
   const first = useMemo(() => (frozen ? resources : resources.slice(0, SHOWN_AT_FIRST)), [frozen, resources]);
   if (resourceCount === 0) return null;
   return (
     <Panel title="Affected resources" note={formatCount(resourceCount)}>
       <SteadyArea>
-        {expanded ? <EveryResource incident={incident} /> : <Rows resources={first} cluster={cluster} />}
+        {expanded ? <EveryResource incident={incident} /> : <Rows resources={first} incident={incident} />}
       </SteadyArea>
       {!expanded && !frozen && resourceCount > SHOWN_AT_FIRST && (
         <div className="flex justify-center border-t p-1.5">

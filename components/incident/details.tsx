@@ -8,6 +8,7 @@ import { LongText } from "@/components/ui/long-text";
 import { Panel } from "@/components/ui/panel";
 import { Properties } from "@/components/ui/properties";
 import { Prose } from "@/components/ui/prose";
+import { countNoun } from "@/lib/model/count-noun";
 import type { Facts } from "@/lib/model/finding";
 import { qualifiedName } from "@/lib/model/ref";
 import type { IncidentDetail, RelatedIncident } from "@/lib/model/views";
@@ -77,8 +78,8 @@ export function Details({ incident }: { incident: IncidentDetail }): ReactNode {
           imported.length > 0 ? ["Imported from", imported] : ["Cluster", cluster?.name ?? "Imported files"],
           ["Controller", incident.controllers.join(", ")],
           ["Runs as", followed.length > 0 && followed],
-          ["First failure", firstSeen && <Time key="first" at={firstSeen} />],
-          ["Latest failure", lastSeen && <Time key="last" at={lastSeen} />],
+          [`First ${countNoun(incident)}`, firstSeen && <Time key="first" at={firstSeen} />],
+          [`Latest ${countNoun(incident)}`, lastSeen && <Time key="last" at={lastSeen} />],
           ...factRows,
         ]}
       />

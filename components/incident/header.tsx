@@ -13,6 +13,7 @@ import {
 import { Ago } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { counted } from "@/components/ui/numbers";
+import { countNoun } from "@/lib/model/count-noun";
 import type { IncidentDetail } from "@/lib/model/views";
 
 const LONG_TITLE = 110;
@@ -54,7 +55,7 @@ export function IncidentHeader({ incident, actions }: { incident: IncidentDetail
             Affects <b>{victims}</b>
           </span>
         )}
-        <b>{counted(incident.count, "failure")}</b>
+        <b>{counted(incident.count, countNoun(incident))}</b>
         {incident.lastSeen && (
           <>
             <span>

@@ -6,6 +6,7 @@ import { Badge, SignalIcon } from "@/components/ui/badge";
 import { Bars } from "@/components/ui/bars";
 import { Link } from "@/components/ui/link";
 import { counted, formatCount } from "@/components/ui/numbers";
+import { countNoun } from "@/lib/model/count-noun";
 import { describeRef, qualifiedName, refKey } from "@/lib/model/ref";
 import type { Incident } from "@/lib/model/views";
 import { causeLabel, MUTED, REGRESSED, SEVERITY_SIGNALS, STATUS_SIGNALS } from "./signals";
@@ -22,7 +23,7 @@ function Row({ incident, showCluster }: { incident: Incident; showCluster: boole
   const inAll = countInRange === count ? "" : ` in this view, of ${formatCount(count)}`;
   const context = [
     incident.root ? "A symptom of another incident" : incident.setAside?.replace(/\.$/, ""),
-    countInRange !== count && `${counted(count, "failure")} in all`,
+    countInRange !== count && `${counted(count, countNoun(incident))} in all`,
     incident.symptoms && counted(incident.symptoms.length, "symptom"),
     showCluster && (incident.cluster?.name ?? "Imported files"),
     // A title nearly always names the culprit already.
@@ -64,7 +65,10 @@ function Row({ incident, showCluster }: { incident: Incident; showCluster: boole
               status === "failing" && severity !== "noise" ? "fill-failure" : "fill-series-rest",
             )}
           />
-          <p title={counted(countInRange, "failure") + inAll} className="text-xs text-muted @2xl:w-14 @2xl:text-right">
+          <p
+            title={counted(countInRange, countNoun(incident)) + inAll}
+            className="text-xs text-muted @2xl:w-14 @2xl:text-right"
+          >
             <span className="font-medium text-ink tabular-nums @2xl:block @2xl:text-sm">
               {formatCount(countInRange)}
               <span className="@2xl:sr-only">× </span>

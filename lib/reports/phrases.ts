@@ -1,4 +1,5 @@
 /** Wording that every kind of report shares. Results may hold log text: escape them where they go. */
+import { countNoun } from "@/lib/model/count-noun";
 import type { Check, Fix } from "@/lib/model/diagnosis";
 import { describeRef } from "@/lib/model/ref";
 import { isSample } from "@/lib/model/sample";
@@ -28,8 +29,8 @@ export function formatTime(rfc3339: string): string {
   return `${rfc3339.slice(0, 10)} ${rfc3339.slice(11, 19)} UTC`;
 }
 
-function countFailures({ cause, count }: Incident): string {
-  return counted(count, cause === "hot-loop" ? "reconcile" : "failure");
+function countFailures(incident: Incident): string {
+  return counted(incident.count, countNoun(incident));
 }
 
 /** `42 failures in 9m 10s, the last at …`. */

@@ -39,11 +39,12 @@ export function linesOf(section: ReportSection, entry: ReportEntry): string[] {
 
 function describeChange({ title, object, workload, changes = [], by, time }: MarkView): string {
   const subject = object ? describeRef(object) : workload && qualifiedName(workload);
+  const name = (object ?? workload)?.name;
   const fields = changes
     .slice(0, FIELDS_NAMED)
     .map(({ path, before = "unset", after = "unset" }) => `${path} ${before} → ${after}`);
   return [
-    subject && !title.includes(object?.name ?? subject) ? `${subject}: ${title}` : title,
+    name && !title.includes(name) ? `${subject}: ${title}` : title,
     fields.length > 0 && ` (${fields.join(", ")}${changes.length > FIELDS_NAMED ? ", …" : ""})`,
     by && `, by ${by}`,
     `, at ${formatTime(time)}`,
