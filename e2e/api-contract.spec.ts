@@ -37,7 +37,8 @@ test("every route answers as the OpenAPI document says", async () => {
   const { id, resources } = incidents.find((incident: { resourceCount: number }) => incident.resourceCount > 0);
   const resource = `${resources[0].kind ?? ""}/${resources[0].namespace ?? ""}/${resources[0].name}`;
   await call("GET /resource", { query: { cluster: cluster.key, resource } });
-  await call("GET /trace", { query: { resource: "Deployment/shop/web" }, status: 404 });
+  // A recording has no objects, so cluster/trace.spec.ts holds a real trace to the contract.
+  expect((await call("GET /trace", { query: { resource: "Deployment/shop/web" } })).trace).toBeNull();
   await call("GET /objects", { query: { name: "web" } });
   const logged = incidents.find(({ cause }: { cause: string }) => cause === "bad-patch").resources[0];
   const reconciled = { cluster: cluster.key, resource: `${logged.kind}/${logged.namespace}/${logged.name}` };
@@ -72,8 +73,7 @@ test("every route answers as the OpenAPI document says", async () => {
   await call("DELETE /imports/{id}", { id: other.id });
   await call("DELETE /clusters/{id}", { id: cluster.key });
   await call("DELETE /clusters/{id}", { id: "files" });
-  // A recording has no objects, so cluster/trace.spec.ts holds a real trace to the contract.
-  expect([...uncalled]).toEqual(["GET /trace"]);
+  expect([...uncalled]).toEqual([]);
 });
 
 test("promtool accepts the metrics and the manual's rules, and series do not grow with incidents", async () => {

@@ -2,7 +2,6 @@
 
 import type { ReactNode } from "react";
 import { tracePath } from "@/components/api/addresses";
-import { ApiError } from "@/components/api/client";
 import { useApi } from "@/components/api/hooks";
 import { Fixes } from "@/components/incident/fixes";
 import { Notice } from "@/components/ui/notice";
@@ -11,7 +10,7 @@ import { Skeleton } from "@/components/ui/skeleton";
 import type { Fix } from "@/lib/model/diagnosis";
 import type { Ref } from "@/lib/model/ref";
 import { SECOND } from "@/lib/model/time";
-import type { ClusterLabel, ClusterTrace } from "@/lib/model/views";
+import type { ClusterLabel, TraceAnswer } from "@/lib/model/views";
 import { TRACE_SIGNALS } from "./signals";
 import { TraceTree } from "./trace-tree";
 
@@ -28,14 +27,14 @@ interface TracePanelProps {
 
 /** What an object waits for, live, and beside it the fix of its blocker. */
 export function TracePanel({ cluster, resource, note, shownFixes = [] }: TracePanelProps): ReactNode {
-  const { data, error, isPlaceholderData } = useApi<ClusterTrace>(tracePath(cluster, resource), {
+  const { data, error, isPlaceholderData } = useApi<TraceAnswer>(tracePath(cluster, resource), {
     refetchInterval: EVERY,
   });
-  // A recording, or a kind that is gone, has no trace.
-  if (error instanceof ApiError && error.status === 404) return null;
   // An old trace could be green when the object no longer is.
   if (error || !data || isPlaceholderData)
     return <Panel title="Trace">{error ? <PanelMessage>{error.message}</PanelMessage> : <Skeleton />}</Panel>;
+  // A recording, or a kind that is gone, has no trace.
+  if (!data.trace) return null;
 
   const { root, ready, verdict, blocker } = data.trace;
   const signal = TRACE_SIGNALS[ready ? "ready" : blocker && root.state !== "suspended" ? "failing" : root.state];

@@ -26,8 +26,7 @@ test.afterAll(async () => {
 });
 
 test("live logs follow a real pod through a pause and a lost connection", async ({ page, expectedErrors }) => {
-  // The lab serves no App, so the incident's page finds nothing to trace.
-  expectedErrors.push(/net::ERR_INTERNET_DISCONNECTED/, /status of 404 .*\/api\/v1\/trace\?/);
+  expectedErrors.push(/net::ERR_INTERNET_DISCONNECTED/);
   await lab.apply([namespace(NAMESPACE), chattyController()]);
   const retrace = await startRetrace(["--kubeconfig", lab.kubeconfig, "-n", NAMESPACE]);
   const lines = page.getByRole("log");

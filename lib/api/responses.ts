@@ -15,7 +15,7 @@ import { runProgress, sourceFrame } from "@/lib/model/api/run";
 import { incidentReport, listedSnapshot, snapshotInfo } from "@/lib/model/api/sharing";
 import { source } from "@/lib/model/api/sources";
 import { serverStatus } from "@/lib/model/api/status";
-import { clusterTrace, foundObject } from "@/lib/model/api/trace";
+import { foundObject, traceAnswer } from "@/lib/model/api/trace";
 import { mute } from "@/lib/model/api/triage";
 
 /** A successful answer's schema for each media type. With none, it is 204. */
@@ -55,7 +55,7 @@ export const RESPONSES: Record<string, Content> = {
   "GET /sources": json(listOf("sources", source).extend({ problems: z.array(z.string()) })),
   "GET /causes": json(listOf("causes", cause)),
   "GET /resource": json(resourceHistory),
-  "GET /trace": json(clusterTrace),
+  "GET /trace": json(traceAnswer),
   "GET /objects": json(listOf("objects", foundObject)),
   "GET /controllers": json(listOf("controllers", controllerSummary)),
   "GET /controller": json(controllerDetail),

@@ -9,6 +9,7 @@ import { type ObjectAnswer, requireKnown } from "@/lib/mcp/answers";
 import { type Remote, remoteAnswers, remoteTrace } from "@/lib/mcp/remote-answers";
 import { UserError } from "@/lib/model/errors";
 import type { Ref } from "@/lib/model/ref";
+import { withSight } from "@/lib/model/sight";
 import type { Millis } from "@/lib/model/time";
 import type { Trace } from "@/lib/model/views";
 import { analyzeFiles } from "@/lib/pipeline/read-files";
@@ -122,6 +123,6 @@ export async function why(words: string[], flags: WhyFlags): Promise<void> {
     flags.wait === undefined ? await diagnoseObject(object, flags) : await waitFor(object, flags, flags.wait);
   if (flags.wait === undefined) requireKnown(answer);
   else process.exitCode = answer.trace?.ready ? 0 : 1;
-  if (flags.json) printJson({ version: 1, ...answer });
+  if (flags.json) printJson({ version: 1, ...answer, ...withSight(answer) });
   else process.stdout.write(renderDiagnosis(answer, terminalOptions()));
 }

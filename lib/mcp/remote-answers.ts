@@ -4,7 +4,7 @@ import type { Ref } from "@/lib/model/ref";
 import { blindSpotsIn, followedClusters, type SightReport, worstSight } from "@/lib/model/sight";
 import { SECOND } from "@/lib/model/time";
 import { existsIn, nodesOf } from "@/lib/model/trace-nodes";
-import type { ClusterTrace, Failure, Incident, IncidentDetail, ServerStatus } from "@/lib/model/views";
+import type { ClusterTrace, Failure, Incident, IncidentDetail, ServerStatus, TraceAnswer } from "@/lib/model/views";
 import { proxiedFetch, whyUnreachable } from "@/lib/net/fetch";
 import { toHeader } from "@/lib/net/headers";
 import { type Answers, EVIDENCE_SHOWN } from "./answers";
@@ -39,8 +39,10 @@ export function clientOf(remote: Remote): <Body>(path: string, query?: Query) =>
   };
 }
 
-export function remoteTrace(remote: Remote, { kind, namespace = "", name }: Ref): Promise<ClusterTrace> {
-  return clientOf(remote)("trace", { resource: `${kind}/${namespace}/${name}` });
+export async function remoteTrace(remote: Remote, { kind, namespace = "", name }: Ref): Promise<ClusterTrace> {
+  const answer = await clientOf(remote)<TraceAnswer>("trace", { resource: `${kind}/${namespace}/${name}` });
+  if (!answer.trace) throw new RequestError("not-found", answer.reason);
+  return answer;
 }
 
 /** Asks a running Retrace through its API, so the token's owner gets exactly what the pages would show them. */

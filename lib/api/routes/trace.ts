@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { RequestError } from "@/lib/model/errors";
+import type { TraceAnswer } from "@/lib/model/views";
 import { readTrace, searchObjects, withLoggedAttempts } from "@/lib/queries/trace";
 import { apiGroup, resource, text } from "../parameters";
 import { defineRoute, type Route } from "../route";
@@ -15,9 +17,15 @@ export const traceRoutes: Route[] = [
         .describe("Kind/namespace/name; the kind may be any of kubectl's words for it"),
       group: apiGroup,
     }),
-    async handle({ viewerStore, services, query: { cluster, resource, group } }) {
-      const traced = await readTrace(viewerStore, cluster, { kind: "", ...resource, group }, services);
-      return withLoggedAttempts(viewerStore, traced, services.readAttempts);
+    async handle({ viewerStore, services, query: { cluster, resource, group } }): Promise<TraceAnswer> {
+      try {
+        const traced = await readTrace(viewerStore, cluster, { kind: "", ...resource, group }, services);
+        return await withLoggedAttempts(viewerStore, traced, services.readAttempts);
+      } catch (error) {
+        // Pages ask about whatever an incident names, so having nothing to trace is an answer like any other.
+        if (error instanceof RequestError && error.code === "not-found") return { trace: null, reason: error.message };
+        throw error;
+      }
     },
   }),
   defineRoute({

@@ -60,5 +60,11 @@ export const clusterTrace = z
   .meta({ id: "ClusterTrace" });
 export type ClusterTrace = z.infer<typeof clusterTrace>;
 
+export const traceAnswer = z.union([
+  clusterTrace,
+  z.object({ trace: z.null(), reason: text.describe("No followed cluster serves such an object, as in a recording.") }),
+]);
+export type TraceAnswer = z.infer<typeof traceAnswer>;
+
 export const foundObject = z.object({ cluster: clusterLabel, ref }).meta({ id: "FoundObject" });
 export type FoundObject = z.infer<typeof foundObject>;
