@@ -2,6 +2,7 @@ import { lastLineOf } from "@/lib/causes/last-line";
 import { boundedReader, found, seenIn } from "@/lib/diagnosis/live/bounded-reader";
 import { ownersAbove } from "@/lib/diagnosis/live/owners";
 import type { KindRef } from "@/lib/kube/edges/edge";
+import { serviceUsesOf } from "@/lib/kube/service-uses";
 import { type KubeObject, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { toRfc3339 } from "@/lib/model/time";
@@ -31,10 +32,21 @@ function asFailing({ firstSeen, summary }: IncidentRecord): Readiness {
   };
 }
 
+/** As a word of its own, and not within the name of a Secret. */
+const LACKS_BACKEND = /(?:^|\s)(?:service|endpoints?|subsets?|servers)(?:\s|$)/i;
+
+/** A router logs no recovery, so its complaint of a backend outlasts the fault. The trace looks at the backend itself. */
+function isAboutBackend({ cause, summary }: IncidentRecord, object: KubeObject): boolean {
+  const isOfDependency = cause === "dependency-missing" || cause === "no-endpoints";
+  return isOfDependency && LACKS_BACKEND.test(summary) && serviceUsesOf(object).length > 0;
+}
+
 /** Many controllers report a failure only in their log or their events. */
 function amended(object: KubeObject, readiness: Readiness, open: IncidentRecord[]): Readiness {
   const isSilent = readiness.state === "unknown" || readiness.isBare;
-  const failure = isSilent ? open.find((record) => failsIn(record, refOf(object))) : undefined;
+  const tells = (record: IncidentRecord): boolean =>
+    failsIn(record, refOf(object)) && !(readiness.isBare && isAboutBackend(record, object));
+  const failure = isSilent ? open.find(tells) : undefined;
   return failure ? asFailing(failure) : readiness;
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { condition, deployment, object, ownedBy, PODS, service, traceFirst, withReady } from "../fixtures/cluster";
+import { failure, incidentOf } from "@/lib/diagnosis/fixtures/incidents";
+import { condition, deployment, NOW, object, ownedBy, PODS, service, traceFirst, withReady } from "../fixtures/cluster";
 
 const ingress = (port, { spec, ...rest } = {}) =>
   object("networking.k8s.io/v1", "Ingress", "front", {
@@ -116,6 +117,16 @@ describe("an Ingress", () => {
     [{ name: "https" }, false],
   ])("to port %j is ready: %s", async (port, ready) => {
     expect((await traceFirst([ingress(port), ...serving()])).ready).toBe(ready);
+  });
+
+  it.each([
+    ["service not found", true],
+    ["no endpoints found", true],
+    ["secret shop/service-tls does not exist", false],
+  ])("whose backend answers, after its router has logged %s, is ready: %s", async (error, ready) => {
+    const ref = { kind: "Ingress", namespace: "shop", name: "front" };
+    const records = [incidentOf(...[2, 1, 0].map((minutes) => failure(error, ref, { time: NOW - minutes * 60_000 })))];
+    expect((await traceFirst([ingress({ number: 80 }), ...serving()], { records })).ready).toBe(ready);
   });
 
   it("needs its class only until a controller has given it an address", async () => {
