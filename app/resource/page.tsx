@@ -24,7 +24,7 @@ export default async function ResourcePage(props: RouteProps): Promise<ReactNode
   const path = await pathOf(props);
   const { cluster, ref } = (await readSubject<ResourceHistory>(path)) ?? {};
   return (
-    <Prefetch answers={cluster && ref?.kind ? [path, tracePath(cluster, ref)] : [path]}>
+    <Prefetch answers={[path]} ifQuick={cluster && ref?.kind ? [tracePath(cluster, ref)] : []}>
       <ResourceView key={path} path={path} />
     </Prefetch>
   );

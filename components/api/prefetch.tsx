@@ -1,9 +1,14 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { dehydrate, HydrationBoundary, QueryClient } from "@tanstack/react-query";
 import { headers } from "next/headers";
 import { notFound } from "next/navigation";
 import { cache, type ReactNode } from "react";
+import { SECOND } from "@/lib/model/time";
 import { API_ROOT } from "./client";
 import { answerKey, pagesKey } from "./query-keys";
+
+const QUICK = SECOND;
+const NO_ANSWER = { body: undefined };
 
 type InProcessApi = (path: string, headers: Headers) => Promise<Response>;
 
@@ -26,18 +31,25 @@ interface PrefetchProps {
   answers?: string[];
   /** Paths that they pass to `usePagedList`. */
   lists?: string[];
+  /** Answers that come from the cluster. The page does not wait for them for long, since it is needed most when the cluster hangs. */
+  ifQuick?: string[];
   children: ReactNode;
 }
 
 /** Reads the API on the server, so that the first HTML is complete. */
-export async function Prefetch({ answers = [], lists = [], children }: PrefetchProps): Promise<ReactNode> {
+export async function Prefetch({
+  answers = [],
+  lists = [],
+  ifQuick = [],
+  children,
+}: PrefetchProps): Promise<ReactNode> {
   const client = new QueryClient();
   await Promise.all(
-    [...answers, ...lists].map(async (path) => {
-      const { body } = await read(path);
+    [...answers, ...lists, ...ifQuick].map(async (path) => {
+      const { body } = await Promise.race([read(path), ...(ifQuick.includes(path) ? [sleep(QUICK, NO_ANSWER)] : [])]);
       if (body === undefined) return;
-      if (answers.includes(path)) client.setQueryData(answerKey(path), body);
-      else client.setQueryData(pagesKey(path), { pages: [body], pageParams: [""] });
+      if (lists.includes(path)) client.setQueryData(pagesKey(path), { pages: [body], pageParams: [""] });
+      else client.setQueryData(answerKey(path), body);
     }),
   );
   return <HydrationBoundary state={dehydrate(client)}>{children}</HydrationBoundary>;

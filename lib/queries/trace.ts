@@ -9,6 +9,7 @@ import type { ClusterTrace, FoundObject, Trace, TraceNode } from "@/lib/model/vi
 import { type AskCollector, lastAttemptOn } from "./attempts";
 import { clusterKeys } from "./filter";
 import { isOpen, type RatedIncident, worstFirst } from "./rated-incident";
+import { listClusters } from "./sources";
 import { filterAsync, type ViewerStore, visibleIncidents } from "./viewer-store";
 
 const MOST_NARROWINGS = 8;
@@ -102,6 +103,14 @@ function liveScopes({ index, access }: ViewerStore, cluster: string | undefined)
   );
 }
 
+/** A cluster that is known not to answer is not asked, as it would hold up the answers of the others too. */
+async function outagesOf(viewerStore: ViewerStore): Promise<Map<string, RequestError>> {
+  const down = (await listClusters(viewerStore)).filter(({ state }) => state === "retrying");
+  return new Map(
+    down.map(({ key, name, detail }) => [key, new RequestError("unavailable", `${name} is not being read. ${detail}`)]),
+  );
+}
+
 /** With no cluster given, the first one that has the object. */
 export async function readTrace(
   viewerStore: ViewerStore,
@@ -109,10 +118,11 @@ export async function readTrace(
   object: Ref & { kind: string },
   tracers: Tracers,
 ): Promise<ClusterTrace> {
+  const outages = await outagesOf(viewerStore);
   const answers = await Promise.all(
     liveScopes(viewerStore, cluster).map(async (scope) => ({
       scope,
-      trace: await traceAsViewer(viewerStore, scope.key, object, tracers),
+      trace: outages.get(scope.key) ?? (await traceAsViewer(viewerStore, scope.key, object, tracers)),
     })),
   );
   const rank = ({ trace }: (typeof answers)[number]): number =>
@@ -135,8 +145,10 @@ export async function searchObjects(
   wanted: Parameters<Tracer["findObjects"]>[0],
   tracers: Tracers,
 ): Promise<FoundObject[]> {
+  const outages = await outagesOf(viewerStore);
+  const reachable = liveScopes(viewerStore, undefined).filter(({ key }) => !outages.has(key));
   const found = await Promise.all(
-    liveScopes(viewerStore, undefined).map(async ({ key, name }) => {
+    reachable.map(async ({ key, name }) => {
       const refs = await filterAsync((await tracers.findObjects(key, wanted)) ?? [], (ref) =>
         viewerStore.access.canRead(key, ref),
       );

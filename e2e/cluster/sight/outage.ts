@@ -33,6 +33,10 @@ export async function silentRouteAndRestart(stage: Stage) {
 
   const reconnect = proxy.dropTraffic();
   await Promise.all([expectEverywhere("Not reading"), pods.steady.rotate()]);
+  // What is stored of an object is there without the cluster, and its trace says why there is none.
+  const resource = await stage.open(`${first.url}/resource?resource=Pod/${namespace}/steady`);
+  await expect(resource.getByRole("region", { name: "Trace" })).toContainText("is not being read.");
+  await resource.close();
   reconnect();
   await expectEverywhere("Live");
 
