@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { clipboardText, dragAcross, importText, incidentLinks, test, visit } from "./support/dashboard";
+import { reconcilerError } from "./support/log-lines";
 import { ROOT } from "./support/retrace";
 import { denial, failedAttempt } from "./support/sample-log";
 
@@ -115,6 +116,17 @@ test("new incidents arrive without a reload, and never move the row under the po
     await page.getByRole("button", { name: "Show more incidents" }).click();
     await expect(incidentLinks(page)).toHaveCount(62);
   });
+});
+
+test("ages are by the server's clock, however wrong the browser's is", async ({ page, blank }) => {
+  const ts = new Date(Date.now() - 3.5 * 3_600_000).toISOString();
+  await importText(blank, "a.log", reconcilerError(denial("loom", "shop"), { ts }));
+  await page.addInitScript(() => {
+    const { now } = Date;
+    Date.now = () => now() - 5 * 3_600_000;
+  });
+  await visit(page, blank.url);
+  await expect(page.getByRole("list", { name: "Incidents" }).locator("time")).toHaveText("3h ago");
 });
 
 test("a page says when its server has gone, and keeps what it showed", async ({ page, blank, expectedErrors }) => {
