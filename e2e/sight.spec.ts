@@ -32,6 +32,16 @@ test("a cluster that was never reached is not being read, wherever one looks", a
     await visit(page, retrace.url);
     await expect(page.getByRole("status", { name: "Connection" })).toHaveText("Not reading");
     await expect(main).toContainText("Retrace is not reading");
+    const bar = page.getByRole("banner");
+    for (const [width, rows] of [
+      [360, 2],
+      [768, 1],
+      [1024, 1],
+      [1280, 1],
+    ]) {
+      await page.setViewportSize({ width, height: 800 });
+      expect((await bar.boundingBox())?.height, `The top bar at ${width} px`).toBeLessThan(rows * 50);
+    }
     await open("Sources");
     await expect(page.getByRole("status", { name: "State of west" })).toHaveText(
       /^Not reading.*refused the connection/,

@@ -50,11 +50,11 @@ export function TopBar(): ReactNode {
       <div className="mx-auto flex max-w-360 flex-wrap items-center gap-x-5 px-4 sm:px-6">
         <Link href="/" className="flex h-12 items-center gap-2 text-base font-semibold tracking-tight">
           <Logo />
-          Retrace
+          <span className="max-lg:sr-only">Retrace</span>
         </Link>
         <nav
           aria-label="Sections"
-          className="flex gap-x-2 overflow-x-auto max-md:order-last max-md:w-full max-md:justify-between md:gap-x-4 lg:gap-x-5"
+          className="flex gap-x-2 overflow-x-auto max-md:order-last max-md:w-full max-md:justify-between md:gap-x-3.5 xl:gap-x-5"
         >
           {SECTIONS.map(({ label, href, includes, shrinks }) => (
             <Link
@@ -71,7 +71,7 @@ export function TopBar(): ReactNode {
         <div className="ml-auto flex items-center gap-1 sm:gap-2">
           <ConnectionState />
           <Button small aria-label="Jump to anything" icon={Search} onClick={() => setPaletteOpen(true)}>
-            <span className="flex items-center gap-6 font-normal text-muted max-lg:hidden">
+            <span className="flex items-center gap-6 font-normal text-muted max-xl:hidden">
               Jump to
               <Kbd>?</Kbd>
             </span>
