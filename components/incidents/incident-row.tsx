@@ -7,7 +7,7 @@ import { Bars } from "@/components/ui/bars";
 import { Link } from "@/components/ui/link";
 import { counted, formatCount } from "@/components/ui/numbers";
 import { countNoun } from "@/lib/model/count-noun";
-import { describeRef, qualifiedName, refKey } from "@/lib/model/ref";
+import { describeRef, refKey } from "@/lib/model/ref";
 import type { Incident } from "@/lib/model/views";
 import { causeLabel, MUTED, REGRESSED, SEVERITY_SIGNALS, STATUS_SIGNALS } from "./signals";
 
@@ -19,15 +19,13 @@ export function describeVictims({ resources, resourceCount }: Incident): string 
 }
 
 function Row({ incident, showCluster }: { incident: Incident; showCluster: boolean }): ReactNode {
-  const { title, culprit, controllers, status, severity, count, countInRange = count } = incident;
+  const { title, controllers, status, severity, count, countInRange = count } = incident;
   const inAll = countInRange === count ? "" : ` in this view, of ${formatCount(count)}`;
   const context = [
     incident.root ? "A symptom of another incident" : incident.setAside?.replace(/\.$/, ""),
     countInRange !== count && `${counted(count, countNoun(incident))} in all`,
     incident.symptoms && counted(incident.symptoms.length, "symptom"),
     showCluster && (incident.cluster?.name ?? "Imported files"),
-    // A title nearly always names the culprit already.
-    culprit && !title.includes(culprit.name) && `${culprit.type} ${qualifiedName(culprit)}`,
     describeVictims(incident),
     controllers.length > 2 ? counted(controllers.length, "controller") : controllers.join(", "),
   ]

@@ -63,7 +63,7 @@ export function SourceTable({ label, sources }: { label: string; sources: Source
               </td>
               <td className="wrap-anywhere">
                 {name}
-                {namespace && !name.includes(namespace) && <span className="text-muted"> in {namespace}</span>}
+                {namespace && <span className="text-muted"> in {namespace}</span>}
                 {detail && (
                   <p className="text-xs text-soft">
                     <Prose text={detail} />
