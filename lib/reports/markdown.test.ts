@@ -111,6 +111,15 @@ describe.each([renderMarkdown, renderHtml])("%o", (render) => {
     expect(text).not.toContain("sample");
   });
 
+  test("says whose condition changed", () => {
+    const marks = ["Deployment", "ReplicaSet"].map((kind) => ({
+      ...{ id: kind, type: "condition", time: createdAt, title: "ReplicaFailure was cleared" },
+      object: { kind, name: "web" },
+    }));
+    const text = render([{ ...reportOf(1, 1), timeline: { ...timeline, marks } }]);
+    for (const { id } of marks) expect(text).toContain(`${id} web: ReplicaFailure was cleared`);
+  });
+
   test("says when its evidence is a sample", () => {
     expect(render([reportOf(20, 48)])).toContain("This is a sample: 20 pieces of evidence for 48 failures.");
     expect(render([reportOf(48, 48, true)])).toContain("This is a sample");

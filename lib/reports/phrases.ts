@@ -59,8 +59,10 @@ export function describeResource({ owner, guessed, ...ref }: Resource): string {
   return guessed ? `${name} (guessed from the text)` : name;
 }
 
-export function describeMark({ title, by, detail }: MarkView): string {
-  return `${title}${by ? ` (${by})` : ""}${detail ? `: ${detail}` : ""}`;
+export function describeMark({ type, object, title, by, detail }: MarkView): string {
+  // A condition's title names no object, and an owner often copies its child's.
+  const subject = type === "condition" && object ? `${describeRef(object)}: ` : "";
+  return `${subject}${title}${by ? ` (${by})` : ""}${detail ? `: ${detail}` : ""}`;
 }
 
 /** A fix's detail repeats its warning, for readers of the JSON who show nothing else. */
