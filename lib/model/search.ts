@@ -18,7 +18,8 @@ interface Term {
 const COMMAND = /^(?:\$ )?(?:kubectl|k|oc|retrace) /;
 const VERB = /^(?:get|describe|logs|edit|events|why|rollout \w+) /;
 const NAMESPACE_FLAG = /(?<=^| )(?:-n[ =]|--namespace[ =])(\S+)/;
-const OTHER_FLAG = /(?<=^| )(?:(?:-[oc]|--context|--kubeconfig|--output|--container|--for) \S+|--?\w\S*)/g;
+const OTHER_FLAG =
+  /(?<=^| )(?:(?:-[oc]|--context|--kubeconfig|--output|--container|--for|--tail|--since|--since-time|--timeout|--sort-by) \S+|--?\w\S*)/g;
 const QUESTION = /^(?:why|what|what's|whats|how|is|are)\b(?![-./])|\?$/;
 /** What someone says around an object's name: grammar, and that it is unwell. */
 const FILLER = new Set(

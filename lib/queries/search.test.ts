@@ -44,6 +44,7 @@ test.each(
       "kubectl --context prod -n shop describe deploy/web",
       "$ kubectl get deployments.apps web -n shop -o yaml",
       "kubectl rollout status deployment/web -n shop --timeout=30s",
+      "kubectl logs deploy/web -n shop --tail 20 --since 5m",
       "retrace why deploy/web -n shop",
       "`shop/web`,",
       "shop/web failing",
