@@ -42,7 +42,7 @@ function useItems(text: string): Record<string, Item[]> {
   const incidents = useApi<{ incidents: Incident[] }>(withQuery("/incidents", { q: text, limit: SHOWN_PER_GROUP }));
   const controllers = useApi<{ controllers: ControllerSummary[] }>("/controllers").data?.controllers ?? [];
   const causes = useCauseItems(text);
-  const objects = useObjectItems(text);
+  const objects = useObjectItems(text).slice(0, SHOWN_PER_GROUP);
   const go = (href: string) => () => router.push(href);
   const matching = (items: Item[]): Item[] =>
     items.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
@@ -57,6 +57,8 @@ function useItems(text: string): Record<string, Item[]> {
       { label: "Show times in UTC", icon: Clock, run: () => change({ clock: "utc" }) },
       { label: "Show local times", icon: Clock, run: () => change({ clock: "local" }) },
     ]),
+    // Whoever types kind/name wants that object.
+    Traces: text.includes("/") ? objects : [],
     // Results for earlier text are left out, or a quick Enter would open the wrong incident.
     Incidents: ((!incidents.isPlaceholderData && incidents.data?.incidents) || []).map(({ id, title, severity }) => ({
       id,
@@ -71,7 +73,7 @@ function useItems(text: string): Record<string, Item[]> {
       }),
     ).slice(0, SHOWN_PER_GROUP),
     Causes: causes.slice(0, SHOWN_PER_GROUP),
-    Objects: objects.slice(0, SHOWN_PER_GROUP),
+    Objects: text.includes("/") ? [] : objects,
     Search: text
       ? [{ label: `Search incidents for “${text}”`, icon: Search, run: go(withQuery("/", { q: text })) }]
       : [],

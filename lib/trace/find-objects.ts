@@ -7,7 +7,8 @@ import { describeRef, type Ref } from "@/lib/model/ref";
 import { MOST_LISTED } from "./loader";
 
 const MOST_CUSTOM_KINDS = 30;
-const MOST_FOUND = 60;
+/** Far more than is shown, since a viewer may be allowed to see only a few of them. */
+const MOST_FOUND = 1000;
 
 async function usualKinds(reader: ClusterReader): Promise<KindQuery[]> {
   const custom = seenIn(await reader.resources()).filter(
