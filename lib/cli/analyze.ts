@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { createClassifier } from "@/lib/causes/classifier";
 import { readBaseline } from "@/lib/ci/baseline";
 import type { Documents } from "@/lib/ci/documents";
@@ -30,6 +31,8 @@ export async function analyze(files: string[], flags: AnalyzeFlags): Promise<voi
     writeBaseline,
     hotLoops = Boolean(failOn ?? baseline ?? writeBaseline),
   } = flags;
+  // Left to itself, V8 lets the heap reach four times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=30");
   const outputs = outputsOf(flags, files);
   const known = baseline === undefined ? undefined : await readBaseline(baseline);
   const detector = hotLoops ? new LoopsInFiles() : undefined;
