@@ -71,8 +71,9 @@ test("a local controller's attempts are opened and compared by keyboard, on a ph
   await visit(page, `${url}/resource?resource=Basket/storefront/till`);
   await expect(panel.getByRole("button", { name: /^Succeeded/ })).toBeVisible();
   await expect(panel).not.toContainText("UTC");
-  for (const path of ["trace?resource=Basket/storefront/cart", "resource?resource=Basket/storefront/unheard-of"])
-    expect((await fetch(`${url}/api/v1/${path}`)).status, path).toBe(404);
+  const ask = (route: string, name: string) => fetch(`${url}/api/v1/${route}?resource=Basket/storefront/${name}`);
+  expect(await (await ask("trace", "cart")).json()).toMatchObject({ trace: null });
+  expect((await ask("resource", "unheard-of")).status).toBe(404);
   await page.close();
   await run.stop();
 });
