@@ -73,8 +73,11 @@ function withLink(sources: Source[], link: Link | undefined): Source[] {
   const sight = state === "connecting" ? "behind" : "not-reading";
   const isCutOff = (source: Source): boolean =>
     link !== undefined || (source.type !== "limit" && source.state !== "ended" && source.state !== "forbidden");
+  // One that has failed by itself knows why.
+  const reasonOf = (source: Source): string | undefined =>
+    !link && source.state === state ? source.detail : undefined;
   const carried = (source: Source): Source =>
-    isCutOff(source) ? { ...source, state, sight, detail: undefined, readIn: undefined } : source;
+    isCutOff(source) ? { ...source, state, sight, detail: reasonOf(source), readIn: undefined } : source;
   return [
     { id: CONNECTION, type: "cluster", name: "API server", state, sight, detail, gaps: [] },
     ...sources.filter(({ id, type }) => id !== CONNECTION && !(link && type === "limit")).map(carried),

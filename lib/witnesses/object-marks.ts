@@ -47,10 +47,13 @@ export function specMark(object: KubeObject, changes: FieldChange[], seenAt: Mil
   };
 }
 
+/** A write's time that is further off than a busy watch can lag is of an earlier write, or of a wrong clock. */
+const LONGEST_NOTICE = 10 * SECOND;
+
 /** The write's own whole second keeps the change ahead of the failure that it caused at once. */
 export function timeOfChange(author: Author | undefined, seenAt: Millis): Millis {
   const written = author?.time ?? seenAt;
-  return Math.abs(seenAt - written) < 2 * SECOND ? Math.min(written, seenAt) : seenAt;
+  return Math.abs(seenAt - written) < LONGEST_NOTICE ? Math.min(written, seenAt) : seenAt;
 }
 
 function describeChange(name: string, changes: FieldChange[]): string {

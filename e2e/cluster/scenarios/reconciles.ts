@@ -43,7 +43,12 @@ export const reconciles: Scenarios = {
     await lab.apply([settings("kopf-loop"), backup("kopf-loop/daily", { source: "settings", ...LOOP })]);
     const wanted = { cause: "hot-loop", on: "kopf-loop/daily" };
     const incident = await stage.dashboard.find(wanted);
-    await incident.check("confirmed", /was reconciled .* changes only status\.lastChecked/);
+    await incident.check("confirmed", /changes only status\.lastChecked, and wakes the controller again/);
+    const witnesses = async () =>
+      (
+        await stage.dashboard.get<{ failures: { witness: string }[] }>(`/incidents/${incident.id}/failures`)
+      ).failures.map(({ witness }) => witness);
+    await expect.poll(witnesses, POLLING).toEqual(expect.arrayContaining(["log", "condition"]));
     expect(await stage.dashboard.matching(wanted)).toHaveLength(1);
     await editSpec("kopf-loop", "backup/daily", { bug: null });
     await incident.status("recovered");
