@@ -38,6 +38,13 @@ async function untilTraced(stage: Stage, { from, path, blocker, fix }: Chain): P
   return wanted as Fix;
 }
 
+/** A controller that has failed for a minute may wait as long again, and then the trace's next fix is the nudge. */
+async function retryIfAsked(stage: Stage, { from }: Chain): Promise<void> {
+  const { trace } = await stage.dashboard.get<{ trace: Trace }>(`/trace?resource=${from}`);
+  const nudge = trace.blocker?.fixes.find(({ title }) => /retry now/.test(title));
+  if (nudge) await runFix(nudge);
+}
+
 export async function followChain(stage: Stage, browser: Browser, chain: Chain): Promise<void> {
   await untilTraced(stage, chain);
   await inTurn(async () => {
@@ -51,7 +58,10 @@ export async function followChain(stage: Stage, browser: Browser, chain: Chain):
       await expect(page.getByRole("region", { name: "Fix of the blocker" })).toContainText(fix.title);
 
       await (chain.fix instanceof RegExp ? runFix(fix) : chain.fix.follow());
-      await expect(panel.getByRole("status")).toHaveText(/^\S+ \S+ is ready\.$/, { timeout: 120_000 });
+      await expect(async () => {
+        await retryIfAsked(stage, chain);
+        await expect(panel.getByRole("status")).toHaveText(/^\S+ \S+ is ready\.$/, { timeout: 8000 });
+      }).toPass({ timeout: 200_000 });
     } finally {
       await context.close();
     }
