@@ -41,6 +41,7 @@ export async function controllersByWorkload(stage: Stage) {
   expect(await kubectl("get", "deployment", NAME)).toContain("0/3");
 
   await page.getByRole("link", { name: "See why" }).click();
+  await expect(page).toHaveURL(/\/resource\?/);
   await expect(page.getByRole("main")).toContainText(/quota/i);
   await page.goBack();
   await expect(replicas).toBeVisible();
