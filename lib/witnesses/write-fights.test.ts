@@ -131,6 +131,23 @@ it("tells an annotation that asks for something, and is cleared, from one that i
   expect([fightsAt(30), fightsAt(1)]).toEqual([false, true]);
 });
 
+it("takes a request and its answer in one annotation for no fight", () => {
+  const fightsAt = (every) => {
+    const entries = [];
+    const fights = new WriteFights((entry) => entries.push(entry));
+    for (let turn = 0; turn < 60; turn++) {
+      const [manager, backup] = turn % 2 ? ["operator", "done"] : ["scheduler", "requested"];
+      const managedFields = [
+        { manager, time: at(turn * every), fieldsV1: { "f:metadata": { "f:annotations": { "f:backup": {} } } } },
+      ];
+      const metadata = { annotations: { backup }, managedFields };
+      fights.upsert(make("example.com/v1", "App", "shop/web", { metadata }), START + turn * every * 1000);
+    }
+    return entries.length > 0;
+  };
+  expect([fightsAt(12), fightsAt(1)]).toEqual([false, true]);
+});
+
 it("is over only once the object itself has stood still", async () => {
   let record = incidentOf(...play(FLIP));
   const verdicts = [];

@@ -23,8 +23,8 @@ const UNNAMED = "an unnamed writer";
 interface Turn {
   manager: string;
   scales: boolean;
-  /** It removed something outside the spec, such as an annotation that asks for a refresh. */
-  clearsRequest: boolean;
+  /** It wrote an annotation or removed a label, which is how requests are made and answered. */
+  isMessage: boolean;
   /** A digest of the value that it found. */
   found: string;
   at: Millis;
@@ -60,11 +60,11 @@ function writerOf(
   return fresh[0] ?? (after === undefined ? undefined : entries[0]);
 }
 
-/** Autoscalers hand a workload over, people roll changes back, and a controller clears the request that it has served. */
+/** Autoscalers hand a workload over, people roll changes back, and a controller answers a request. */
 function alternateByDesign(a: Turn, b: Turn): boolean {
   const arePeople = RUN_BY_PEOPLE.test(a.manager) && RUN_BY_PEOPLE.test(b.manager);
   const areAutoscalers = [a, b].every(({ scales, manager }) => scales && !RUN_BY_PEOPLE.test(manager));
-  return arePeople || areAutoscalers || a.clearsRequest || b.clearsRequest;
+  return arePeople || areAutoscalers || a.isMessage || b.isMessage;
 }
 
 function nextContest(last: Contest | undefined, turn: Turn, value: string): Contest {
@@ -117,11 +117,11 @@ export class WriteFights {
     const last = contests.get(field);
     const writer = writerOf(object, change, history);
     const manager = writer?.manager ?? (last?.turn.found === digest("") && last.rival ? last.rival : UNNAMED);
-    const clearsRequest = change.after === undefined && change.path[0] !== "spec";
+    const isMessage = change.path[0] !== "spec" && (change.after === undefined || change.path[1] === "annotations");
     const turn = {
       manager,
       scales: writer?.subresource === "scale",
-      clearsRequest,
+      isMessage,
       found: digest(change.before ?? ""),
       at: now,
     };
