@@ -47,6 +47,15 @@ export const traefik: Ecosystem = {
   edges: (object) => ({ members: middlewaresOf(object) }),
   writesNoStatus: true,
   logs: {
+    speaker: /traefik/,
+    routine: [
+      {
+        // It says so in every rollout that leaves a gap. Whether that lasts is judged from the Service's endpoints.
+        wording: /\bno servers found for /,
+        is: "harmless",
+        example: "no servers found for shop/web",
+      },
+    ],
     // The provider of its own kinds logs an IngressRoute under the key `ingress`.
     objectFrom(text) {
       const name = text("providerName") === "kubernetescrd" ? text("ingress") : undefined;

@@ -1,4 +1,5 @@
 import { isDeleteCall } from "@/lib/kube/delete-calls";
+import { isBuiltIn } from "@/lib/kube/kinds";
 import { isCommand } from "@/lib/model/command";
 import type { Diagnosis } from "@/lib/model/diagnosis";
 import type { Entry, Level, Origin } from "@/lib/model/entry";
@@ -10,7 +11,15 @@ import { addActivity } from "./activity";
 import { type Attempt, attemptOf } from "./attempts";
 import { controllerKey } from "./fingerprint";
 import { newResource } from "./new-record";
-import { endStreak, extendStreak, failsEveryRetry, hasOutlasted, isPersistent, type TimeSpan } from "./streak";
+import {
+  endStreak,
+  extendStreak,
+  failsEveryRetry,
+  hasOutlasted,
+  isPersistent,
+  SHORTEST_BREAK,
+  type TimeSpan,
+} from "./streak";
 import { UNLISTED } from "./unlisted-resources";
 
 const MAX_SPANS = { incident: 240, resource: 48 };
@@ -72,7 +81,13 @@ export class OpenIncident {
     if (resource) {
       const added = Math.max(0, raise(resource.tally, voice, repeats) - resource.count);
       if (!resource.guessed) this.attribute(resource, added);
-      extendStreak(resource.streak, resource.lastSeen, span, added);
+      // Events are throttled, so only a log shows every attempt. The scheduler and the kubelet wait longer with a pod.
+      const isRace =
+        finding.disposition === "transient" &&
+        voice === "log" &&
+        isBuiltIn(resource.ref) &&
+        resource.ref.kind !== "Pod";
+      extendStreak(resource.streak, resource.lastSeen, span, added, SHORTEST_BREAK[isRace ? "afterRace" : "usual"]);
       const isListed = resource.key !== UNLISTED;
       if (isListed && !classified.echo && isLatest(entry, resource)) {
         resource.summary = finding.summary;

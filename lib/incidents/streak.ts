@@ -8,16 +8,23 @@ export const LONGEST_BACKOFF = 18 * MINUTE;
 /** For a failure to travel from the controller's log to the incident. */
 export const REPORTING_DELAY = 5 * SECOND;
 
-const SHORTEST_BREAK = 6 * MINUTE;
+/** The least pause that ends a streak. Kubernetes' own kinds are retried within a second, so a race on one is soon known to be won. */
+export const SHORTEST_BREAK = { usual: 6 * MINUTE, afterRace: 30 * SECOND };
 const PERSISTENT = { failures: 5, duration: MINUTE, undatedFailures: 10 };
 const BURST = { failures: 7, duration: 3 * SECOND };
 /** Long enough for an autoscaler to add a node, or for a slow program to start. */
 const LONGEST_SETTLING = 3 * MINUTE;
 
 /** Retries back off, so a pause breaks a streak only when it is long beside the streak itself. */
-export function extendStreak(streak: Streak, lastSeen: Millis | null, [since, until]: TimeSpan, count: number): void {
+export function extendStreak(
+  streak: Streak,
+  lastSeen: Millis | null,
+  [since, until]: TimeSpan,
+  count: number,
+  shortestBreak: Millis = SHORTEST_BREAK.usual,
+): void {
   if (since !== null && streak.since !== null && lastSeen !== null) {
-    const longestPause = Math.min(Math.max(SHORTEST_BREAK, 1.5 * (lastSeen - streak.since)), LONGEST_BACKOFF);
+    const longestPause = Math.min(Math.max(shortestBreak, 1.5 * (lastSeen - streak.since)), LONGEST_BACKOFF);
     if (since - lastSeen > longestPause) endStreak(streak);
   }
   streak.since ??= since ?? until;

@@ -263,3 +263,29 @@ it.each([
   const { raised, noise } = await listOf(logOf([line(0, level, message, about("twill"))]));
   expect([...raised, ...noise]).toHaveLength(failures);
 });
+
+describe("a race on one of Kubernetes' own kinds", () => {
+  const isRaised = (error, times) => {
+    const { ledger, clock } = books();
+    for (const second of times) {
+      clock.now = seconds(second);
+      const entry = { witness: "log", format: "klog", level: "error", fields: {}, message: error, raw: error };
+      ledger.add({
+        ...entry,
+        time: clock.now,
+        object: { group: "apps", kind: "StatefulSet", namespace: "shop", name: "db" },
+      });
+      ledger.takeBatch();
+    }
+    return !isNoise(ledger.records()[0]);
+  };
+  const eachRollout = Array.from({ length: 20 }, (_, round) => [65 * round, 65 * round + 1]).flat();
+
+  it.each(["EndpointSlice informer cache is out of date", 'pods "db-1" already exists'])(
+    "is raised when it is lost at every retry, and not once in every rollout: %s",
+    (error) => {
+      expect(isRaised(error, eachRollout)).toBe(false);
+      expect(isRaised(error, [0, 1, 3, 7, 15, 31, 63, 127])).toBe(true);
+    },
+  );
+});

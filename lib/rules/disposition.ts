@@ -30,8 +30,8 @@ const TRANSIENT = anyOf(
   // The pod garbage collector looks up the node of a pod that has none, or whose node was scaled away.
   /^failed to get node: nodes? "[^"]{0,253}" not found$/,
   /context cancell?ed["'.)\]]*$/,
-  // The endpoints controller can sync a new Service again before its cache has what it has just made.
-  /\bendpoints "[^"]{1,253}" already exists/,
+  // A controller can sync again before its cache has the endpoints or the pod that it has just made.
+  /\b(?:endpoints|pods) "[^"]{1,253}" already exists/,
   // The program says that it goes on without what failed.
   /[,;.] (?:ignoring|ignored|(?:continuing|proceeding) anyway)(?::|\.?$)|\((?:ignoring|ignored)\)/,
   /etcdserver: leader changed|http2: (?:server sent goaway|client connection lost)/,
