@@ -1,4 +1,6 @@
 /** The numbers on a resource's and a controller's page, beside kubectl's. */
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { untilPodsAreRefused } from "../../support/faults";
 import { lab } from "../../support/lab";
@@ -62,14 +64,24 @@ export const counts: Scenarios = {
   },
 
   async "a controller that panics has one incident, with a failure for each crash"(stage) {
-    const command = ["sh", "-c", 'sleep 2; printf "%s\\n" "$@" >&2; exit 2', "sh", ...PANIC];
+    // The kubelet serves a first run's log for only a few seconds, so it lasts until Retrace follows it.
+    const folder = mkdtempSync(join(lab.dir, "panicky-"));
+    const script = 'until [ -e /signal/go ]; do sleep 0.5; done; sleep 2; printf "%s\\n" "$@" >&2; exit 2';
+    const command = ["sh", "-c", script, "sh", ...PANIC];
     await stage.create(namespace("panicky"));
     await lab.apply(
       workload("Deployment", "panicky/loom-operator", {
         labels: { "control-plane": "controller-manager" },
-        pod: { containers: [{ ...CONTAINER, command }] },
+        pod: {
+          containers: [{ ...CONTAINER, command, volumeMounts: [{ name: "signal", mountPath: "/signal" }] }],
+          volumes: [{ name: "signal", hostPath: { path: folder } }],
+        },
       }),
     );
+    await expect
+      .poll(async () => (await stage.dashboard.get<{ sources: object[] }>("/sources")).sources, POLLING)
+      .toContainEqual(expect.objectContaining({ type: "log", namespace: "panicky", state: "streaming" }));
+    writeFileSync(join(folder, "go"), "");
 
     await expect(async () => {
       const [{ restartCount, state }] = (await items("panicky", "pods"))[0].status.containerStatuses;

@@ -110,7 +110,8 @@ describe.skipIf(skipReason).concurrent(`the first fix for a pending delete ${ski
     expect(policies).toEqual([expect.not.arrayContaining(["Delete"]), expect.not.arrayContaining(["Delete"])]);
   });
 
-  it("fails where the API server drops the protection without an error", async () => {
+  // The fix of the test above covers every object of its provider, and would fail on this one.
+  it.sequential("fails where the API server drops the protection without an error", async () => {
     const schema = { type: "object", properties: { spec: { type: "object", properties: { forProvider: ANYTHING } } } };
     const objects = await stuck({ ...managed, kind: "Queue", schema }, ["a"], { spec: { forProvider: {} } });
     await expect(runFirstFix(await incidentOn(objects))).rejects.toThrow(/grep -v.* exited with 1/);
