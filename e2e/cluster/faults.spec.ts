@@ -86,8 +86,11 @@ test("after SIGKILL, all that the cluster still serves is counted once, and the 
   await first.stop("SIGKILL");
   await Promise.all([pods.crashes.crash(), pods.rotates.rotate(), pods.replaced.replace()]);
   const second = await serve(namespace, first.dataDir);
-  // Once more, in the middle of catching up.
+  // Once more, in the middle of catching up, and with the gap of the pod that has gone already on show.
   await expect.poll(async () => (await pods.steady.sources(second))[0]?.state, { intervals: [50] }).toBe("streaming");
+  await expect
+    .poll(async () => (await pods.replaced.sources(second)).flatMap(({ gaps }) => gaps), { intervals: [50] })
+    .not.toEqual([]);
   await second.stop("SIGKILL");
   const third = await serve(namespace, first.dataDir);
   await expectEachLineOnce("Retrace killed", third, all, [pods.rotates, pods.replaced]);

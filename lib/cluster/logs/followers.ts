@@ -90,8 +90,8 @@ export class Followers {
       try {
         const pod = await new LogApi(this.context, log, signal).currentPod();
         if (this.followers.has(log.key)) return;
-        if (!pod || !log.key.startsWith(`${pod.uid}/`)) this.reportVanished(log);
-        else intake.removeSource(`log/${log.key}`);
+        if (!pod || !log.key.startsWith(`${pod.uid}/`)) return this.reportVanished(log);
+        intake.removeSource(`log/${log.key}`);
         return this.context.roster.remove(log.key);
       } catch (error) {
         if (statusOf(error) === 403) return this.context.roster.remove(log.key);
@@ -100,6 +100,7 @@ export class Followers {
     }
   }
 
+  /** It stays on the roster for as long as it is shown, so that another restart shows its gap too. */
   private reportVanished(log: LogIdentity): void {
     const { key, ...origin } = log;
     const { intake, since } = this.context;
@@ -108,7 +109,9 @@ export class Followers {
     feed.close();
     const source = new LogSource(intake, log, this.context.roster);
     source.setState("ended", "The pod was deleted.");
-    source.addGap({ from: cursor ? toMillis(cursor.newest) : since, to: Date.now(), reason: GAP_REASONS.gone });
+    const isKnown = this.context.roster.gapsOf(key).some(({ reason }) => reason === GAP_REASONS.gone);
+    if (!isKnown)
+      source.addGap({ from: cursor ? toMillis(cursor.newest) : since, to: Date.now(), reason: GAP_REASONS.gone });
     this.retire(key, source);
   }
 
@@ -116,7 +119,9 @@ export class Followers {
   private retire(key: string, source: LogSource): void {
     const remove = (): void => {
       const successor = this.followers.get(key)?.follower.source;
-      if (!this.context.signal.aborted && (successor ?? source) === source) source.remove();
+      if (this.context.signal.aborted || (successor ?? source) !== source) return;
+      source.remove();
+      this.context.roster.remove(key);
     };
     if (source.hasEnded) setTimeout(remove, source.hasGaps ? HOUR : 5 * MINUTE).unref();
     else {
