@@ -22,6 +22,9 @@ interface Trace {
 /** A browser allows six connections to one server, so each page has a context of its own, and those are dear. */
 const inTurn = pLimit(4);
 
+/** Eighteen chains start at once, on two cores. */
+const PATIENCE = { timeout: 120_000 };
+
 async function untilTraced(stage: Stage, { from, path, blocker, fix }: Chain): Promise<Fix> {
   let wanted: Fix | undefined;
   await expect(async () => {
@@ -34,7 +37,7 @@ async function untilTraced(stage: Stage, { from, path, blocker, fix }: Chain): P
     const fixes = trace.blocker?.fixes ?? [];
     wanted = fixes.find((one) => (fix instanceof RegExp ? fix.test(printed(one)) : fix.title.test(one.title)));
     expect(wanted, JSON.stringify(fixes, null, 1)).toBeDefined();
-  }).toPass({ timeout: 120_000, intervals: [2000] });
+  }).toPass({ ...PATIENCE, intervals: [2000] });
   return wanted as Fix;
 }
 
@@ -53,9 +56,9 @@ export async function followChain(stage: Stage, browser: Browser, chain: Chain):
       const page = await context.newPage();
       await page.goto(`${stage.dashboard.url}/resource?resource=${chain.from}`);
       const panel = page.getByRole("region", { name: "Trace" });
-      await expect(panel.locator("[data-state]").filter({ hasText: "Blocker" })).toContainText(chain.blocker);
+      await expect(panel.locator("[data-state]").filter({ hasText: "Blocker" })).toContainText(chain.blocker, PATIENCE);
       const fix = await untilTraced(stage, chain);
-      await expect(page.getByRole("region", { name: "Fix of the blocker" })).toContainText(fix.title);
+      await expect(page.getByRole("region", { name: "Fix of the blocker" })).toContainText(fix.title, PATIENCE);
 
       await (chain.fix instanceof RegExp ? runFix(fix) : chain.fix.follow());
       await expect(async () => {
