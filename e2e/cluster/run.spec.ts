@@ -162,8 +162,9 @@ async function follow({ name, folder, command, ready, faults }: Operator, page: 
       const { resources, cause } = await get(`/incidents/${id}`);
       const [{ kind = "Backup", namespace, name: named }] = resources;
       if (cause === "panic") {
-        const { trace } = await get(`/trace?resource=${kind}/${namespace}/${named}`);
-        expect(trace.blocker).toMatchObject({ cause, fixes: [{ title: expect.stringContaining("Fix the crash at") }] });
+        await expect
+          .poll(async () => (await get(`/trace?resource=${kind}/${namespace}/${named}`)).trace.blocker)
+          .toMatchObject({ cause, fixes: [{ title: expect.stringContaining("Fix the crash at") }] });
       }
       if (says) await expect(page.getByRole("main")).toContainText(says);
     }
