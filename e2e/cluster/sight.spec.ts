@@ -21,6 +21,8 @@ test("pages say what Retrace can see", async ({ context, expectedErrors }) => {
   test.setTimeout(420_000);
   // A server that is restarting answers 503, and a page that lacks its icon for a moment asks for the default one.
   expectedErrors.push(/net::ERR_/, /status of 503/, /favicon\.ico/, /status of 404 .*\/api\/v1\/controller\?/);
+  // A context gets its cluster's key once it is reached, and a request under its old one may be on its way.
+  expectedErrors.push(/status of 404 .*\/api\/v1\/events\?cluster=context%3A/);
   const chosen = Object.entries(CASES).filter(([title]) => title.includes(process.env.SCENARIO ?? ""));
   const outcomes = await Promise.allSettled(
     chosen.map(([title, run]) => {
