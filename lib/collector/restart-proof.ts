@@ -81,10 +81,16 @@ export class RestartProof {
    * The diagnosis with a verdict of `recovered`, if this run proves that and the cluster does not say otherwise. Only
    * the time until `heardUntil` counts as time without a failure.
    */
-  judge(record: IncidentRecord, checked: Diagnosis | undefined, now: Millis, heardUntil: Millis): Diagnosis | undefined {
+  judge(
+    record: IncidentRecord,
+    checked: Diagnosis | undefined,
+    now: Millis,
+    heardUntil: Millis,
+  ): Diagnosis | undefined {
     if (!this.isOfEarlierRun(record)) this.carriedOver.delete(record);
     if (!this.carriedOver.has(record) || checked?.verdict === "present") return undefined;
-    const reason = record.resources.length > 0 ? this.provedByAttempts(record, heardUntil) : this.provedByStart(record, heardUntil);
+    const reason =
+      record.resources.length > 0 ? this.provedByAttempts(record, heardUntil) : this.provedByStart(record, heardUntil);
     if (!reason && checked?.verdict !== "recovered") return undefined;
     this.carriedOver.delete(record);
     if (!reason) return undefined;
@@ -118,8 +124,7 @@ export class RestartProof {
       if (hasSucceeded(attempts)) return now - succeededAt >= HOLD.succeeded;
       return failedAt === undefined && !SLOW_CAUSES.has(cause) && now - triedAt >= HOLD.tried;
     };
-    if (resourcesCapped || !resources.every((resource) => isPast(this.attempts.get(resource))))
-      return undefined;
+    if (resourcesCapped || !resources.every((resource) => isPast(this.attempts.get(resource)))) return undefined;
     return `The new run has reconciled ${resources.length > 1 ? "each of the resources" : "the resource"} without a failure.`;
   }
 

@@ -33,7 +33,7 @@ function zap(id, msg, { name = "raku", ...fields } = {}) {
 const messagesOf = ({ lines }) => lines.map(({ message }) => message);
 
 test("controller-runtime's attempts are told apart by id, timed, and tied to their incident", () => {
-  const { attempts, open, log, intake } = read([
+  const { attempts, open, intake } = read([
     [0, zap("a", "Reconciling")],
     [1, zap("x", "Reconciling", { name: "raku-2" })],
     [5, zap("a", "Loaded 3 shelves", { generation: 1 })],

@@ -53,7 +53,9 @@ describe("a reload that is rejected", () => {
 
   it("in a file stays failing in silence, and ends with a later reload", async () => {
     const lines = [dns(10, `[ERROR] ${REJECTED}`), ...routine(7200)];
-    expect((await listOf(logOf(lines))).raised).toMatchObject([{ status: "failing", title: expect.stringContaining("has rejected its new configuration") }]);
+    expect((await listOf(logOf(lines))).raised).toMatchObject([
+      { status: "failing", title: expect.stringContaining("has rejected its new configuration") },
+    ]);
     expect((await listOf(logOf(lines, [dns(600, "[INFO] Reloading complete")]))).raised).toEqual([]);
   });
 });

@@ -38,8 +38,9 @@ export function lastLineChecks(diagnosis: Diagnosis | undefined): Check[] {
   const source = `That was in Pod ${line.namespace}/${line.pod}${line.time ? `, at ${timestamp(line.time)}` : ""}.`;
   const detail = `${describeLastLine(line)} ${source}`;
   // What an init container says as it waits need be no error.
-  const check = line.failure || line.state === "initializing"
-    ? confirmed(LOG_SAYS_WHY, detail)
-    : unknown(LOG_SAYS_WHY, `It ends with no error. ${detail}`);
+  const check =
+    line.failure || line.state === "initializing"
+      ? confirmed(LOG_SAYS_WHY, detail)
+      : unknown(LOG_SAYS_WHY, `It ends with no error. ${detail}`);
   return [toCheck(check, at)];
 }
