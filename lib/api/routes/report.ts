@@ -1,16 +1,13 @@
 import { z } from "zod";
 import { DAY } from "@/lib/model/time";
 import { readPeriodReport } from "@/lib/queries/period-report";
-import { REPORT_POLICY } from "@/lib/reports/html/document";
 import { renderPeriodHtml } from "@/lib/reports/period/html";
 import { renderPeriodMarkdown } from "@/lib/reports/period/markdown";
+import { download } from "../download";
 import { duration, filters, flag } from "../parameters";
 import { defineRoute, type Route } from "../route";
 
-const DOCUMENTS = {
-  html: { render: renderPeriodHtml, type: "text/html", extension: "html" },
-  markdown: { render: renderPeriodMarkdown, type: "text/markdown", extension: "md" },
-};
+const RENDERERS = { html: renderPeriodHtml, markdown: renderPeriodMarkdown };
 
 export const reportRoutes: Route[] = [
   defineRoute({
@@ -26,13 +23,7 @@ export const reportRoutes: Route[] = [
     async handle({ viewerStore, query: { since = DAY, cluster, format, mask } }) {
       const report = await readPeriodReport(viewerStore, { since, cluster, mask });
       if (format === "json") return report;
-      const { render, type, extension } = DOCUMENTS[format];
-      const headers = {
-        "content-type": `${type}; charset=utf-8`,
-        "content-disposition": `attachment; filename="retrace-report-${report.to.slice(0, 10)}.${extension}"`,
-        "content-security-policy": REPORT_POLICY,
-      };
-      return new Response(render(report), { headers });
+      return download(`retrace-report-${report.to.slice(0, 10)}`, format, RENDERERS[format](report));
     },
   }),
 ];

@@ -6,15 +6,12 @@ import { maskReports } from "@/lib/queries/masked-reports";
 import { createSnapshot, listVisibleSnapshots, openSnapshot, revoke } from "@/lib/queries/snapshots";
 import { requireIncident, type ViewerStore, visibleRecords } from "@/lib/queries/viewer-store";
 import { renderHtml } from "@/lib/reports/html";
-import { REPORT_POLICY } from "@/lib/reports/html/document";
 import { renderMarkdown } from "@/lib/reports/markdown";
+import { download } from "../download";
 import { flag, page } from "../parameters";
 import { defineRoute, type Route } from "../route";
 
-const DOCUMENTS = {
-  html: { render: renderHtml, type: "text/html", extension: "html" },
-  markdown: { render: renderMarkdown, type: "text/markdown", extension: "md" },
-};
+const RENDERERS = { html: renderHtml, markdown: renderMarkdown };
 
 async function reportOf(
   viewerStore: ViewerStore,
@@ -37,13 +34,7 @@ export const sharingRoutes: Route[] = [
       const record = await requireIncident(viewerStore, id);
       const report = await reportOf(viewerStore, record, mask);
       if (format === "json") return report;
-      const { render, type, extension } = DOCUMENTS[format];
-      const headers = {
-        "content-type": `${type}; charset=utf-8`,
-        "content-disposition": `attachment; filename="retrace-${record.id}.${extension}"`,
-        "content-security-policy": REPORT_POLICY,
-      };
-      return new Response(render([report]), { headers });
+      return download(`retrace-${record.id}`, format, RENDERERS[format]([report]));
     },
   }),
   defineRoute({
