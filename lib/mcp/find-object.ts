@@ -1,5 +1,5 @@
 import { SHORT_NAMES } from "@/lib/kube/api-resources";
-import { describeRef, type Ref, sameObject } from "@/lib/model/ref";
+import { describeRef, type Ref } from "@/lib/model/ref";
 import type { Incident } from "@/lib/model/views";
 
 const MOST_SUGGESTED = 5;
@@ -8,7 +8,7 @@ type Find = (filter: { resource: string } | { q: string }) => Promise<Incident[]
 
 interface Found {
   resource: Ref;
-  /** Those that affect it, and then those that it is the culprit of. */
+  /** Those that affect it, and those that it is the culprit of. */
   incidents: Incident[];
   /** Why finding none proves little. */
   caveat?: string;
@@ -19,12 +19,10 @@ export async function findObject({ kind, namespace, name }: Ref & { kind: string
   const [given = ""] = kind.toLowerCase().split(".");
   const spelled = SHORT_NAMES.get(given) ?? given;
   const mentioning = await find({ q: `"${name}"` });
-  const answer = async (resource: Ref): Promise<Found> => {
-    const affecting = await find({ resource: `${resource.kind}/${resource.namespace ?? ""}/${name}` });
-    const ids = new Set(affecting.map(({ id }) => id));
-    const blaming = mentioning.filter((incident) => culpritOf(incident).some((ref) => sameObject(ref, resource)));
-    return { resource, incidents: [...affecting, ...blaming.filter(({ id }) => !ids.has(id))] };
-  };
+  const answer = async (resource: Ref): Promise<Found> => ({
+    resource,
+    incidents: await find({ resource: `${resource.kind}/${resource.namespace ?? ""}/${name}` }),
+  });
 
   for (const candidate of namespace ? [namespace, undefined] : [undefined, "default"]) {
     const affecting = await find({ resource: `/${candidate ?? ""}/${name}` });
