@@ -1,13 +1,13 @@
 import type { Entry } from "@/lib/model/entry";
 import { type Millis, SECOND } from "@/lib/model/time";
 
-/** The latest attempt on one object. A controller never works on one object twice at once, so it is all we need. */
+/** The latest attempt on one object. A controller never works on one object twice at once, so no earlier one is kept. */
 export interface Attempt {
   id: string | undefined;
   time: Millis | null;
   template: string;
   pod: string | undefined;
-  /** The places in the code that have logged it. A place that speaks again is a new attempt. */
+  /** The places in the code that have logged this attempt. A second line from one of them begins a new attempt. */
   sites: string[];
 }
 

@@ -27,7 +27,7 @@ export interface Witnesses {
   now: Millis;
 }
 
-export function isOpen(record: IncidentRecord, now: Millis): boolean {
+export function isRaisedAndOpen(record: IncidentRecord, now: Millis): boolean {
   return !isNoise(record) && ["failing", "waiting"].includes(statusOf(record, now));
 }
 
@@ -39,7 +39,9 @@ export function failsIn({ resources, diagnosis }: IncidentRecord, object: Ref): 
 
 /** Its controller runs on this machine, whatever became of the one in the cluster. */
 export function isTriedByCommand(object: Ref, { records, now }: Witnesses): boolean {
-  return records.some((record) => record.origins.some(isCommand) && failsIn(record, object) && isOpen(record, now));
+  return records.some(
+    (record) => record.origins.some(isCommand) && failsIn(record, object) && isRaisedAndOpen(record, now),
+  );
 }
 
 async function eventsOn(
@@ -85,7 +87,7 @@ export async function checked(
 /** The failures of an object, best first. Someone is asking, so a problem need not outlast its grace period. */
 export async function failuresOf(object: KubeObject, witnesses: Witnesses): Promise<IncidentRecord[]> {
   const { records, reader, now } = witnesses;
-  const open = records.filter((record) => failsIn(record, refOf(object)) && isOpen(record, now));
+  const open = records.filter((record) => failsIn(record, refOf(object)) && isRaisedAndOpen(record, now));
   const known = isTriedByCommand(refOf(object), witnesses)
     ? open.filter(({ cause }) => cause !== "not-reconciled")
     : open;

@@ -10,7 +10,7 @@ import { textAt } from "@/lib/kube/fields";
 import { groupOf, refOf } from "@/lib/model/cluster";
 import type { IncidentRecord } from "@/lib/model/incident";
 import { type Ref, sameObject } from "@/lib/model/ref";
-import { isOpen, isTriedByCommand, type Witnesses } from "./evidence";
+import { isRaisedAndOpen, isTriedByCommand, type Witnesses } from "./evidence";
 import type { Graph, Vertex } from "./graph";
 
 function edgesTo(relation: string, refs: Ref[]): Edge[] {
@@ -34,7 +34,8 @@ export async function followFailure(
   const makers = witnesses.records
     .filter(
       (other) =>
-        other.diagnosis?.provides.some((made) => sameObject(made, secret.to.ref)) && isOpen(other, witnesses.now),
+        other.diagnosis?.provides.some((made) => sameObject(made, secret.to.ref)) &&
+        isRaisedAndOpen(other, witnesses.now),
     )
     .flatMap(({ resources }) =>
       resources.map(({ ref }) => ref).filter(({ namespace }) => namespace === secret.to.ref.namespace),

@@ -1,6 +1,7 @@
 import { lastLineOf } from "@/lib/causes/last-line";
 import { boundedReader, found, seenIn } from "@/lib/diagnosis/live/bounded-reader";
 import { ownersAbove } from "@/lib/diagnosis/live/owners";
+import { isAboutBackend } from "@/lib/incidents/router-complaints";
 import type { KindRef } from "@/lib/kube/edges/edge";
 import { serviceUsesOf } from "@/lib/kube/service-uses";
 import { type KubeObject, refOf } from "@/lib/model/cluster";
@@ -9,7 +10,7 @@ import { toRfc3339 } from "@/lib/model/time";
 import type { Trace } from "@/lib/model/views";
 import { fixesOf } from "./advice";
 import { type Blockage, Blockers, pathOf } from "./blocker";
-import { failsIn, failuresOf, isOpen, type Witnesses } from "./evidence";
+import { failsIn, failuresOf, isRaisedAndOpen, type Witnesses } from "./evidence";
 import { deletesBehind, incidentBehind } from "./explain";
 import { Graph, type Vertex } from "./graph";
 import { followController, followFailure, followProvisioner } from "./leads";
@@ -32,20 +33,17 @@ function asFailing({ firstSeen, summary }: IncidentRecord): Readiness {
   };
 }
 
-/** As a word of its own, and not within the name of a Secret. */
-const LACKS_BACKEND = /(?:^|\s)(?:service|endpoints?|subsets?|servers)(?:\s|$)/i;
-
 /** A router logs no recovery, so its complaint of a backend outlasts the fault. The trace looks at the backend itself. */
-function isAboutBackend({ cause, summary }: IncidentRecord, object: KubeObject): boolean {
+function blamesBackend({ cause, summary }: IncidentRecord, object: KubeObject): boolean {
   const isOfDependency = cause === "dependency-missing" || cause === "no-endpoints";
-  return isOfDependency && LACKS_BACKEND.test(summary) && serviceUsesOf(object).length > 0;
+  return isOfDependency && isAboutBackend(summary) && serviceUsesOf(object).length > 0;
 }
 
 /** Many controllers report a failure only in their log or their events. */
 function amended(object: KubeObject, readiness: Readiness, open: IncidentRecord[]): Readiness {
   const isSilent = readiness.state === "unknown" || readiness.isBare;
   const tells = (record: IncidentRecord): boolean =>
-    failsIn(record, refOf(object)) && !(readiness.isBare && isAboutBackend(record, object));
+    failsIn(record, refOf(object)) && !(readiness.isBare && blamesBackend(record, object));
   const failure = isSilent ? open.find(tells) : undefined;
   return failure ? asFailing(failure) : readiness;
 }
@@ -105,7 +103,7 @@ export async function traceObject(ref: KindRef, given: Witnesses): Promise<Trace
       `A trace makes ${REQUESTS.objects} requests at most, and has used them.`,
     ),
   );
-  const open = given.records.filter((record) => isOpen(record, now));
+  const open = given.records.filter((record) => isRaisedAndOpen(record, now));
   const served = seenIn(await loader.reader.resources());
   const graph = new Graph({ loader, served, now, amend: (object, readiness) => amended(object, readiness, open) });
 

@@ -4,10 +4,9 @@ import { isCommand } from "@/lib/model/command";
 import { groupBy } from "@/lib/model/group-by";
 import { currentVerdict, type IncidentRecord, isLogged } from "@/lib/model/incident";
 import { qualifiedName, refKey } from "@/lib/model/ref";
+import { isAboutEndpoints } from "../router-complaints";
 import { endsWith, isCoveredBy, type Link, objectNamesOf, speakersOf } from "./link";
 import { reportedWorkloads } from "./stopped-process";
-
-const LACKS_ENDPOINTS = /endpoint|subset|no servers/i;
 
 type Index = Map<string, IncidentRecord[]>;
 
@@ -58,7 +57,7 @@ function* serviceLinks(outage: IncidentRecord, byObject: Index, byAwaited: Index
     yield { symptom: outage, cause: failedCall, reason: "It is the Service that those calls do not reach." };
   if (outage.cause !== "no-endpoints") return;
   for (const symptom of new Set(objectNamesOf(outage).flatMap((name) => byObject.get(name) ?? []))) {
-    if (symptom.cause !== outage.cause && LACKS_ENDPOINTS.test(symptom.summary) && isCoveredBy(symptom, outage))
+    if (symptom.cause !== outage.cause && isAboutEndpoints(symptom.summary) && isCoveredBy(symptom, outage))
       yield { symptom, cause: outage, reason: "It is what the router says of that Service." };
   }
 }
