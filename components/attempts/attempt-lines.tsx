@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { LongText } from "@/components/ui/long-text";
 import type { AttemptLine, ComparedLine } from "@/lib/model/api/attempts";
-import { formatSpan } from "./format";
+import { formatElapsed } from "./format";
 
 const LIST = "divide-y overflow-hidden rounded-md border font-mono text-xs wrap-anywhere";
 
@@ -35,7 +35,7 @@ export function AttemptLines({ lines }: { lines: AttemptLine[] }): ReactNode {
     <ol aria-label="Lines" className={LIST}>
       {lines.map((line, index) => (
         <li key={index} className="flex gap-3 px-3 py-1.5">
-          <span className="w-14 shrink-0 text-right text-muted">+{formatSpan(Date.parse(line.time) - start)}</span>
+          <span className="w-14 shrink-0 text-right text-muted">+{formatElapsed(Date.parse(line.time) - start)}</span>
           <Words line={line} />
         </li>
       ))}

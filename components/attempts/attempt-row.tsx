@@ -4,7 +4,7 @@ import { Time } from "@/components/time/time";
 import { Badge, type Signal } from "@/components/ui/badge";
 import type { Attempt } from "@/lib/model/api/attempts";
 import type { MarkView } from "@/lib/model/api/marks";
-import { formatSpan } from "./format";
+import { formatElapsed } from "./format";
 
 const OUTCOMES: Record<Attempt["outcome"], Signal> = {
   failed: { label: "Failed", icon: CircleX, tone: "danger" },
@@ -16,10 +16,10 @@ const OUTCOMES: Record<Attempt["outcome"], Signal> = {
 /** With no end in the log, the wait holds the rest of the attempt too. */
 function describeTiming({ outcome, milliseconds, timedInFull, waited, waitAsked }: Attempt): string {
   return [
-    milliseconds !== null && `took ${timedInFull ? "" : "at least "}${formatSpan(milliseconds)}`,
+    milliseconds !== null && `took ${timedInFull ? "" : "at least "}${formatElapsed(milliseconds)}`,
     waited !== null
-      ? `next ${outcome === "no-error" && !timedInFull ? "within" : "after"} ${formatSpan(waited)}`
-      : waitAsked !== undefined && `asked to wait ${formatSpan(waitAsked)}`,
+      ? `next ${outcome === "no-error" && !timedInFull ? "within" : "after"} ${formatElapsed(waited)}`
+      : waitAsked !== undefined && `asked to wait ${formatElapsed(waitAsked)}`,
   ]
     .filter(Boolean)
     .join(" · ");

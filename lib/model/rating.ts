@@ -9,3 +9,8 @@ export type Severity = (typeof SEVERITIES)[number];
 export function leavesOutOnlyNoise(severities: readonly string[] = []): boolean {
   return SEVERITIES.every((severity) => severities.includes(severity) === (severity !== "noise"));
 }
+
+/** It has neither recovered nor fallen quiet. */
+export function isOpenStatus(status: Status | undefined): boolean {
+  return status === "failing" || status === "waiting";
+}

@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import type { Status } from "@/lib/model/incident";
+import { isOpenStatus } from "@/lib/model/rating";
 import { type Millis, toRfc3339 } from "@/lib/model/time";
 import type { IncidentDetail } from "@/lib/model/views";
 import type { LifecycleMark } from "@/lib/storage/outbox";
@@ -71,7 +72,7 @@ export async function owedTransitions(marks: LifecycleMark[], situation: Situati
     .map(({ incidentId, type, time }): Transition => ({ id: incidentId, change: type, at: toRfc3339(time) }));
   const marked = new Set(owed.map(({ id }) => id));
   for (const [id, { status, onset, confirmedAt }] of matching) {
-    if (isActive(status) && confirmedAt >= since && !followed.get(id)?.told && !marked.has(id))
+    if (isOpenStatus(status) && confirmedAt >= since && !followed.get(id)?.told && !marked.has(id))
       owed.push({ id, ...onset });
   }
   for (const id of followed.keys()) {
@@ -117,7 +118,7 @@ export async function gatherFiring({
   const replacements: News = { notifications: [], followed: new Map() };
   const matching = await incidents.matching(receiver.match);
   for (const [id, state] of followed) {
-    const detail = state.told && isActive(matching.get(id)?.status) && (await detailOf(id, incidents));
+    const detail = state.told && isOpenStatus(matching.get(id)?.status) && (await detailOf(id, incidents));
     if (!state.told || !detail) continue;
     const told = notificationOf(state.change, detail, state.at, incidents.baseUrl);
     if (alertKey(told) === alertKey(state.told)) {
@@ -136,8 +137,4 @@ async function detailOf(id: string, incidents: Incidents): Promise<IncidentDetai
   await breathe();
   const detail = await incidents.detail(id);
   return detail?.id === id ? detail : undefined;
-}
-
-function isActive(status: Status | undefined): boolean {
-  return status === "failing" || status === "waiting";
 }

@@ -90,7 +90,7 @@ export function describeSample(report: IncidentReport, shown = report.failures.l
 }
 
 /** `3 incidents: 1 critical, 2 warnings`. Noise is left to the caller. */
-export function describeSeverities(incidents: IncidentDetail[]): string {
+function describeSeverities(incidents: IncidentDetail[]): string {
   const critical = incidents.filter(({ severity }) => severity === "critical").length;
   const warnings = incidents.filter(({ severity }) => severity === "warning").length;
   const parts = [critical > 0 && `${formatCount(critical)} critical`, warnings > 0 && counted(warnings, "warning")];

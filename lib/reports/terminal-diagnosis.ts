@@ -1,5 +1,6 @@
 import type { Fix } from "@/lib/model/diagnosis";
 import type { Sight } from "@/lib/model/inventory";
+import { isOpenStatus } from "@/lib/model/rating";
 import { describeRef, type Ref, sameObject } from "@/lib/model/ref";
 import { type Seen, withSight } from "@/lib/model/sight";
 import type { IncidentDetail, Trace } from "@/lib/model/views";
@@ -39,7 +40,7 @@ export function renderDiagnosis(
   // Files that lack the object can still tell of its failures.
   const traced = trace?.root.state === "unread" ? null : trace;
   page.prose(traced?.verdict ?? verdict(resource, incidents, blindSpots.length > 0), 0, { paint: bold });
-  const open = serious.filter(({ status }) => status === "failing" || status === "waiting");
+  const open = serious.filter(({ status }) => isOpenStatus(status));
   if (traced && !traced.blocker && open.length > 0)
     page.prose(
       `${traced.ready ? "All the same, it" : "It"} has a part in ${counted(open.length, "open incident")}.`,

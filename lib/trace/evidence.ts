@@ -1,4 +1,5 @@
 /** The incident that explains an object, whether or not one has been opened yet. */
+
 import { diagnose } from "@/lib/causes/diagnose";
 import { seenIn } from "@/lib/diagnosis/live/bounded-reader";
 import { silentProblemsOf } from "@/lib/diagnosis/silent";
@@ -9,6 +10,7 @@ import { type ClusterReader, type KubeObject, refOf } from "@/lib/model/cluster"
 import { isCommand } from "@/lib/model/command";
 import type { Entry } from "@/lib/model/entry";
 import type { IncidentRecord, Scope } from "@/lib/model/incident";
+import { isOpenStatus } from "@/lib/model/rating";
 import { type Ref, sameObject } from "@/lib/model/ref";
 import type { Millis } from "@/lib/model/time";
 import { Ledger } from "@/lib/pipeline/ledger";
@@ -28,7 +30,7 @@ export interface Witnesses {
 }
 
 export function isRaisedAndOpen(record: IncidentRecord, now: Millis): boolean {
-  return !isNoise(record) && ["failing", "waiting"].includes(statusOf(record, now));
+  return !isNoise(record) && isOpenStatus(statusOf(record, now));
 }
 
 export function failsIn({ resources, diagnosis }: IncidentRecord, object: Ref): boolean {

@@ -9,6 +9,7 @@ import { groupsOf } from "../rbac/permissions";
 import { fields, list, type Of, oneOf, ref, text } from "../shape";
 import { found, seenIn } from "./bounded-reader";
 import { containerIn, restartsOf } from "./containers";
+import { LONGEST_DUMP } from "./leases";
 import { podsOf } from "./workloads";
 
 export const idleness = fields(
@@ -25,9 +26,6 @@ export const idleness = fields(
   },
 );
 export type Idleness = Of<typeof idleness>;
-
-/** A dump is written over minutes, so its Lease may have been read well before its end. */
-const LONGEST_DUMP = 10 * MINUTE;
 
 export function accountOf(workload: KubeObject): string {
   return textAt(workload, "spec.template.spec.serviceAccountName") ?? "default";

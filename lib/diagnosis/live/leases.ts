@@ -24,7 +24,7 @@ const USUAL_RENEWAL_GAP = MINUTE;
 /** The slowest in common use renew once a minute, and go on leading for four minutes when they cannot. */
 const LONGEST_RENEW_DEADLINE = 5 * MINUTE;
 /** A dump is written over minutes, so its Lease may have been read well before its end. */
-const LONGEST_DUMP = 10 * MINUTE;
+export const LONGEST_DUMP = 10 * MINUTE;
 const USUAL_RENEW_DEADLINE = 10 * SECOND;
 
 export function leaseOf(record: IncidentRecord): (Ref & { kind: string }) | undefined {
