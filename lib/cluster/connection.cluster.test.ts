@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { connect as dial } from "node:net";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { lab, labSkipReason } from "@/e2e/support/lab";
+import { builtInResource } from "@/lib/kube/kinds";
 import { connect } from "./connection";
 import { followControllers } from "./controller-logs";
 import { MemoryIntake } from "./fixtures/memory-intake";
@@ -95,6 +96,38 @@ describe.skipIf(skipReason)(skipReason ?? "on a real cluster", () => {
       reason: expect.stringContaining("stranger"),
     });
     expect(await stranger.identify()).toBe(stranger.target.server);
+  });
+
+  test("what is watched is asked for once, and again only when it has changed", async () => {
+    const connection = open();
+    const stop = new AbortController();
+    onTestFinished(() => stop.abort());
+    await new Promise((synced) => {
+      const watch = createWatch(connection, { namespaces: [namespace], intake: new MemoryIntake() });
+      const options = { signal: stop.signal, metadataOnly: true };
+      watch(builtInResource("ServiceAccount"), { upsert() {}, remove() {}, synced }, options);
+    });
+    const requests = vi.spyOn(connection.transport, "json");
+    const kind = { kind: "ServiceAccount" };
+    const look = async () => {
+      const one = await connection.reader.get({ ...kind, namespace, name: "cached" });
+      const all = await connection.reader.list(kind, { namespace, labelSelector: "step" });
+      return [one.value?.metadata.labels?.step ?? one.state, all.value.length];
+    };
+    const expectSettledAt = async (expected) => {
+      await eventually(async () => expect(await look()).toEqual(expected));
+      await eventually(async () => {
+        requests.mockClear();
+        expect([await look(), requests.mock.calls]).toEqual([expected, []]);
+      });
+    };
+
+    await expectSettledAt(["absent", 0]);
+    await kubectl("create serviceaccount cached");
+    await kubectl("label serviceaccount cached step=one");
+    await expectSettledAt(["one", 1]);
+    await kubectl("delete serviceaccount cached");
+    await expectSettledAt(["absent", 0]);
   });
 
   test("reviews answer for other users", async () => {

@@ -5,11 +5,14 @@ import { resourcePath } from "./paths";
 import { createReader } from "./reader";
 import { statusOf } from "./request-error";
 import { Transport } from "./transport";
+import { WatchCache } from "./watch-cache";
 
 export interface Connection {
   target: Target;
   reader: ClusterReader;
   transport: Transport;
+  /** Is kept by the watches, and spares the reader its requests. */
+  cache: WatchCache;
   /** kube-system's UID or, where that is refused, the server's address. Rejects when there is no way in at all. */
   identify(): Promise<string>;
   close(): void;
@@ -18,10 +21,12 @@ export interface Connection {
 /** Nothing is read or sent until the connection is used. */
 export function connect(target: Target): Connection {
   const transport = new Transport(target);
+  const cache = new WatchCache(transport);
   return {
     target,
     transport,
-    reader: { ...createReader(transport), context: target.context },
+    cache,
+    reader: { ...createReader(transport, cache), context: target.context },
     async identify(): Promise<string> {
       try {
         const namespace = await transport.json<Partial<KubeObject>>(

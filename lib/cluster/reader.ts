@@ -3,11 +3,12 @@ import type { ApiResource, ClusterReader, KindQuery, KubeObject, Lookup, UserInf
 import { messageOf, UserError } from "@/lib/model/errors";
 import { type Millis, SECOND } from "@/lib/model/time";
 import { type Discovery, discover } from "./api-resources";
-import { listPages, withKind } from "./list";
+import { listPages, type Selection, withKind } from "./list";
 import { readTail } from "./logs/tail";
 import { isPathSegment, NEVER_SECRETS, resourcePath } from "./paths";
 import { statusOf } from "./request-error";
 import type { Transport } from "./transport";
+import type { WatchCache } from "./watch-cache";
 
 const DISCOVERY_LIFETIME = 5 * SECOND;
 /** A kind that was served a moment ago is taken to be served still; a request for it would show otherwise. */
@@ -19,7 +20,7 @@ interface TokenStatus {
   user?: Partial<Omit<UserInfo, "user">> & { username?: string };
 }
 
-export function createReader(transport: Transport): ClusterReader {
+export function createReader(transport: Transport, cache: WatchCache): ClusterReader {
   let cached: { at: Millis; discovery: Promise<Discovery> } | undefined;
 
   function discovery(lifetime: number): Promise<Discovery> {
@@ -53,7 +54,9 @@ export function createReader(transport: Transport): ClusterReader {
         const resource = await resolve({ group, kind }, KNOWN_KIND_LIFETIME);
         if (!resource || !isPathSegment(name)) return undefined;
         if (resource.namespaced && !namespace) throw new UserError(`The namespace of ${kind} ${name} is not known.`);
-        const object = await transport.json<KubeObject>(resourcePath(resource, { namespace, name })).catch(absentOn404);
+        const object = await cache.read({ resource, namespace, name }, {}, () =>
+          transport.json<KubeObject>(resourcePath(resource, { namespace, name })).catch(absentOn404),
+        );
         return object && withKind(object, resource);
       }),
 
@@ -61,16 +64,12 @@ export function createReader(transport: Transport): ClusterReader {
       lookUp(async () => {
         const resource = await resolve(query, KNOWN_KIND_LIFETIME);
         if (!resource) return undefined;
-        const objects: KubeObject[] = [];
-        try {
-          for await (const { items } of listPages(transport, resource, { ...selection, limit })) {
-            objects.push(...items);
-            if (objects.length >= limit) break;
-          }
-        } catch (error) {
-          return absentOn404(error);
-        }
-        return objects.slice(0, limit);
+        const wanted = { ...selection, limit };
+        const objects = await cache.read({ resource, namespace: selection.namespace }, wanted, () =>
+          listUpTo(transport, resource, wanted).catch(absentOn404),
+        );
+        // The cache keeps its own order, whatever a caller does with the list.
+        return objects?.slice();
       }),
 
     logTail: (address) =>
@@ -97,6 +96,19 @@ export function createReader(transport: Transport): ClusterReader {
         return authenticated && username ? { user: username, groups, uid, extra } : undefined;
       }),
   };
+}
+
+async function listUpTo(
+  transport: Transport,
+  resource: ApiResource,
+  selection: Selection & { limit: number },
+): Promise<KubeObject[]> {
+  const objects: KubeObject[] = [];
+  for await (const { items } of listPages(transport, resource, selection)) {
+    objects.push(...items);
+    if (objects.length >= selection.limit) break;
+  }
+  return objects.slice(0, selection.limit);
 }
 
 function absentOn404(error: unknown): undefined {

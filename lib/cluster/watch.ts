@@ -1,4 +1,4 @@
-import type { ApiResource, Watch, WatchHandlers } from "@/lib/model/cluster";
+import type { ApiResource, KubeObject, Watch, WatchHandlers } from "@/lib/model/cluster";
 import { MINUTE, SECOND } from "@/lib/model/time";
 import { qualifiedPlural } from "./api-resources";
 import { pause, RequestBackoff } from "./backoff";
@@ -64,7 +64,14 @@ class KindWatch {
     private readonly handlers: WatchHandlers,
     private readonly options: WatchOptions,
   ) {
-    this.mirror = new Mirror(shared.connection.transport, resource, handlers);
+    const { transport, cache } = shared.connection;
+    const noting =
+      (handle: "upsert" | "remove") =>
+      (object: KubeObject): void => {
+        cache.noteChange({ resource, namespace: object.metadata.namespace, name: object.metadata.name });
+        handlers[handle](object);
+      };
+    this.mirror = new Mirror(transport, resource, { upsert: noting("upsert"), remove: noting("remove") });
     this.signal = childController(options.signal).signal;
     this.name = qualifiedPlural(resource) + (options.purpose ? ` (${options.purpose})` : "");
     this.id = `watch/${this.name}`;
@@ -90,11 +97,16 @@ class KindWatch {
   }
 
   private async keepWatching(scope: string, signal: AbortSignal): Promise<void> {
-    const { cap } = this.shared;
+    const { cap, connection } = this.shared;
     const { labelSelector, fieldSelector, metadataOnly } = this.options;
     const selection = { namespace: scope || undefined, labelSelector, fieldSelector, metadataOnly };
+    const setWatching = (isOpen: boolean): void => {
+      const subject = { resource: this.resource, namespace: selection.namespace };
+      connection.cache.setWatching(subject, selection, isOpen && !labelSelector && !fieldSelector);
+    };
     const update = (state: ScopeState): void => {
       if (signal.aborted) return;
+      setWatching(state.state === "streaming");
       if (scope === WHOLE_CLUSTER && state.state === "streaming") this.dismissStandIns();
       this.scopes.set(scope, state);
       this.report();
@@ -111,6 +123,7 @@ class KindWatch {
       update({ state: "refused", error });
       await pause(backoff.next(), signal);
     }
+    setWatching(false);
   }
 
   private dismissStandIns(): void {

@@ -12,6 +12,10 @@ const RESOURCE_PATH = /^\/(?:api|apis\/([^/]+))\/[^/]+(?:\/namespaces\/([^/]+))?
 export class RecordedTransport implements Pick<Transport, "json" | "review" | "stream" | "cutSilentSince"> {
   constructor(private readonly cluster: RecordedCluster) {}
 
+  get heardAt(): number {
+    return Date.now();
+  }
+
   async json<T>(path: string, { accept }: ReadOptions = {}): Promise<T> {
     if (path === "/api" || path === "/apis") return discoveryOf(this.cluster.served, path === "/api") as T;
     const { name, selects } = this.parse(path);

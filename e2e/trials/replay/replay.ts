@@ -3,6 +3,7 @@ import { createClassifier } from "@/lib/causes/classifier";
 import type { Connection } from "@/lib/cluster/connection";
 import { createReader } from "@/lib/cluster/reader";
 import type { Transport } from "@/lib/cluster/transport";
+import { WatchCache } from "@/lib/cluster/watch-cache";
 import { readCluster } from "@/lib/collector/read-cluster";
 import { Verifier } from "@/lib/collector/verifier";
 import type { IncidentRecord, Scope, Severity, Status } from "@/lib/model/incident";
@@ -59,8 +60,9 @@ export async function replay(recording: Observation[]): Promise<History[]> {
       if (seen.at === start) cluster.apply(seen);
     }
     const transport = new RecordedTransport(cluster) as unknown as Transport;
-    const reader = { ...createReader(transport), context: SCOPE.context };
-    const connection = { transport, reader, target: { context: SCOPE.context } } as Connection;
+    const cache = new WatchCache(transport);
+    const reader = { ...createReader(transport, cache), context: SCOPE.context };
+    const connection = { transport, cache, reader, target: { context: SCOPE.context } } as Connection;
     const intake = new ClusterIntake({ scope: SCOPE, classifier: createClassifier(), now: () => Date.now() });
     const { ledger } = intake;
     const verifier = new Verifier(reader, ({ id }, diagnosis) => ledger.applyDiagnosis(id, diagnosis));
