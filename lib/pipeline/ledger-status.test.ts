@@ -111,3 +111,27 @@ describe("status", () => {
     expect(ledger.takeBatch().marks.map(({ backfilled }) => Boolean(backfilled))).toEqual([false]);
   });
 });
+
+test("a round of checks that says the same again stores nothing, until its time needs renewing", () => {
+  const { ledger, log, diagnose, clock } = books();
+  const record = log(DENIED, { at: 0 });
+  ledger.takeBatch();
+  const isStored = (at, verdict) => {
+    clock.now = seconds(at);
+    diagnose(record, verdict, seconds(at));
+    return ledger.takeBatch().incidents.length > 0;
+  };
+  expect([1, 4, 30, 120, 121, 150].map((at) => isStored(at, "present"))).toEqual([
+    true,
+    false,
+    false,
+    false,
+    true,
+    false,
+  ]);
+
+  // The stored verdict is older than this failure, and so no longer holds.
+  log(DENIED, { at: 151 });
+  ledger.takeBatch();
+  expect([isStored(152, "present"), isStored(155, "present"), isStored(158, "recovered")]).toEqual([true, false, true]);
+});

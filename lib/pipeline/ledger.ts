@@ -25,6 +25,7 @@ import { capSource } from "./cap-source";
 import { type EvidenceLimit, Pending } from "./pending";
 import { FailureReader } from "./redacted-finding";
 import { SeriesCounts } from "./series-counts";
+import { StoredChecks } from "./stored-checks";
 
 export interface LedgerOptions {
   scope: Scope;
@@ -56,6 +57,7 @@ export class Ledger {
   private readonly correlator: Correlator;
   private readonly owners = new Owners();
   private readonly series: SeriesCounts;
+  private readonly storedChecks = new StoredChecks();
   private readonly liveSince: Millis;
   /** Entries that restate a failure wait a little, for whatever explains it. */
   private deferred: { entry: Entry; finding: Finding; at: Millis }[] = [];
@@ -184,8 +186,12 @@ export class Ledger {
   applyDiagnosis(id: string, diagnosis: Diagnosis): void {
     const incident = this.correlator.get(id);
     if (!incident) return;
-    if (diagnosis.verdict === "present") incident.record.storedAt = this.options.now();
-    this.pending.touch(incident.record, incident.applyDiagnosis(diagnosis));
+    const { record } = incident;
+    const now = this.options.now();
+    if (diagnosis.verdict === "present") record.storedAt = now;
+    const learned = incident.applyDiagnosis(diagnosis);
+    if (record.setAside && this.isLive) this.admit(record);
+    if (this.storedChecks.takeNews(record, now) || learned.length > 0) this.pending.touch(record, learned);
   }
 
   /** The ids of the incidents that last stored a failure before the cutoff. */
