@@ -17,7 +17,7 @@ test("the first change shows at once, and a burst after it costs one more refres
   const { starts, trigger } = paced(async () => {});
   for (let change = 0; change < 100; change++) trigger();
   await vi.runAllTimersAsync();
-  expect(starts).toEqual([0, 400]);
+  expect(starts).toEqual([0, 100]);
 });
 
 test("a slow server gets a longer rest", async () => {

@@ -1,4 +1,4 @@
-const SHORTEST_REST = 400;
+const SHORTEST_REST = 100;
 const LONGEST_REST = 5000;
 const REST_PER_WORK = 2;
 

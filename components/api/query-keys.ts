@@ -3,3 +3,4 @@ export const LIVE = "live";
 
 export const answerKey = (path: string): string[] => [LIVE, "answer", path];
 export const pagesKey = (path: string): string[] => [LIVE, "pages", path];
+export const pathOf = (key: readonly unknown[]): string => String(key[2]);

@@ -1,11 +1,14 @@
-import { useQueryClient } from "@tanstack/react-query";
+import { type Query, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { ServerStatus } from "@/lib/model/views";
 import { API_ROOT, PATIENCE } from "./client";
 import { pace } from "./pace";
-import { answerKey, LIVE } from "./query-keys";
+import { answerKey, LIVE, pathOf } from "./query-keys";
+import { type Change, isStaleAfter } from "./staleness";
 
 const RECONNECT_DELAY = 2000;
+/** Time alone makes an incident quiet or ends a mute, and no change announces that. */
+const SWEEP = 30_000;
 
 export type StreamState = "connecting" | "open" | "lost";
 
@@ -18,11 +21,21 @@ export function useLiveUpdates(): StreamState {
     let stream: EventSource | undefined;
     let timer: ReturnType<typeof setTimeout> | undefined;
 
-    const refresh = pace(async () => {
+    const stale = new Set<string>();
+    const refetchStale = pace(async () => {
+      const hashes = new Set(stale);
+      stale.clear();
+      const predicate = ({ queryHash }: Query): boolean => hashes.has(queryHash);
       // A request in flight may predate the change, but cancelling it could lose a page that the user asked for.
-      await client.refetchQueries({ queryKey: [LIVE], fetchStatus: "fetching" }, { cancelRefetch: false });
-      await client.invalidateQueries({ queryKey: [LIVE] }, { cancelRefetch: false });
+      await client.refetchQueries({ predicate, fetchStatus: "fetching" }, { cancelRefetch: false });
+      await client.invalidateQueries({ predicate }, { cancelRefetch: false });
     });
+
+    function refresh(isStale: (path: string) => boolean = () => true): void {
+      for (const { queryKey, queryHash } of client.getQueryCache().findAll({ queryKey: [LIVE] }))
+        if (isStale(pathOf(queryKey))) stale.add(queryHash);
+      refetchStale();
+    }
 
     // A collector that has stopped changes nothing in the store, so that only the status tells of it.
     const checkStatus = pace(async () => {
@@ -57,16 +70,22 @@ export function useLiveUpdates(): StreamState {
       stream = new EventSource(`${API_ROOT}/stream`);
       expectMore();
       for (const event of ["open", "change", "heartbeat"]) stream.addEventListener(event, expectMore);
-      for (const event of ["open", "change"]) stream.addEventListener(event, refresh);
+      stream.addEventListener("open", () => refresh());
+      stream.addEventListener("change", ({ data }) => {
+        const change: Change = JSON.parse(data);
+        refresh((path) => isStaleAfter(change, path));
+      });
       stream.addEventListener("heartbeat", checkStatus);
       stream.addEventListener("open", () => setState("open"));
       stream.addEventListener("error", lose);
     }
 
     open();
+    const sweep = setInterval(() => stream?.readyState === EventSource.OPEN && refresh(), SWEEP);
     document.addEventListener("visibilitychange", open);
     return () => {
       document.removeEventListener("visibilitychange", open);
+      clearInterval(sweep);
       close();
     };
   }, [client]);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { IncidentRecord, Mute, ResourceRecord } from "@/lib/model/incident";
 import { latestChange } from "@/lib/storage/changes";
 import { readIncidentChanges, resolveAlias } from "@/lib/storage/incidents";
@@ -10,6 +11,8 @@ export interface Change {
   seq: number;
   /** Added or changed; a change may concern no incident at all. */
   incidents: IncidentRecord[];
+  /** Incidents have also been removed, or mutes have changed. */
+  andOthers: boolean;
 }
 
 /**
@@ -63,7 +66,9 @@ export class IncidentIndex {
     }
 
     const { removed, heads, resources } = await readIncidentChanges(this.sql, startOver ? 0 : this.seq);
-    this.mutes = await readMutes(this.sql);
+    const mutes = await readMutes(this.sql);
+    const andOthers = startOver || removed.length > 0 || !isDeepStrictEqual(mutes, this.mutes);
+    this.mutes = mutes;
     if (startOver) this.byId = new Map();
     for (const id of removed) this.byId.delete(id);
     const incidents = heads.map((head) => ({
@@ -75,7 +80,7 @@ export class IncidentIndex {
     this.scopes = scopes;
     this.seq = seq;
     this.refreshedAt = Date.now();
-    for (const listener of this.listeners) listener({ seq, incidents });
+    for (const listener of this.listeners) listener({ seq, incidents, andOthers });
   }
 }
 

@@ -68,10 +68,12 @@ export const liveRoutes: Route[] = [
       streamSSE(http, async (stream) => {
         // A slow browser holds only the latest state, so it can never build up a backlog.
         const changed = new Map<string, IncidentRecord>();
+        let hasOthers = false;
         let sentSeq = index.seq;
         let wake = (): void => {};
-        const unsubscribe = index.subscribe(({ incidents }) => {
-          for (const record of incidents) if (changed.size < MAX_IDS) changed.set(record.id, record);
+        const unsubscribe = index.subscribe((change) => {
+          for (const record of change.incidents) if (changed.size < MAX_IDS) changed.set(record.id, record);
+          hasOthers ||= change.andOthers || changed.size === MAX_IDS;
           wake();
         });
         const heartbeat = setInterval(() => wake(), HEARTBEAT);
@@ -87,10 +89,11 @@ export const liveRoutes: Route[] = [
               continue;
             }
             sentSeq = index.seq;
-            const records = [...changed.values()];
+            const [records, andOthers] = [[...changed.values()], hasOthers];
             changed.clear();
+            hasOthers = false;
             const visible = await filterAsync(records, async (record) => (await access.narrow(record)) !== null);
-            const data = JSON.stringify({ seq: sentSeq, incidents: visible.map(({ id }) => id) });
+            const data = JSON.stringify({ seq: sentSeq, incidents: visible.map(({ id }) => id), andOthers });
             await stream.writeSSE({ event: "change", id: String(sentSeq), data });
           }
         } finally {
