@@ -22,8 +22,8 @@ import { storing } from "./storage-failure";
 import { createTracer } from "./tracer";
 import { Verifier } from "./verifier";
 
-const TICK = 125;
-const EVERY = { urgentCommit: 250, bulkCommit: SECOND, verify: 500, commit: 3 * SECOND, expire: MINUTE };
+const TICK = 40;
+const EVERY = { urgentCommit: 100, bulkCommit: SECOND, verify: 500, commit: 3 * SECOND, expire: MINUTE };
 /** Each commit rewrites every resource that it touches, so in a storm fewer and larger ones cost far less. */
 const BULK = { failures: 200, characters: 200_000 };
 

@@ -41,7 +41,7 @@ const UNFINISHED = /(?:[:,]| (?:the|a|an|to|of|in|on|for|with|is|has|been|and|or
 /** How no message starts. */
 const RESUMED = /^(?:in|is|are|was|has|because|and|or|of|from|with) [^\s=]/;
 const RAISED = /^(?:\w{1,60}\.){0,12}_?[A-Za-z]\w{0,80}(?::|$)/;
-const LOG_KEY = /"(?:level|severity|msg|ts|time|timestamp)":/;
+export const LOG_KEY = /"(?:level|severity|msg|ts|time|timestamp)":/;
 /** In a line whose header was cut off when it was copied. */
 const ANNOUNCES_EXCEPTION = /:$|^[A-Z]\w{1,80}:\d{1,5} - /;
 const MOST_LINES_BEFORE_FIELDS = 50;

@@ -45,6 +45,19 @@ test("an entry that a disconnect cuts in two waits for its rest", () => {
   expect(intake.ledger.takeBatch().failures).toMatchObject([{ raw: expect.stringMatching(/^Traceback.*KeyError/s) }]);
 });
 
+test.each([
+  ["a JSON line", reconcilerError(denial("create", "pods")), 1],
+  ["a line of text", "E0504 10:00:00.000000       1 loop.go:9] sync failed: the gears do not mesh", 0],
+  ["a panic in JSON", JSON.stringify({ level: "error", msg: "Observed a panic", panic: "boom" }), 0],
+])("%s is counted at once only if no stack can follow it", (_, line, counted) => {
+  const { intake, feed } = start();
+  feed.push(timed(line), () => 1);
+  intake.tick();
+  expect(intake.ledger.records()).toHaveLength(counted);
+  intake.finish();
+  expect(intake.ledger.records()).toHaveLength(1);
+});
+
 test("silence completes an entry", () => {
   const { intake, feed, clock } = start();
   feed.push(timed("panic: runtime error: index out of range [4] with length 2", "", "goroutine 1 [running]:"), () => 1);

@@ -12,6 +12,7 @@ import { qualifiedName } from "@/lib/model/ref";
 import { outageAmong, sightOfSource } from "@/lib/model/sight";
 import { type Millis, SECOND } from "@/lib/model/time";
 import type { ObjectWrite } from "@/lib/model/write";
+import { LOG_KEY } from "@/lib/parsing/block";
 import { createLogReader, type LogReader } from "@/lib/parsing/log-reader";
 import { redact, redactLines } from "@/lib/parsing/redact";
 import { AttemptFiler } from "@/lib/reconciles/attempt-filer";
@@ -115,7 +116,7 @@ export class ClusterIntake implements Intake {
       push: (lines, latest) => {
         position = latest;
         hearing.since ??= this.options.now();
-        read(lines, ENTRY_SILENCE);
+        read(lines, isWholeRecord(lines.at(-1)?.text) ? 0 : ENTRY_SILENCE);
         this.live.addLines(origin, lines);
         this.ledger.setCursor(key, cursor);
       },
@@ -223,6 +224,11 @@ export class ClusterIntake implements Intake {
 /** A remark that something is missing, or an event that is logged in passing, fails no attempt. */
 function failsAttempt({ level, error }: Entry, { disposition }: IncidentRecord): boolean {
   return disposition !== "harmless" && (level === "error" || level === "fatal" || error !== undefined);
+}
+
+/** A JSON line has its stack inside it, so nothing is waited for. Only a panic is printed again as the process ends. */
+function isWholeRecord(text = ""): boolean {
+  return text.startsWith('{"') && text.endsWith("}") && LOG_KEY.test(text) && !text.includes("panic");
 }
 
 function heldBy(reader: LogReader): LogCursor["held"] {
