@@ -6,7 +6,7 @@ import { follow } from "./follow";
 import { latency } from "./latency";
 import type { Figures } from "./measure";
 import { queries } from "./queries";
-import { soak } from "./soak";
+import { large, soak } from "./soak";
 import { storm } from "./storm";
 import { trace } from "./trace";
 
@@ -20,6 +20,7 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   latency,
   fleet,
   soak,
+  large,
   trace,
   calm,
 };

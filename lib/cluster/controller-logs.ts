@@ -17,7 +17,7 @@ import { RequestLimiter } from "./logs/request-limiter";
 import { Roster } from "./logs/roster";
 import { childController, whenAborted } from "./signals";
 
-const MAX_STREAMS = 300;
+const MAX_STREAMS = 2500;
 /** Changes that come together, as in a rollout or a relist, are looked at once. */
 const SETTLE = 100;
 

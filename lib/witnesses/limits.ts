@@ -2,7 +2,7 @@ import type { Intake } from "@/lib/model/intake";
 
 export const DEFAULT_LIMITS = {
   /** Objects whose conditions, owners and changes are followed. */
-  objects: 50_000,
+  objects: 100_000,
   /** All the specs that are kept for comparing, in characters of JSON. */
   specSize: 48 * 1024 * 1024,
   /** The keys of all ConfigMaps, of each of which a digest is kept. */
