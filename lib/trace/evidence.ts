@@ -3,6 +3,7 @@
 import { diagnose } from "@/lib/causes/diagnose";
 import { seenIn } from "@/lib/diagnosis/live/bounded-reader";
 import { silentProblemsOf } from "@/lib/diagnosis/silent";
+import { fold } from "@/lib/incidents/fold";
 import { isNoise } from "@/lib/incidents/severity";
 import { statusOf } from "@/lib/incidents/status";
 import { textAt } from "@/lib/kube/fields";
@@ -61,10 +62,13 @@ async function eventsOn(
     .flatMap((event) => entryFromEvent(event) ?? []);
 }
 
-/** What the cluster proves comes first, then what the rules know, then the latest. */
+/** What the rules know comes first, then what the cluster proves, then a root before its symptoms, then the latest. */
 function bestFirst(records: IncidentRecord[]): IncidentRecord[] {
-  const weight = ({ cause, diagnosis }: IncidentRecord): number =>
-    2 * Number(cause !== "unknown") + Number(diagnosis?.verdict === "present");
+  const folding = fold(records);
+  const weight = (record: IncidentRecord): number =>
+    4 * Number(record.cause !== "unknown") +
+    2 * Number(record.diagnosis?.verdict === "present") +
+    Number(folding.rootOf(record) === undefined);
   return records.toSorted((a, b) => weight(b) - weight(a) || (b.lastSeen ?? 0) - (a.lastSeen ?? 0));
 }
 
