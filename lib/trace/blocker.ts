@@ -1,4 +1,5 @@
 import { pluralOf } from "@/lib/kube/kinds";
+import { templateOf } from "@/lib/kube/wording";
 import { bears, isReady, type Link, type Vertex } from "./graph";
 
 /** The way from an object down to the deepest thing that holds it up. With no links, that is the object itself. */
@@ -51,6 +52,11 @@ function blames({ readiness: { message = "" } }: Vertex, { ref }: Vertex): boole
   return [ref.name, ref.kind, pluralOf(ref.kind)].some((name) => words.includes(name.toLowerCase()));
 }
 
+/** A Deployment copies its ReplicaSet's error, and keeps the copy when a later attempt names another pod. */
+function copiesError({ readiness: { message = "" } }: Vertex, { readiness: { message: original } }: Vertex): boolean {
+  return !!original && (message.includes(original) || templateOf(message) === templateOf(original));
+}
+
 /** Its controller waited for its parts in vain, and does not say for which. A call that timed out names its address. */
 function timedOutWaiting({ readiness: { message = "" } }: Vertex): boolean {
   return WAIT_TIMEOUT.test(message) && !CALL.test(message);
@@ -64,14 +70,13 @@ function reaches({ edge, to }: Link, below: Blockage): boolean {
 
 /** Whether trouble below an object accounts for the object's own. */
 function explains(from: Vertex, link: Link, below: Blockage): boolean {
-  const [{ edge, to }, { hasOwnError, message, ownFix }] = [link, from.readiness];
+  const [{ edge, to }, { hasOwnError, ownFix }] = [link, from.readiness];
   if (ownFix || !reaches(link, below)) return false;
   // A claim that waits for this very pod to be placed is no reason that it has not been.
   if (below.intended && below.waitsOn === from) return false;
   // A part is absent because its maker has not got to make it.
   if (edge.bearing === "part" && to.readiness.state === "missing" && gravityOf(from) > 0) return false;
-  // A Deployment copies its ReplicaSet's error.
-  if (!hasOwnError || (to.readiness.message && message?.includes(to.readiness.message))) return true;
+  if (!hasOwnError || copiesError(from, to)) return true;
   if (blames(from, to) || (edge.bearing === "part" && timedOutWaiting(from))) return true;
   // What it is made of may be failing beside its own error, and its controller sees only the status of what it needs.
   const looksReady = isReady(to) && !to.readiness.isBare;

@@ -175,6 +175,22 @@ describe("the blocker", () => {
     expect(blocker.fixes[0].commands[0]).toMatch(/scale deployment.apps\/gate/);
   });
 
+  it.each(["kzxjn", "24567", "b7c9d"])(
+    "is the ReplicaSet, though its Deployment's error names pod %s",
+    async (suffix) => {
+      const [top, set] = deployment("web", [PODS.ready], {
+        status: { replicas: 0, updatedReplicas: 0, readyReplicas: 0 },
+      });
+      const refusalOf = (pod) => {
+        const error = `pods "web-7f7cd48f94-${pod}" is forbidden: exceeded quota: q, requested: pods=1, used: pods=0, limited: pods=0`;
+        return [condition("ReplicaFailure", "True", "FailedCreate", error)];
+      };
+      set.status = { observedGeneration: 1, conditions: refusalOf("mqwvt") };
+      top.status.conditions = refusalOf(suffix);
+      expect((await traceFirst([top, set])).path).toEqual(["Deployment web", "ReplicaSet web-1"]);
+    },
+  );
+
   it("is found through Flux's dependencies and sources", async () => {
     const source = object(
       "source.toolkit.fluxcd.io/v1",
