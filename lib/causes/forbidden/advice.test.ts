@@ -1,7 +1,9 @@
 import { expect, it } from "vitest";
 import { parseAllDocuments } from "yaml";
-import { failure, fixesOf, incidentOf } from "@/lib/diagnosis/fixtures/incidents";
-import { fixesFor } from "../diagnose";
+import { denial } from "@/e2e/support/log-lines";
+import { clusterOf } from "@/lib/diagnosis/fixtures/catalogue";
+import { FAILED_AT, failure, fixesOf, incidentOf } from "@/lib/diagnosis/fixtures/incidents";
+import { diagnose, fixesFor } from "../diagnose";
 
 const subject = "system:serviceaccount:ops:scaler";
 const base = incidentOf(
@@ -80,4 +82,24 @@ it("gives the author kubebuilder markers", () => {
     snippet:
       '// +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch\n// +kubebuilder:rbac:groups=batch,resources=jobs/status,verbs=update',
   });
+});
+
+it.each([
+  ["has gone", []],
+  ["is going", [{ name: "old", deletionTimestamp: "2026-03-02T08:00:00Z" }]],
+])("neither grants nor waits for a right in a namespace that %s", async (_, others) => {
+  const denials = ["old", "shop"].map((namespace) => failure(denial("create", "pods", namespace)));
+  const namespaces = [{ name: "shop" }, ...others].map((metadata) => ({
+    apiVersion: "v1",
+    kind: "Namespace",
+    metadata,
+  }));
+  const checkedWith = async (allowedIn) => {
+    const reviewAccess = async ({ namespace }) => ({ state: "found", value: { allowed: namespace === allowedIn } });
+    const record = incidentOf(...denials);
+    return { ...record, diagnosis: await diagnose(record, { ...clusterOf(namespaces), reviewAccess }, FAILED_AT + 1) };
+  };
+  const [{ manifest }] = fixesOf(await checkedWith("none"));
+  expect(parseAllDocuments(manifest).map((one) => one.toJS().metadata.namespace)).toEqual(["shop", "shop"]);
+  expect((await checkedWith("shop")).diagnosis.checks[0].result).toBe("ruled-out");
 });

@@ -17,7 +17,13 @@ import {
   typeOf,
   withGroup,
 } from "@/lib/diagnosis/rbac/permissions";
-import { discoverGroups, finalizersPermission, type Review, review } from "@/lib/diagnosis/rbac/review";
+import {
+  deletedNamespaces,
+  discoverGroups,
+  finalizersPermission,
+  type Review,
+  review,
+} from "@/lib/diagnosis/rbac/review";
 import { dictionary, fields, list, type Of, text } from "@/lib/diagnosis/shape";
 import { pluralOf } from "@/lib/kube/kinds";
 import type { Permission } from "@/lib/model/finding";
@@ -27,7 +33,7 @@ import { describeRef, qualifiedName } from "@/lib/model/ref";
 const permission = fields({ subject: text, verb: text, resource: text }, { group: text, namespace: text });
 const evidence = fields(
   { groups: dictionary(text), allowed: list(text) },
-  { inferred: permission, bindings: bindingEvidence },
+  { inferred: permission, bindings: bindingEvidence, deleted: list(text) },
 );
 
 function nameOf(subject: string): string {
@@ -42,6 +48,10 @@ function permissionsOf({ permissions, facts, chain, resources }: IncidentRecord)
   return namespace
     ? permissions.map((permission) => ({ ...permission, namespace: permission.namespace ?? namespace }))
     : [];
+}
+
+function outside(namespaces: string[] | undefined, permissions: Permission[]): Permission[] {
+  return permissions.filter(({ namespace }) => !namespace || !namespaces?.includes(namespace));
 }
 
 function summarise(grants: Grant[]): string {
@@ -186,7 +196,7 @@ function markers({ record, subjects }: Case, grants: Grant[]): Draft | false {
 
 function advise(found: Case<Of<typeof evidence>>): (Draft | false | undefined)[] {
   const { record, evidence: live } = found;
-  const permissions = live?.inferred ? [live.inferred] : permissionsOf(record);
+  const permissions = live?.inferred ? [live.inferred] : outside(live?.deleted, permissionsOf(record));
   const subject = permissions[0]?.subject;
   const resolved = permissions
     .filter((one) => one.subject === subject)
@@ -226,7 +236,8 @@ export const advisor = withEvidence(evidence, {
     const { record } = inquiry;
     const needsInference = record.facts.variant === "owner-reference" && record.permissions.length === 0;
     const inferred = needsInference ? await finalizersPermission(inquiry) : undefined;
-    const permissions = inferred ? [inferred] : permissionsOf(record);
+    const deleted = await deletedNamespaces(permissionsOf(record), inquiry);
+    const permissions = inferred ? [inferred] : outside(deleted, permissionsOf(record));
     const subject = permissions[0]?.subject;
     const groups = await discoverGroups(inquiry);
     const grants = permissions.flatMap((one) => withGroup(one, groups) ?? []);
@@ -249,6 +260,7 @@ export const advisor = withEvidence(evidence, {
       evidence: {
         groups,
         inferred,
+        deleted,
         allowed: outcome.allowed.map(grantKey),
         bindings: bindings?.check.result === "unknown" ? undefined : bindings?.evidence,
       },

@@ -3,7 +3,8 @@ import { groupOf } from "@/lib/model/cluster";
 import type { Permission } from "@/lib/model/finding";
 import { controllerPod } from "../advice/kubectl";
 import type { Inquiry } from "../advisor";
-import { found } from "../live/bounded-reader";
+import { found, isWhole } from "../live/bounded-reader";
+import { unique } from "../prose";
 import { type Grant, groupsOf } from "./permissions";
 
 const MAX_REVIEWS = 20;
@@ -45,6 +46,19 @@ export async function finalizersPermission({ record, cluster, lead }: Inquiry): 
     resource: `${type.plural}/finalizers`,
     namespace: lead.metadata.namespace,
   };
+}
+
+/**
+ * An incident remembers every namespace in which it was ever denied. One that has been deleted since can take no grant,
+ * and needs none. Where that is true of them all, the call may well be meant for a namespace that was never made.
+ */
+export async function deletedNamespaces(permissions: Permission[], { cluster }: Inquiry): Promise<string[]> {
+  const wanted = unique(permissions.map(({ namespace }) => namespace));
+  const namespaces = wanted.length > 1 ? found(await cluster.list({ group: "", kind: "Namespace" })) : undefined;
+  if (!namespaces || !isWhole(namespaces) || cluster.isDump) return [];
+  const living = new Set(namespaces.flatMap(({ metadata }) => (metadata.deletionTimestamp ? [] : metadata.name)));
+  const deleted = wanted.flatMap((name) => (name === undefined || living.has(name) ? [] : name));
+  return deleted.length < wanted.length ? deleted : [];
 }
 
 /** Asks the API server's own authorizer, with a SubjectAccessReview for each permission. */
