@@ -1,6 +1,7 @@
 import { cpus, loadavg } from "node:os";
 import { analyze, scale, startUp } from "./analyze";
 import { calm } from "./calm";
+import { checks } from "./checks";
 import { fleet } from "./fleet";
 import { follow } from "./follow";
 import { latency } from "./latency";
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   soak,
   large,
   trace,
+  checks,
   calm,
 };
 

@@ -7,8 +7,8 @@ import { type Figures, millisOf, spread } from "./measure";
 
 const APPLICATIONS = 50;
 const ROUNDS = 10;
-/** Longer than the collector reuses any answer. */
-const COLD_AFTER = 11_000;
+/** Each round has a new Retrace, since one keeps its answers. Its first lists are in after this. */
+const SETTLED_AFTER = 5000;
 
 type Node = { ref: object; children: Node[] };
 
@@ -32,13 +32,13 @@ export async function trace(): Promise<Figures> {
       object("v1", "Service", `${namespace}/${app}`, { metadata, spec: { selector: { app }, ports: [{ port: 80 }] } }),
     ]),
   );
-  const retrace = await startRetrace(["--kubeconfig", lab.kubeconfig, "--since", "1s"]);
   const [samples, requests] = [[] as number[], [] as number[]];
   const isRead = ({ verb, userAgent = "" }: { verb: string; userAgent?: string }): boolean =>
     verb !== "watch" && /retrace/i.test(userAgent);
   let objects = 0;
   for (let round = 0; round < ROUNDS; round += 1) {
-    await sleep(COLD_AFTER);
+    const retrace = await startRetrace(["--kubeconfig", lab.kubeconfig, "--since", "1s"]);
+    await sleep(SETTLED_AFTER);
     const before = (await lab.auditLog()).length;
     const read = async (): Promise<void> => {
       const answer = await retrace.get(`/api/v1/trace?resource=release/${namespace}/shop`);
@@ -46,7 +46,8 @@ export async function trace(): Promise<Figures> {
     };
     samples.push(await millisOf(read));
     requests.push((await lab.auditLog()).slice(before).filter(isRead).length);
+    await retrace.stop();
   }
-  await Promise.all([retrace.stop(), clear()]);
+  await clear();
   return { objects, time: spread(samples), "requests meanwhile, the collector's own among them": requests.join(" ") };
 }
