@@ -147,6 +147,13 @@ describe("the blocker", () => {
     expect(JSON.stringify([verdict, blocker])).not.toContain("hunter2secret");
   });
 
+  it("quotes one sentence of a web page in a status", async () => {
+    const page = "<html>\n<head><title>502 Bad Gateway</title></head>\n<body><hr>proxy</body>\n</html>";
+    const status = { conditions: [condition("Ready", "False", "UpdateFailed", `the registry said: ${page}`)] };
+    const { verdict } = await traceFirst([object("example.com/v1", "Mirror", "images", { status })]);
+    expect(verdict).toMatch(/: “the registry said: 502 Bad Gateway”\.$/);
+  });
+
   it("is the new pod of a rollout, though the old one keeps the Deployment available", async () => {
     const objects = deployment("web", [PODS.crashing], { status: { replicas: 2, readyReplicas: 1 } });
     expect((await traceFirst(objects)).path.at(-1)).toBe("Pod web-1-0");

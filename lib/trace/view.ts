@@ -4,6 +4,7 @@ import { describeRef } from "@/lib/model/ref";
 import { toRfc3339 } from "@/lib/model/time";
 import type { TraceNode } from "@/lib/model/views";
 import { redact } from "@/lib/parsing/redact";
+import { withoutPage } from "@/lib/rules/text/unwrap";
 import { type Blockage, type Blockers, cycleOf, hidesItsCause } from "./blocker";
 import type { Link, Vertex } from "./graph";
 
@@ -11,7 +12,7 @@ const LONGEST_MESSAGE = 600;
 const MOST_NOTES = 4;
 
 function messageOf({ readiness: { message } }: Vertex): string | undefined {
-  const text = message && redact(message);
+  const text = message && withoutPage(redact(message));
   return text && text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}…` : text;
 }
 

@@ -69,7 +69,7 @@ function closingBrace(text: string, from: number): number {
 }
 
 /** Replaces an HTML error page by one sentence: the one that names the URL, else the page's title. */
-function withoutPage(text: string): string {
+export function withoutPage(text: string): string {
   const start = text.search(PAGE_START);
   if (start < 0) return text;
   const page = text.slice(start);
