@@ -13,8 +13,9 @@ const JOURNALS_PART = 0.25;
 const MERGED = "These imports were merged to keep the store within --max-size, so they can only be removed together.";
 
 /** A journal with holes would give wrong counts, so journals are not thinned: all go at once, and their imports become one. */
-export async function boundJournals(database: Database, maxBytes: number): Promise<void> {
-  if ((await database.usedBytes()) <= maxBytes) return;
+export async function boundJournals(database: Database, maxBytes: number, only?: string[]): Promise<void> {
+  if (only && !only.includes(FILES_SCOPE.key)) return;
+  if ((await database.usedBytes(only)) <= maxBytes) return;
   if ((await journalBytes(database.sql)) <= maxBytes * JOURNALS_PART) return;
   const claim = await database.claim(FILES_SCOPE.key);
   if (!claim) return;

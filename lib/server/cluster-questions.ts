@@ -1,7 +1,8 @@
 import type { Tracer } from "@/lib/model/tracing";
 import type { LiveView } from "@/lib/pipeline/live-view";
 import type { AttemptLog } from "@/lib/reconciles/attempt-log";
-import type { DatabaseLocation } from "@/lib/storage/open";
+import { Relay } from "@/lib/storage/relay";
+import type { Database } from "@/lib/storage/schema";
 
 /** What only a cluster's collector can answer, from its memory or over its connection. */
 export type ClusterQuestions = Pick<LiveView, "readLogs" | "readEvents"> & {
@@ -32,19 +33,13 @@ export function questionsOf(live: LiveView, tracer: Tracer = NO_CLUSTER): Cluste
 }
 
 /** Puts a question to whichever process collects its cluster: this one, or another on the same database. */
-export async function shareClusters(
-  location: DatabaseLocation,
-  collected: ReadonlyMap<string, ClusterQuestions>,
-  stop: AbortSignal,
-): Promise<AskCluster> {
+export function shareClusters({ channels }: Database, collected: ReadonlyMap<string, ClusterQuestions>): AskCluster {
   // JSON turns an absent argument into null.
   const answerHere = async ({ scope, method, args }: Question): Promise<unknown> =>
     (collected.get(scope)?.[method] as ((...given: unknown[]) => unknown) | undefined)?.(
       ...args.map((one) => one ?? undefined),
     );
-  const relay =
-    "url" in location ? new (await import("@/lib/storage/relay")).Relay(location.url, answerHere) : undefined;
-  void relay?.run(stop);
+  const relay = channels && new Relay(channels, answerHere);
   const ask = (question: Question): Promise<unknown> | undefined =>
     collected.has(question.scope) ? answerHere(question) : relay?.ask(question);
   return (async (scope, method, ...args) => ask({ scope, method, args })) as AskCluster;

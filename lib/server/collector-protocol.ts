@@ -8,7 +8,8 @@ import type { DatabaseLocation } from "@/lib/storage/open";
 import type { ServerConfig } from "./config";
 import type { SentError } from "./thread-errors";
 
-export interface CollectorSetup extends Pick<ServerConfig, "clusters" | "command" | "retention" | "teamRules"> {
+export interface CollectorSetup
+  extends Pick<ServerConfig, "clusters" | "command" | "collectOnly" | "retention" | "teamRules"> {
   location: DatabaseLocation;
 }
 

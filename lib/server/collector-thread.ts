@@ -22,14 +22,14 @@ import type { ClusterConfig } from "./config";
 import { PACKAGE_ROOT } from "./package-root";
 import { sendError } from "./thread-errors";
 
-const { location, clusters, command, retention, teamRules } = workerData as CollectorSetup;
+const { location, clusters, command, collectOnly, retention, teamRules } = workerData as CollectorSetup;
 const database = await openDatabase(location);
 const stopping = new AbortController();
 setMaxListeners(0, stopping.signal);
 const classifier = createClassifier(teamRules);
 const collecting = new Set<string>();
 const collected = new Map<string, ClusterQuestions>();
-const askCluster = await shareClusters(location, collected, stopping.signal);
+const askCluster = shareClusters(database, collected);
 
 function post(message: CollectorMessage): void {
   parentPort?.postMessage(message);
@@ -109,7 +109,12 @@ async function collectWithCommand(command: CommandCollector): Promise<void> {
 
 const running = Promise.all([
   commandCollector ? collectWithCommand(commandCollector) : clusters && collectAll(clusters),
-  keepBounded(database, retention, { collecting, onProblem: reporting("retention") }, stopping.signal),
+  keepBounded(
+    database,
+    retention,
+    { collecting, collected, collectOnly, onProblem: reporting("retention") },
+    stopping.signal,
+  ),
 ]);
 
 const calls: CollectorCalls = {

@@ -66,16 +66,31 @@ async function assemble(
   { print, prepare }: StartOptions,
   onStop: (cleanup: () => unknown) => void,
 ): Promise<Omit<RunningServer, "stop">> {
-  const { host, dataDir, databaseUrl, clusters, retention, teamRules } = config;
+  const { host, dataDir, databaseUrl, clusters, collectOnly, retention, teamRules } = config;
   const listener = await listen(config);
   onStop(listener.close);
 
   const location: DatabaseLocation = databaseUrl ? { url: databaseUrl } : { file: databaseFileIn(dataDir) };
   if (!databaseUrl) onStop(lockDataDir(dataDir));
+  const url = `http://${host.includes(":") ? `[${host}]` : host}:${listener.port}`;
+  const problems = new Problems(print);
+  const startCollector = (onCommit: () => void): Collector => {
+    const setup = { location, clusters, command: config.command, collectOnly, retention, teamRules };
+    const collector = new Collector(setup, { problems, onCommit, onNotice: print });
+    onStop(() => collector.stop());
+    return collector;
+  };
+
   const database = await openAndMigrate(location);
+  if (collectOnly && !config.notify) {
+    // Nothing here reads incidents, so the collector's thread holds the only connection, and only its own clusters.
+    await database.close();
+    startCollector(() => {});
+    listener.serve(createHealthApi());
+    return { url };
+  }
   onStop(database.close);
 
-  const problems = new Problems(print);
   const index = new IncidentIndex(database.sql);
   const explain = (error: unknown): string => explainStorageError(database.label, error);
   const refresh = (): void =>
@@ -85,21 +100,16 @@ async function assemble(
     );
   await index.refresh().catch((error) => Promise.reject(new UserError(explain(error))));
 
-  const url = `http://${host.includes(":") ? `[${host}]` : host}:${listener.port}`;
   const incidents = storedIncidents(database.sql, index, config.publicUrl ?? url);
   const notifier = config.notify && (await startNotifier(config.notify, { database, incidents, log: print }));
   onStop(() => notifier?.stop());
 
-  const collector = new Collector(
-    { location, clusters, command: config.command, retention, teamRules },
-    { problems, onCommit: refresh, onNotice: print },
-  );
-  onStop(() => collector.stop());
+  const collector = startCollector(refresh);
   const command = config.command && new CommandService(config.command, database.sql, index, collector);
 
   const poll = setInterval(refresh, POLL_INTERVAL);
   onStop(() => clearInterval(poll));
-  if (config.collectOnly) {
+  if (collectOnly) {
     listener.serve(createHealthApi());
     return { url };
   }

@@ -115,6 +115,6 @@ export async function removeStrayCursors(transaction: Sql, scope: string): Promi
     .deleteFrom("cursors")
     .where("scope", "=", scope)
     .where("incident_id", "is not", null)
-    .where("incident_id", "not in", transaction.selectFrom("incidents").select("id"))
+    .where("incident_id", "not in", transaction.selectFrom("incidents").select("id").where("scope", "=", scope))
     .execute();
 }

@@ -5,6 +5,7 @@ import { notifications } from "./migrations/0002-notifications";
 import { sessions } from "./migrations/0003-sessions";
 import { redaction } from "./migrations/0004-redaction";
 import { imports } from "./migrations/0005-imports";
+import { scopeIndexes } from "./migrations/0006-scope-indexes";
 import type { Database } from "./schema";
 
 /** A released migration is never edited: stored data must open whole in every later release. */
@@ -15,6 +16,7 @@ function migrationsFor(engine: Database["engine"]): Record<string, Migration> {
     "0003-sessions": sessions,
     "0004-redaction": redaction(engine),
     "0005-imports": imports,
+    "0006-scope-indexes": scopeIndexes(engine),
   };
 }
 

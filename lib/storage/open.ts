@@ -6,10 +6,10 @@ import { scrubIfRequested } from "./scrub";
 /** Plain data, so that it can be handed to a thread. */
 export type DatabaseLocation = { file: string } | { url: string };
 
-/** Opens a database that `openAndMigrate` has already prepared. */
-export async function openDatabase(location: DatabaseLocation): Promise<Database> {
+/** Opens a database that `openAndMigrate` has already prepared, on one connection unless it is `pooled`. */
+export async function openDatabase(location: DatabaseLocation, { pooled = false } = {}): Promise<Database> {
   return "url" in location
-    ? (await import("./postgres")).openPostgres(location.url)
+    ? (await import("./postgres")).openPostgres(location.url, pooled)
     : (await import("./sqlite")).openSqlite(location.file);
 }
 
@@ -17,7 +17,7 @@ export async function openDatabase(location: DatabaseLocation): Promise<Database
 export async function openAndMigrate(location: DatabaseLocation): Promise<Database> {
   let database: Database | undefined;
   try {
-    database = await openDatabase(location);
+    database = await openDatabase(location, { pooled: true });
     if ("url" in location) await (await import("./postgres")).requireOwnSessions(location.url);
     await migrate(database);
     await scrubIfRequested(database);

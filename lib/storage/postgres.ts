@@ -1,14 +1,13 @@
 import { Kysely, PostgresDialect, sql } from "kysely";
-import pLimit from "p-limit";
 import pg from "pg";
 import { UserError } from "@/lib/model/errors";
 import { SECOND } from "@/lib/model/time";
-import type { Claim, Database, Sql, Tables } from "./schema";
+import { ignore, Session, SILENCE_LIMIT } from "./postgres-session";
+import { inScopes } from "./rows";
+import type { Database, Sql, Tables } from "./schema";
 
-/** The server ends a claim's session, and so frees its lock, after this much silence: a dead machine sends no FIN. */
-const CLAIM_TIMEOUT = 8 * SECOND;
-const CLAIM_HEARTBEAT = 2 * SECOND;
-/** A failure's row and its two index entries, beyond its body. */
+const POOL_SIZE = 8;
+/** A failure's row and its index entries, beyond its body. */
 const ROW_OVERHEAD_BYTES = 250;
 
 function describe(url: string): string {
@@ -19,7 +18,7 @@ function describe(url: string): string {
   return `The PostgreSQL database ${parsed.host}${parsed.pathname}`;
 }
 
-export function configFor(url: string): pg.PoolConfig {
+function configFor(url: string): pg.PoolConfig {
   const types = new pg.TypeOverrides();
   // Times and counts stay far below 2^53.
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -35,7 +34,7 @@ export function configFor(url: string): pg.PoolConfig {
 
 /** By a statement, since PgBouncer refuses a connection that brings the setting with it. */
 async function limitTransactions(client: pg.ClientBase): Promise<void> {
-  await client.query(`set idle_in_transaction_session_timeout = ${CLAIM_TIMEOUT}`);
+  await client.query(`set idle_in_transaction_session_timeout = ${SILENCE_LIMIT}`);
 }
 
 /**
@@ -64,73 +63,34 @@ export async function requireOwnSessions(url: string): Promise<void> {
     );
 }
 
-/** A broken connection fails the next query that uses it, which is where it is reported. */
-function ignore(): void {}
-
-export function openPostgres(url: string): Database {
-  const label = describe(url);
-  const pool = new pg.Pool({ ...configFor(url), max: 8, onConnect: limitTransactions });
+function openPool(url: string): Sql {
+  const pool = new pg.Pool({ ...configFor(url), max: POOL_SIZE, onConnect: limitTransactions });
   pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
-  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+}
+
+/** It holds one connection. With `pooled`, queries run side by side on others, as those of requests should. */
+export function openPostgres(url: string, pooled: boolean): Database {
+  const label = describe(url);
+  const session = new Session(configFor(url));
+  const db = pooled ? openPool(url) : session.sql;
   return {
     sql: db,
     engine: "postgres",
     label,
-    claim: (scopeKey) => claim(url, scopeKey),
-    usedBytes: () => usedBytes(db),
+    channels: session,
+    claim: (scopeKey) => session.claim(scopeKey),
+    usedBytes: (only) => usedBytes(db, only),
     // Autovacuum makes the space reusable.
     shrink: async () => {},
     checkpoint: async () => {},
     bulkWrite: (write) => write(),
-    close: () => db.destroy(),
+    close: () => db.destroy().finally(() => session.close()),
   };
-}
-
-/** Writes go through the very session that holds the advisory lock, so none can land after the lock is lost. */
-async function claim(url: string, scopeKey: string): Promise<Claim | null> {
-  const client = new pg.Client(configFor(url)).on("error", ignore);
-  const end = (): Promise<void> => client.end().catch(ignore);
-  try {
-    await client.connect();
-    await limitTransactions(client);
-    const { rows } = await client.query<{ locked: boolean }>(
-      "select pg_try_advisory_lock(hashtextextended(current_schema() || '/' || $1, 0)) as locked, set_config('idle_session_timeout', $2, false)",
-      [scopeKey, String(CLAIM_TIMEOUT)],
-    );
-    if (!rows[0]?.locked) return await end().then(() => null);
-  } catch (error) {
-    await end();
-    throw error;
-  }
-
-  const db = onSession(client);
-  const heartbeat = setInterval(() => void sql`select 1`.execute(db).catch(ignore), CLAIM_HEARTBEAT).unref();
-  return {
-    sql: db,
-    async release() {
-      clearInterval(heartbeat);
-      await end();
-    },
-  };
-}
-
-/** Runs every query on one session, in turn. */
-export function onSession(client: pg.Client): Sql {
-  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: soleConnection(client) }) });
-}
-
-/** A pool that lends one connection to one borrower at a time, and never replaces it. */
-function soleConnection(client: pg.Client): pg.Pool {
-  const inTurn = pLimit(1);
-  const connect = (): Promise<unknown> =>
-    new Promise(
-      (lend) => void inTurn(() => new Promise((release) => lend({ query: client.query.bind(client), release }))),
-    );
-  return { connect, end: async () => {} } as unknown as pg.Pool;
 }
 
 /** Counts live rows, since a table's files do not shrink when rows are deleted. */
-async function usedBytes(db: Sql): Promise<number> {
+async function usedBytes(db: Sql, only?: string[]): Promise<number> {
   const tables = [
     "failures",
     "incidents",
@@ -143,7 +103,7 @@ async function usedBytes(db: Sql): Promise<number> {
   ];
   const sizes = tables.map(
     (table) =>
-      sql`(select coalesce(sum(pg_column_size(body) + ${sql.lit(ROW_OVERHEAD_BYTES)}), 0) from ${sql.table(table)})`,
+      sql`(select coalesce(sum(pg_column_size(body) + ${sql.lit(ROW_OVERHEAD_BYTES)}), 0) from ${sql.table(table)} where ${inScopes(only)})`,
   );
   const { rows } = await sql<{ bytes: number }>`select ${sql.join(sizes, sql` + `)} as bytes`.execute(db);
   return rows[0]?.bytes ?? 0;

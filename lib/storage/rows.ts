@@ -1,4 +1,4 @@
-import { type Insertable, sql } from "kysely";
+import { type Expression, type Insertable, type SqlBool, sql } from "kysely";
 import type { Sql, Tables } from "./schema";
 
 const ROWS_PER_STATEMENT = 64;
@@ -32,6 +32,11 @@ export async function putRows<Table extends keyof Tables>(
       )
       .execute();
   }
+}
+
+/** Holds for the rows of these scopes, or without a list for all. */
+export function inScopes(only: string[] | undefined): Expression<SqlBool> {
+  return only?.length ? sql`scope in (${sql.join(only)})` : sql.lit(!only);
 }
 
 /** JSON escapes NUL, which PostgreSQL refuses and libsql cuts at, so a body holds any text. */

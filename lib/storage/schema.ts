@@ -70,9 +70,12 @@ export interface Database {
   readonly engine: "sqlite" | "postgres";
   /** For messages; never holds a password. */
   readonly label: string;
+  /** Present where processes share the database. */
+  readonly channels?: Channels;
   /** The connection through which the caller alone writes a scope, or null while another has it. */
   claim(scopeKey: string): Promise<Claim | null>;
-  usedBytes(): Promise<number>;
+  /** Only a shared database tells scopes apart. */
+  usedBytes(only?: string[]): Promise<number>;
   /** Gives the space of deleted rows back to the file system. */
   shrink(): Promise<void>;
   /** Moves SQLite's write-ahead log into the database file. `passive` keeps the log's space for later writes. */
@@ -80,6 +83,12 @@ export interface Database {
   /** Runs a transaction that may be too large for the disk, and then leaves the disk as free as it was. */
   bulkWrite(write: () => Promise<void>): Promise<void>;
   close(): Promise<void>;
+}
+
+/** Messages between processes, which are not stored. One that is sent during an outage is lost. */
+export interface Channels {
+  listen(channel: string, listener: (payload: string) => void): void;
+  notify(channel: string, payloads: string[]): Promise<void>;
 }
 
 export interface Claim {
