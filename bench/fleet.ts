@@ -1,98 +1,131 @@
-import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
-import { type AddressInfo, connect, createServer } from "node:net";
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parse, stringify } from "yaml";
-import { lab } from "../e2e/support/lab";
+import { sql } from "kysely";
+import { collectLog } from "../e2e/support/fleet";
+import { startPgBouncer } from "../e2e/support/pgbouncer";
 import { findPostgres, startPostgres } from "../e2e/support/postgres";
-import { startRetrace } from "../e2e/support/retrace";
-import { followStage, missingSettings, openStage } from "./cluster";
-import { cpuOf, type Figures, failuresIn, memoryOf, millisOf, spread, until } from "./measure";
+import { findProgram } from "../e2e/support/programs";
+import { type Retrace, startRetrace } from "../e2e/support/retrace";
+import { commitBatch } from "../lib/storage/commit";
+import { openAndMigrate, openDatabase } from "../lib/storage/open";
+import { clusterHistory, failureLine, INCIDENTS_PER_CLUSTER, KINDS } from "./fleet-incidents";
+import { cpuOf, type Figures, memoryOf, millisOf, spread, until } from "./measure";
+import { type Review, startReviewers } from "./reviewers";
 
-const CLUSTERS = 20;
-const STREAMS = 100;
-const SAMPLES = 30;
+const CLUSTERS = Number(process.env.FLEET_CLUSTERS ?? 50);
+const SAMPLES = 40;
+/** As often as a collector commits when nothing is urgent. */
+const PACE = 3000;
+/** What the first page asks for. */
+const FILTER = "muted=false&severity=critical,warning";
 
-/** Forwards a loopback port to the lab. An account that may not read kube-system takes each address for a cluster. */
-async function anotherAddress(): Promise<string> {
-  const server = createServer((client) => {
-    const upstream = connect(lab.port, "127.0.0.1");
-    for (const socket of [client, upstream])
-      socket.on("error", () => {}).on("close", () => [client.destroy(), upstream.destroy()]);
-    client.pipe(upstream).pipe(client);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
+const VIEWERS: Record<string, (action: Review["resourceAttributes"]) => boolean> = {
+  "cluster-admin": () => true,
+  "viewer of all namespaces": ({ resource }) => resource !== "*",
+  "tenant of 4 namespaces in 40": ({ namespace = "" }) => /^team-[0-3]$/.test(namespace),
+};
+
+async function getAs(viewer: string, { url }: Retrace, path: string) {
+  const response = await fetch(`${url}/api/v1${path}`, { headers: { "x-forwarded-user": viewer } });
+  if (!response.ok) throw new Error(`GET ${path}: ${response.status} ${await response.text()}`);
+  return response.json();
 }
 
-async function fleetFlags(namespace: string): Promise<string[]> {
-  await lab.kubectl([
-    "-n",
-    namespace,
-    "create",
-    "rolebinding",
-    "view",
-    "--clusterrole=view",
-    `--serviceaccount=${namespace}:default`,
-  ]);
-  const path = await lab.kubeconfigFor(`${namespace}/default`);
-  const config = parse(readFileSync(path, "utf8"));
-  const servers = await Promise.all(Array.from({ length: CLUSTERS }, anotherAddress));
-  const clusters = servers.map((server, index) => ({
-    name: `c${index}`,
-    cluster: { ...config.clusters[0].cluster, server },
-  }));
-  const contexts = clusters.map(({ name }) => ({ name, context: { cluster: name, user: "default" } }));
-  writeFileSync(path, stringify({ ...config, clusters, contexts, "current-context": "c0" }));
-  return ["--kubeconfig", path, "-n", namespace, ...contexts.flatMap(({ name }) => ["--context", name])];
-}
-
-/** Calls back with each changed incident's id. */
-async function listen(url: string, onIncident: (id: string) => void): Promise<void> {
-  const { body } = await fetch(`${url}/api/v1/stream`);
-  const reading = async (): Promise<void> => {
-    for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
-      for (const [id] of text.matchAll(/\b[0-9a-f]{16}\b/g)) onIncident(id);
-    }
-  };
-  reading().catch(() => {});
-}
-
-/** One collector writes 20 clusters to PostgreSQL, and a second process serves 100 streams from it. */
-export async function fleet(): Promise<Figures> {
-  const stage = await openStage("fleet");
-  const print = await stage.runPrinter("operator");
-  const postgres = await startPostgres(findPostgres().path as string);
-  const database = ["--database-url", await postgres.createDatabase()];
-  const collector = await followStage(stage, CLUSTERS, [...(await fleetFlags(stage.namespace)), ...database]);
-  const web = await startRetrace(["--no-collect", ...database]);
-
-  const seen = Array.from({ length: STREAMS }, () => new Set<string>());
-  await Promise.all(seen.map((ids) => listen(web.url, (id) => ids.add(id))));
-  const before = { at: performance.now(), collector: cpuOf(collector), web: cpuOf(web) };
-  const samples = { streams: [] as number[], list: [] as number[] };
-  for (let sample = 1; sample <= SAMPLES; sample += 1) {
-    const writtenAt = performance.now();
-    print(missingSettings(stage.namespace, `settings-${sample}`));
-    while (seen.some((ids) => ids.size < sample * CLUSTERS) && performance.now() - writtenAt < 30_000) await sleep(10);
-    samples.streams.push(performance.now() - writtenAt);
-    samples.list.push(await millisOf(() => web.get("/api/v1/incidents")));
-    await sleep(1000);
+/** Asks as an open tab does, by turns of each replica. */
+async function browse(viewer: string, replicas: Retrace[]): Promise<Figures> {
+  const overview = `/overview?${FILTER}`;
+  const first: number[] = [];
+  for (const replica of replicas) first.push(await millisOf(() => getAs(viewer, replica, overview)));
+  const { total } = await getAs(viewer, replicas[0] as Retrace, "/overview");
+  const samples = { overview: [] as number[], list: [] as number[], incident: [] as number[] };
+  for (let sample = 0; sample < SAMPLES; sample += 1) {
+    const get = (path: string) => getAs(viewer, replicas[sample % replicas.length] as Retrace, path);
+    let ids: { id: string }[] = [];
+    await sleep(300);
+    samples.overview.push(await millisOf(() => get(overview)));
+    samples.list.push(await millisOf(async () => (ids = (await get(`/incidents?limit=50&${FILTER}`)).incidents)));
+    samples.incident.push(await millisOf(() => get(`/incidents/${ids[sample % ids.length]?.id}`)));
   }
-  await until(
-    "every cluster's failures",
-    async () => (await failuresIn(web, "controller=widget")) >= SAMPLES * CLUSTERS,
-  );
-
-  const share = (cpu: number): string => `${Math.round((100_000 * cpu) / (performance.now() - before.at))}% of a core`;
-  const figures = {
-    "line written to 20 incidents on all 100 streams": spread(samples.streams),
-    list: spread(samples.list),
-    stored: `${await failuresIn(web, "controller=widget")} of ${SAMPLES * CLUSTERS} failures`,
-    collector: `${share(cpuOf(collector) - before.collector)}, ${memoryOf(collector)} MiB`,
-    "web replica": `${share(cpuOf(web) - before.web)}, ${memoryOf(web)} MiB`,
+  return {
+    [viewer]: `sees ${total} incidents; the first overview takes ${Math.round(Math.max(...first))} ms`,
+    ...Object.fromEntries(Object.entries(samples).map(([name, times]) => [`  ${viewer}: ${name}`, spread(times)])),
   };
-  await Promise.all([collector.stop(), web.stop(), stage.clear()]);
+}
+
+/**
+ * 50 collectors and two web replicas on a default PostgreSQL behind PgBouncer. The collectors are identities in this
+ * process, each with its own connection, and each changes one of its 1,000 incidents with every commit.
+ */
+export async function fleet(): Promise<Figures> {
+  const postgres = await startPostgres(findPostgres().path as string);
+  const direct = await postgres.createDatabase();
+  const settings = ["pool_mode=session", "default_pool_size=80", "server_login_retry=0"];
+  const pooler = await startPgBouncer(findProgram("pgbouncer").path as string, direct, settings);
+  const admin = await openAndMigrate({ url: direct });
+  const clusters = Array.from({ length: CLUSTERS }, (_, n) => ({
+    scope: { key: `c${n}`, name: `c${n}`, type: "cluster" as const },
+    log: [] as string[],
+    pace: PACE,
+    stored: -1,
+  }));
+  const historyOf = clusterHistory();
+  for (const { scope } of clusters) await commitBatch(admin.sql, scope, historyOf(scope), Date.now());
+  await sql`analyze`.execute(admin.sql);
+
+  const keys = clusters.map(({ scope }) => scope.key);
+  const reviewers = await startReviewers(
+    keys,
+    KINDS,
+    ({ user, resourceAttributes }) => VIEWERS[user]?.(resourceAttributes) ?? false,
+  );
+  const flags = ["--no-collect", "--database-url", pooler.url, "--trusted-proxy", "127.0.0.1", ...reviewers];
+  const replicas = await Promise.all([startRetrace(flags), startRetrace(flags)]);
+  const countFailures = async (): Promise<number> =>
+    (await getAs("cluster-admin", replicas[0], "/overview")).countInRange;
+
+  const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
+  let isWriting = true;
+  const running: Promise<void>[] = [];
+  for (const cluster of clusters) {
+    const database = await openDatabase({ url: pooler.url });
+    const onCommit = (lines: number): void => {
+      const { log } = cluster;
+      cluster.stored = lines;
+      if (isWriting) log.push(failureLine((7 * log.length) % INCIDENTS_PER_CLUSTER, 100 + log.length, Date.now()));
+    };
+    running.push(collectLog(database, cluster, onCommit, stop.signal).then(database.close));
+    await sleep(PACE / CLUSTERS);
+  }
+  await until("the collectors", async () => clusters.every(({ stored }) => stored >= 0));
+
+  const figures: Figures = {};
+  const before = { at: performance.now(), cpu: cpuOf(replicas[0]) };
+  for (const viewer of Object.keys(VIEWERS)) Object.assign(figures, await browse(viewer, replicas));
+  const share = Math.round((100_000 * (cpuOf(replicas[0]) - before.cpu)) / (performance.now() - before.at));
+  figures["a web replica"] = `${share}% of a core, ${memoryOf(replicas[0])} MiB`;
+  const { rows } = await sql<{ pid: number }>`select pid from pg_stat_activity
+    where datname = current_database() and backend_type = 'client backend' and pid != pg_backend_pid()`.execute(
+    admin.sql,
+  );
+  figures.connections = `${rows.length} of PostgreSQL's 100`;
+
+  // PostgreSQL answers the death of one of its processes by ending all, and recovering from its log.
+  process.kill(rows[0]?.pid as number, "SIGKILL");
+  await sleep(PACE);
+  isWriting = false;
+  await until("the last commits", async () => clusters.every(({ log, stored }) => stored === log.length));
+  await sleep(PACE);
+  const written = clusters.reduce(
+    (total, { scope, log }) =>
+      total + log.length + historyOf(scope).incidents.reduce((sum, { record }) => sum + record.count, 0),
+    0,
+  );
+  figures["counted, after a crash of the database"] = `${await countFailures()} of ${written} failures`;
+
+  stop.abort();
+  await Promise.all([...running, admin.close(), ...replicas.map((replica) => replica.stop())]);
+  await pooler.stop();
   await postgres.stop();
   return figures;
 }

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { createClassifier } from "@/lib/causes/classifier";
 import { parseLine } from "@/lib/parsing/parse-line";
-import { foldingOf, visibleRecords } from "@/lib/queries/viewer-store";
+import { visibleIncidents } from "@/lib/queries/viewer-store";
 import { createAccess } from "./access";
 import { Reviewer } from "./reviewer";
 
@@ -128,11 +128,34 @@ describe("narrow", () => {
     });
     const rootsFor = async (allows) => {
       const access = (await setUp(allows)).visit();
-      const visible = await visibleRecords({ index: { records: [root, symptom] }, access });
-      return visible.map((record) => [record.id, foldingOf(visible).rootOf(record)?.id]);
+      const index = { byScope: new Map([["east", [root, symptom]]]), mutes: new Map() };
+      return (await visibleIncidents({ index, access, now: 9000 })).map(({ record, root }) => [record.id, root?.id]);
     };
     expect(await rootsFor(() => true)).toContainEqual(["symptom", "root"]);
     expect(await rootsFor(({ namespace }) => namespace === "shop")).toEqual([["symptom", undefined]]);
+  });
+
+  it("narrows a whole scope as it does each incident, whatever changes between two requests", async () => {
+    const { cluster, visit } = await setUp();
+    let records = [["shop"], ["bank"], ["shop", "bank"]].map((namespaces, id) =>
+      incident(
+        namespaces.map((namespace, key) => resource(key, namespace)),
+        { id },
+      ),
+    );
+    const visibleIds = async () => {
+      const visible = await visit().narrowAll("east", records);
+      expect(visible).toEqual((await Promise.all(records.map(visit().narrow))).filter(Boolean));
+      return visible.map(({ id }) => id);
+    };
+    expect(await visibleIds()).toEqual([0, 2]);
+    records = records.with(1, incident([resource(0, "bank"), resource(1, "shop")], { id: 1 }));
+    expect(await visibleIds()).toEqual([0, 1, 2]);
+    cluster.allows = ({ namespace }) => namespace === "bank";
+    await vi.advanceTimersByTimeAsync(31_000);
+    expect(await visibleIds()).toEqual([1, 2]);
+    const namesake = (await setUp(() => false)).visit();
+    expect(await namesake.narrowAll("east", records)).toEqual([]);
   });
 
   it("keeps only the denials that a visible resource ran into, wherever the others were", async () => {

@@ -5,6 +5,7 @@ import { SECOND } from "@/lib/model/time";
 import type { SignInConfig } from "./config";
 import type { Identity } from "./identity";
 import { narrow } from "./narrow";
+import { narrowScope } from "./narrow-scope";
 import type { Reviewer } from "./reviewer";
 import { ALL_RIGHTS, NO_RIGHTS, type Rights, rightsIn } from "./rights";
 
@@ -66,6 +67,7 @@ export function createAccess(
     isAdmin: isAdmin(identity, realm),
     knowsOf: (scope) => knowsOf(identity, realm, scope),
     narrow: async (record) => narrow(record, await rightsFor(record.scope)),
+    narrowAll: async (scope, records) => narrowScope(`${scope} ${identity.name}`, records, await rightsFor(scope)),
     canRead: async (scope, ref) => (await rightsFor(scope)).read(classOf(ref)),
     canReadLogs: async (scope, { namespace }) => (await rightsFor(scope)).readLogs(namespace),
   };

@@ -106,12 +106,18 @@ export class Folding {
     return this.lastWords.get(id);
   }
 
+  /** The same links and last words, for later states of the same incidents. */
+  carriedTo(records: readonly IncidentRecord[]): Folding {
+    if (this.links.size === 0) return this;
+    return this.among(new Map(records.map((record) => [record.id, record])), this.lastWords);
+  }
+
   /** The same links among copies, such as masked ones, whose own text would not give them. */
-  among(copies: ReadonlyMap<string, IncidentRecord>): Folding {
+  among(copies: ReadonlyMap<string, IncidentRecord>, lastWords?: ReadonlyMap<string, string>): Folding {
     const links = [...this.links.values()].flatMap((link) => {
       const [symptom, cause] = [copies.get(link.symptom.id), copies.get(link.cause.id)];
       return symptom && cause ? [{ ...link, symptom, cause }] : [];
     });
-    return new Folding(links);
+    return new Folding(links, lastWords);
   }
 }

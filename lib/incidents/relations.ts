@@ -9,9 +9,9 @@ export interface Relation extends Pick<RelatedIncident, "relation" | "reason"> {
   record: IncidentRecord;
 }
 
-const MAX_RELATIONS = 20;
+export const MAX_RELATIONS = 20;
 
-function affectedBy({ resources }: IncidentRecord): Ref[] {
+export function affectedBy({ resources }: IncidentRecord): Ref[] {
   return resources.flatMap(({ ref, owner }) => (owner ? [owner, ref] : [ref]));
 }
 
@@ -23,6 +23,8 @@ export class Relations {
   constructor(
     records: readonly IncidentRecord[],
     readonly folding: Folding = fold(records),
+    /** The foldings of the scopes that `folding` does not cover. */
+    private readonly elsewhere: ReadonlyMap<string, Folding> = new Map(),
   ) {
     const incidents = records.filter((record) => !isNoise(record));
     this.byFingerprint = groupBy(incidents, ({ fingerprint }) => [fingerprint]);
@@ -30,6 +32,10 @@ export class Relations {
       incidents.flatMap((record) => affectedBy(record).map((ref) => ({ record, ref }))),
       ({ ref }) => [qualifiedName(ref)],
     );
+  }
+
+  foldingOf({ scope }: IncidentRecord): Folding {
+    return this.elsewhere.get(scope) ?? this.folding;
   }
 
   /** The root first. */

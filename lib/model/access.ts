@@ -17,6 +17,8 @@ export interface Access {
   knowsOf(scope: string): boolean;
   /** The very same record when all of it is visible; a copy without the hidden resources and their text; or null. */
   narrow(incident: IncidentRecord): Promise<IncidentRecord | null>;
+  /** What `narrow` leaves of all the incidents of one scope, in their order. */
+  narrowAll(scope: string, incidents: readonly IncidentRecord[]): Promise<readonly IncidentRecord[]>;
   canRead(scope: string, objects: Ref | ObjectClass): Promise<boolean>;
   canReadLogs(scope: string, origin: Origin): Promise<boolean>;
 }
@@ -31,6 +33,7 @@ export const FULL_ACCESS: Access = {
   isAdmin: true,
   knowsOf: () => true,
   narrow: async (incident) => incident,
+  narrowAll: async (_, incidents) => incidents,
   canRead: async () => true,
   canReadLogs: async () => true,
 };

@@ -22,6 +22,19 @@ export function spanOf(records: readonly IncidentRecord[], range: Range, now: Mi
   return Number.isFinite(from) && Number.isFinite(to) && from <= to ? [from, to] : null;
 }
 
+/** The few records that give the same span as all of them, at any time. */
+export function outermost(records: readonly IncidentRecord[]): IncidentRecord[] {
+  const dated = records.filter(({ firstSeen, lastSeen }) => firstSeen !== null && lastSeen !== null);
+  const most = (of: (record: IncidentRecord) => number): IncidentRecord =>
+    dated.reduce((best, record) => (of(record) > of(best) ? record : best));
+  if (dated.length === 0) return [];
+  return [
+    most(({ firstSeen }) => -(firstSeen ?? 0)),
+    most(({ lastSeen, asOf }) => Math.max(lastSeen ?? 0, asOf ?? 0)),
+    most(({ asOf }) => Number(asOf === undefined)),
+  ];
+}
+
 export function gridOver([from, to]: [Millis, Millis]): Grid {
   return roundGrid(from, to, MAX_STEPS);
 }
@@ -41,16 +54,31 @@ export function sparklineOf({ rated, shares }: Match, range: Range, now: Millis)
   });
 }
 
-/** Failures over time by cause, the most frequent first. */
-export function histogramOf(matches: Match[], range: Range, now: Millis): Overview["histogram"] {
-  const records = matches.map(({ rated }) => rated.record);
-  const span = spanOf(records, range, now);
-  if (!span) return null;
-  const grid = gridOver(span);
-  const byCause = new Map<string, number[]>();
+export type CountsByCause = Map<string, number[]>;
+
+export function countByCause(matches: Match[], range: Range, grid: Grid): CountsByCause {
+  const byCause: CountsByCause = new Map();
   for (const { rated, shares } of matches) {
     const { cause } = rated.record;
     byCause.set(cause, countFailuresPerStep(shares, range, grid, byCause.get(cause)));
+  }
+  return byCause;
+}
+
+export function histogramOf(matches: Match[], range: Range, now: Millis): Overview["histogram"] {
+  const records = matches.map(({ rated }) => rated.record);
+  const span = spanOf(records, range, now);
+  const grid = span && gridOver(span);
+  return grid && histogramFrom([countByCause(matches, range, grid)], grid);
+}
+
+/** Failures over time by cause, the most frequent first. */
+export function histogramFrom(parts: CountsByCause[], grid: Grid): Overview["histogram"] {
+  const byCause: CountsByCause = new Map();
+  for (const [cause, counts] of parts.flatMap((part) => [...part])) {
+    const sums = byCause.get(cause) ?? new Array<number>(grid.length).fill(0);
+    for (let step = 0; step < grid.length; step += 1) sums[step] = (sums[step] ?? 0) + (counts[step] ?? 0);
+    byCause.set(cause, sums);
   }
   const series = Array.from(byCause, ([cause, counts]) => ({ cause, counts, total: counts.reduce((a, b) => a + b, 0) }))
     .filter(({ total }) => total > 0)

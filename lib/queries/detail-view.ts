@@ -38,7 +38,7 @@ export function detailView(
       .slice(0, MAX_LEADING_MARKS)
       .map(markView),
     related: relations.of(record).map(({ record: other, relation, reason }) => {
-      const { status, severity } = rateIncident(other, context.now, relations.folding);
+      const { status, severity } = rateIncident(other, context.now, relations.foldingOf(other));
       const cluster = labelOf(context.scopes.get(other.scope));
       return { id: other.id, title: other.title, cause: other.cause, status, severity, cluster, relation, reason };
     }),

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "@/lib/model/group-by";
 import type { IncidentRecord, Mute, ResourceRecord } from "@/lib/model/incident";
 import { latestChange } from "@/lib/storage/changes";
-import { readIncidentChanges, resolveAlias } from "@/lib/storage/incidents";
+import { type IncidentChanges, readIncidentChanges, resolveAlias } from "@/lib/storage/incidents";
 import { readScopes, type StoredScope } from "@/lib/storage/inventory";
 import { REMOVALS_KEPT } from "@/lib/storage/retention";
 import type { Sql } from "@/lib/storage/schema";
@@ -20,17 +21,30 @@ export interface Change {
  * facets and searches are plain functions over this. A record is replaced and never changed, so it can key a cache.
  */
 export class IncidentIndex {
-  records: readonly IncidentRecord[] = [];
+  /** A scope keeps the very same list until one of its incidents changes. */
+  readonly byScope = new Map<string, readonly IncidentRecord[]>();
   scopes = new Map<string, StoredScope>();
   mutes = new Map<string, Mute>();
   seq = 0;
-  private byId = new Map<string, IncidentRecord>();
+  private readonly byId = new Map<string, IncidentRecord>();
   private readonly listeners = new Set<(change: Change) => void>();
   private refreshedAt = Date.now();
   private running: Promise<void> = Promise.resolve();
   private queued: Promise<void> | undefined;
 
   constructor(private readonly sql: Sql) {}
+
+  get records(): readonly IncidentRecord[] {
+    return [...this.byId.values()];
+  }
+
+  get size(): number {
+    return this.byId.size;
+  }
+
+  get(id: string): IncidentRecord | undefined {
+    return this.byId.get(id);
+  }
 
   /** Follows an old id to the incident that it now stands for. */
   async find(id: string): Promise<IncidentRecord | undefined> {
@@ -69,18 +83,34 @@ export class IncidentIndex {
     const mutes = await readMutes(this.sql);
     const andOthers = startOver || removed.length > 0 || !isDeepStrictEqual(mutes, this.mutes);
     this.mutes = mutes;
-    if (startOver) this.byId = new Map();
+    if (startOver) for (const records of [this.byId, this.byScope]) records.clear();
+    const incidents = this.apply({ removed, heads, resources });
+    this.scopes = scopes;
+    this.seq = seq;
+    this.refreshedAt = Date.now();
+    for (const listener of this.listeners) listener({ seq, incidents, andOthers });
+  }
+
+  /** Returns the records that it made. */
+  private apply({ removed, heads, resources }: IncidentChanges): IncidentRecord[] {
+    const touched = new Set(removed.flatMap((id) => this.byId.get(id)?.scope ?? []));
     for (const id of removed) this.byId.delete(id);
     const incidents = heads.map((head) => ({
       ...head,
       resources: withChanges(this.byId.get(head.id)?.resources ?? [], resources.get(head.id)),
     }));
+    const added = groupBy(incidents, ({ id, scope }) => (this.byId.has(id) ? [] : [scope]));
+    for (const { scope } of incidents) touched.add(scope);
+    const staying = [...touched].map(
+      (scope) => [scope, this.byScope.get(scope)?.filter(({ id }) => this.byId.has(id))] as const,
+    );
     for (const record of incidents) this.byId.set(record.id, record);
-    if (startOver || removed.length + heads.length > 0) this.records = [...this.byId.values()];
-    this.scopes = scopes;
-    this.seq = seq;
-    this.refreshedAt = Date.now();
-    for (const listener of this.listeners) listener({ seq, incidents, andOthers });
+    for (const [scope, stay = []] of staying) {
+      const records = stay.map(({ id }) => this.byId.get(id) as IncidentRecord).concat(added.get(scope) ?? []);
+      if (records.length > 0) this.byScope.set(scope, records);
+      else this.byScope.delete(scope);
+    }
+    return incidents;
   }
 }
 

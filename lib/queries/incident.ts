@@ -1,5 +1,4 @@
 import { idsOf } from "@/lib/incidents/former-ids";
-import { Relations } from "@/lib/incidents/relations";
 import { hasUnattributed } from "@/lib/model/access";
 import type { IncidentRecord } from "@/lib/model/incident";
 import type { Mark } from "@/lib/model/mark";
@@ -15,27 +14,12 @@ import { failureView, resourceView } from "./incident-view";
 import { withLapses } from "./lapsed-mutes";
 import { listedResources, resourceRank } from "./listed-resources";
 import { decodeCursor, encodeCursor, type PageRequest, pageOf } from "./page";
+import { relationsOf } from "./relations";
 import { LEAD_UP, objectsOf, workloadsInStory } from "./story";
 import { timelineView } from "./timeline-view";
-import {
-  foldingOf,
-  rateForViewer,
-  type ViewerStore,
-  visibleMarks,
-  visibleRecords,
-  withoutHiddenEvidence,
-} from "./viewer-store";
+import { foldedIn, rateForViewer, type ViewerStore, visibleMarks, withoutHiddenEvidence } from "./viewer-store";
 
 const FAILURES_IN_REPORTS = 100;
-
-const relationsCache = new WeakMap<readonly IncidentRecord[], Relations>();
-
-async function relationsIn(viewerStore: ViewerStore): Promise<Relations> {
-  const records = await visibleRecords(viewerStore);
-  const relations = relationsCache.get(records) ?? new Relations(records, foldingOf(records));
-  relationsCache.set(records, relations);
-  return relations;
-}
 
 export async function marksAround(viewerStore: ViewerStore, record: IncidentRecord, range: Range): Promise<Mark[]> {
   const marks = await readMarks(viewerStore.sql, {
@@ -61,7 +45,7 @@ export async function readDetail(viewerStore: ViewerStore, record: IncidentRecor
     ...leadUp.filter(({ incidentId }) => !incidentId),
   ];
   const context = { now: viewerStore.now, scopes: viewerStore.index.scopes };
-  const relations = await relationsIn(viewerStore);
+  const relations = await relationsOf(viewerStore, record);
   const detail = detailView(rateForViewer(viewerStore, record, relations.folding), context, relations, marks);
   return { ...detail, imports: await importsOf(viewerStore, record) };
 }
@@ -71,7 +55,7 @@ export async function listResources(
   record: IncidentRecord,
   page: PageRequest,
 ): Promise<{ resources: Resource[]; nextCursor: string | null }> {
-  const rated = rateForViewer(viewerStore, record, foldingOf(await visibleRecords(viewerStore)));
+  const rated = rateForViewer(viewerStore, record, (await foldedIn(viewerStore, record.scope)).folding);
   const { items, nextCursor } = pageOf(listedResources(rated), resourceRank, page);
   return { resources: items.map(resourceView), nextCursor };
 }

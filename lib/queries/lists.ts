@@ -1,14 +1,15 @@
 import type { Share } from "@/lib/incidents/shares";
 import { type Millis, toRfc3339 } from "@/lib/model/time";
 import type { Grouping, Incident, IncidentGroup, Overview } from "@/lib/model/views";
+import { blockKey, inBlocks } from "./blocks";
 import { histogramOf } from "./charts";
 import { countFailures, type Match } from "./count";
 import { type IncidentFilter, matchesOf } from "./filter";
 import { type Heading, headingsOf } from "./grouping";
 import { incidentView } from "./incident-view";
-import { type PageRequest, pageOf } from "./page";
+import { type PageRequest, pageOf, type Rank } from "./page";
 import { type RatedIncident, rankOf } from "./rated-incident";
-import { type ViewerStore, visibleIncidents } from "./viewer-store";
+import { type ViewerStore, visibleByScope, visibleIncidents } from "./viewer-store";
 
 const INCIDENTS_IN_PANEL = 100;
 
@@ -16,13 +17,21 @@ export async function findMatches(viewerStore: ViewerStore, filter: IncidentFilt
   return matchesOf(await visibleIncidents(viewerStore), filter, viewerStore.index.scopes.values());
 }
 
+type Ranked = Match & { rank: Rank };
+
+const rankedBlocks = inBlocks<Ranked[]>();
+
+function withRanks(matches: Match[]): Ranked[] {
+  return matches.map(({ rated, shares }) => ({ rated, shares, rank: rankOf(rated) }));
+}
+
 function pageOfIncidents(
   { now, index: { scopes } }: ViewerStore,
-  matches: Match[],
+  matches: Ranked[],
   range: IncidentFilter,
   page: PageRequest,
 ): { incidents: Incident[]; nextCursor: string | null } {
-  const { items, nextCursor } = pageOf(matches, ({ rated }) => rankOf(rated), page);
+  const { items, nextCursor } = pageOf(matches, ({ rank }) => rank, page);
   return {
     incidents: items.map(({ rated, shares }) => incidentView(rated, { now, scopes, range }, shares)),
     nextCursor,
@@ -34,7 +43,11 @@ export async function listIncidents(
   filter: IncidentFilter,
   page: PageRequest,
 ): Promise<{ incidents: Incident[]; nextCursor: string | null }> {
-  return pageOfIncidents(viewerStore, await findMatches(viewerStore, filter), filter, page);
+  const scopes = [...viewerStore.index.scopes.values()];
+  const blocks = rankedBlocks(await visibleByScope(viewerStore), blockKey(filter, scopes), (block) =>
+    withRanks(matchesOf(block, filter, scopes)),
+  );
+  return pageOfIncidents(viewerStore, ([] as Ranked[]).concat(...blocks), filter, page);
 }
 
 /** A healthy controller prints noise by the dozen, which would drown what matters. */
@@ -48,7 +61,7 @@ export function panelOf(
   matches: Match[],
 ): { incidents: Incident[] } & Pick<Overview, "histogram"> {
   return {
-    incidents: pageOfIncidents(viewerStore, matches, {}, { limit: INCIDENTS_IN_PANEL }).incidents,
+    incidents: pageOfIncidents(viewerStore, withRanks(matches), {}, { limit: INCIDENTS_IN_PANEL }).incidents,
     histogram: histogramOf(aboveNoise(matches), {}, viewerStore.now),
   };
 }

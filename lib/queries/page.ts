@@ -38,10 +38,18 @@ export function pageOf<T>(
   { limit, cursor }: PageRequest,
 ): { items: T[]; nextCursor: string | null } {
   const after = cursor === undefined ? undefined : decodeCursor<Rank>(cursor, [0, 0, ""]);
-  const ranked = items
-    .map((item) => ({ item, rank: rankOf(item) }))
-    .filter(({ rank }) => !after || compareRanks(rank, after) > 0)
-    .sort((a, b) => compareRanks(a.rank, b.rank));
+  const ranked: { item: T; rank: Rank }[] = [];
+  // Only the page and one more are kept in order, since most items come after those.
+  const trim = (): unknown => ranked.sort((a, b) => compareRanks(a.rank, b.rank)).splice(limit + 1);
+  let beyond: Rank | undefined;
+  for (const item of items) {
+    const rank = rankOf(item);
+    if ((after && compareRanks(rank, after) <= 0) || (beyond && compareRanks(rank, beyond) > 0)) continue;
+    if (ranked.push({ item, rank }) <= 2 * (limit + 1)) continue;
+    trim();
+    beyond = ranked[limit]?.rank;
+  }
+  trim();
   const last = ranked.length > limit ? ranked[limit - 1] : undefined;
   return { items: ranked.slice(0, limit).map(({ item }) => item), nextCursor: last ? encodeCursor(last.rank) : null };
 }

@@ -19,11 +19,14 @@ const WORKLOAD = { namespace: "tooling", name: "kilns" };
 const kiln = (namespace) => ({ group: "example.com", kind: "Kiln", namespace, name: "raku" });
 const newStore = setUpStores();
 
+const isIn = (namespace) => (record) => record.resources.every(({ ref }) => ref.namespace === namespace);
+
 /** Someone who may read one namespace, and no controller's log. */
 const tenantOf = (namespace) => ({
   ...FULL_ACCESS,
   viewer: { name: "tenant", groups: [] },
-  narrow: async (record) => (record.resources.every(({ ref }) => ref.namespace === namespace) ? record : null),
+  narrow: async (record) => (isIn(namespace)(record) ? record : null),
+  narrowAll: async (_, records) => records.filter(isIn(namespace)),
   canRead: async (_, objects) => objects.namespace === namespace,
   canReadLogs: async () => false,
 });

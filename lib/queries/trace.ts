@@ -61,7 +61,7 @@ export async function withLoggedAttempts(
 
 async function hiddenAmong({ access, index }: ViewerStore, scope: string, read: Reads): Promise<Reads> {
   const isWhole = async (id: string): Promise<boolean> => {
-    const record = index.records.find((one) => one.id === id);
+    const record = index.get(id);
     return record !== undefined && (await access.narrow(record)) === record;
   };
   return {
@@ -132,7 +132,7 @@ export async function readTrace(
     throw new RequestError("not-found", "Only an object of a cluster that is being followed can be traced here.");
   const { scope, trace } = best;
   if (trace instanceof Error) throw trace;
-  const incidents = (await visibleIncidents(viewerStore)).filter(({ record }) => record.scope === scope.key);
+  const incidents = await visibleIncidents(viewerStore, [scope.key]);
   return {
     cluster: { key: scope.key, name: scope.name },
     context: scope.context,

@@ -1,4 +1,5 @@
-import { type Folding, fold } from "@/lib/incidents/fold";
+import { setImmediate as breathe } from "node:timers/promises";
+import type { Folding } from "@/lib/incidents/fold";
 import { mutedIdOf } from "@/lib/incidents/former-ids";
 import { createMute, isInForce } from "@/lib/incidents/mute";
 import type { Access } from "@/lib/model/access";
@@ -10,6 +11,7 @@ import { classOf, type ObjectClass } from "@/lib/model/ref";
 import type { Millis } from "@/lib/model/time";
 import type { Failure } from "@/lib/model/views";
 import type { Sql } from "@/lib/storage/schema";
+import { type FoldedScope, foldScope } from "./folded-scope";
 import type { IncidentIndex } from "./incident-index";
 import { type RatedIncident, rateIncident } from "./rated-incident";
 
@@ -22,32 +24,65 @@ export interface ViewerStore {
   collection?: Collection;
 }
 
-export async function visibleRecords({ index, access }: ViewerStore): Promise<readonly IncidentRecord[]> {
-  if (!access.viewer) return index.records;
-  const narrowed = await Promise.all(index.records.map((record) => access.narrow(record)));
-  return narrowed.filter((record) => record !== null);
+/** The longest that one request folds before others get a turn. */
+const TURN = 50;
+
+function visibleIn({ index, access }: ViewerStore, scope: string): Promise<readonly IncidentRecord[]> {
+  return access.narrowAll(scope, index.byScope.get(scope) ?? []);
 }
 
-const foldings = new WeakMap<readonly IncidentRecord[], Folding>();
+export async function visibleRecords(viewerStore: ViewerStore): Promise<IncidentRecord[]> {
+  return (
+    await Promise.all(Array.from(viewerStore.index.byScope.keys(), (scope) => visibleIn(viewerStore, scope)))
+  ).flat();
+}
 
-export function foldingOf(visible: readonly IncidentRecord[]): Folding {
-  const folding = foldings.get(visible) ?? fold(visible);
-  foldings.set(visible, folding);
-  return folding;
+/** Links never cross scopes, so each is folded by itself. Read the result at once: it moves on with later requests. */
+async function mapFolded<T>(
+  viewerStore: ViewerStore,
+  scopes: string[],
+  read: (folded: FoldedScope) => T,
+): Promise<T[]> {
+  const visible = await Promise.all(scopes.map((scope) => visibleIn(viewerStore, scope)));
+  const results: T[] = [];
+  let turnEnds = performance.now() + TURN;
+  for (const [place, scope] of scopes.entries()) {
+    if (performance.now() > turnEnds) turnEnds = await breathe().then(() => performance.now() + TURN);
+    results.push(read(foldScope(viewerStore.index, scope, visible[place] ?? [])));
+  }
+  return results;
+}
+
+type Folded = Pick<FoldedScope, "records" | "folding">;
+
+/** What the viewer may see of one scope, and the links among that. */
+export async function foldedIn(viewerStore: ViewerStore, scope: string): Promise<Folded> {
+  const [folded] = await mapFolded(viewerStore, [scope], ({ records, folding }) => ({ records, folding }));
+  return folded as Folded;
 }
 
 export function rateForViewer({ index, now }: ViewerStore, record: IncidentRecord, folding: Folding): RatedIncident {
   const stored = index.mutes.get(mutedIdOf(record, index.mutes));
   if (!stored || !record.partial) return rateIncident(record, now, folding, stored);
   // A mute is measured against the whole incident, whose size this viewer must not learn.
-  const holds = isInForce(stored, index.records.find(({ id }) => id === record.id) ?? record, now);
+  const holds = isInForce(stored, index.get(record.id) ?? record, now);
   const mute = holds ? { ...stored, baseline: createMute(record, now, null).baseline } : null;
   return { ...rateIncident(record, now, folding), mute };
 }
 
-export async function visibleIncidents(viewerStore: ViewerStore): Promise<RatedIncident[]> {
-  const visible = await visibleRecords(viewerStore);
-  return visible.map((record) => rateForViewer(viewerStore, record, foldingOf(visible)));
+/** One list for each scope. */
+export function visibleByScope(
+  viewerStore: ViewerStore,
+  scopes = [...viewerStore.index.byScope.keys()],
+): Promise<RatedIncident[][]> {
+  const { index, now } = viewerStore;
+  return mapFolded(viewerStore, scopes, (folded) =>
+    folded.rate(index, now, (record) => rateForViewer(viewerStore, record, folded.folding)),
+  );
+}
+
+export async function visibleIncidents(viewerStore: ViewerStore, scopes?: string[]): Promise<RatedIncident[]> {
+  return ([] as RatedIncident[]).concat(...(await visibleByScope(viewerStore, scopes)));
 }
 
 /** An incident that the viewer may not see is not found, so that ids reveal nothing. */
