@@ -4,11 +4,13 @@ import { calm } from "./calm";
 import { checks } from "./checks";
 import { fleet } from "./fleet";
 import { follow } from "./follow";
+import { imports } from "./imports";
 import { latency } from "./latency";
 import type { Figures } from "./measure";
 import { queries } from "./queries";
 import { large, soak } from "./soak";
 import { storm } from "./storm";
+import { streams } from "./streams";
 import { trace } from "./trace";
 
 const BENCHMARKS: Record<string, () => Promise<Figures>> = {
@@ -16,9 +18,11 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   analyze,
   scale,
   queries,
+  imports,
   follow,
   storm,
   latency,
+  streams,
   fleet,
   soak,
   large,

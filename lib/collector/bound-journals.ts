@@ -28,7 +28,7 @@ async function mergeImports(sql: Sql): Promise<void> {
   const latest = imports.at(-1);
   if (!latest) return;
   const merged = { ...(imports.length > 1 ? oneFor(imports, latest) : latest), mergedAt: Date.now() };
-  const { incidents, aliases } = await readCheckpoint(sql, FILES_SCOPE.key);
+  const { incidents, aliases } = await readCheckpoint(sql, FILES_SCOPE.key, { withSeries: false });
   const aliasesOf = groupBy(aliases, ([, id]) => [id]);
   const journal = new Journal(merged.id);
   for (const record of incidents) {

@@ -22,6 +22,9 @@ export interface Batch {
 /** The parts of a batch that grow with the input. */
 export type Bulk = Pick<Batch, "failures" | "objects" | "cursors">;
 
+/** Of the cursors that say how far a series of failures has been counted. */
+export const SERIES_PREFIX = "series/";
+
 /** What a scope's last commit left, for its collector to carry on from. */
 export interface Checkpoint {
   incidents: IncidentRecord[];

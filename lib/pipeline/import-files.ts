@@ -10,6 +10,7 @@ import type { Source } from "@/lib/model/inventory";
 import type { ImportProgress, ImportResult } from "@/lib/model/views";
 import type { Classifier } from "@/lib/rules/classifier";
 import { FileAdmission } from "./file-admission";
+import { ImportFeed, type ReadCursors } from "./import-feed";
 import { Journal } from "./journal";
 import { Ledger } from "./ledger";
 import { digestOf, Occurrences } from "./occurrences";
@@ -18,7 +19,10 @@ import { silenceIn } from "./silence-in-dump";
 
 export interface ImportOptions {
   classifier: Classifier;
+  /** It needs no counts of series. */
   checkpoint: Checkpoint;
+  /** Absent where nothing was imported before. */
+  readCursors?: ReadCursors;
   earlier: ImportRecord[];
   by?: string;
   onProgress?(progress: ImportProgress): void;
@@ -28,10 +32,10 @@ export interface ImportOptions {
 
 /** Reads files into the store. A failure that an earlier import stored is not counted again. */
 export async function importFiles(inputs: Input[], options: ImportOptions): Promise<ImportResult> {
-  const { classifier, checkpoint, earlier, by = null, commit, onProgress } = options;
+  const { classifier, checkpoint, readCursors, earlier, by = null, commit, onProgress } = options;
   const id = randomBytes(8).toString("hex");
   const [admission, journal, overflow] = [new FileAdmission(), new Journal(id), new Overflow()];
-  const occurrences = new Occurrences(checkpoint.cursors);
+  const occurrences = new Occurrences(checkpoint.cursors, !readCursors);
   const seen = new Set<IncidentRecord>();
   const texts: Hash[] = [];
   const entries = { added: 0, known: 0 };
@@ -56,6 +60,7 @@ export async function importFiles(inputs: Input[], options: ImportOptions): Prom
     },
     checkpoint,
   );
+  const feed = new ImportFeed(ledger, occurrences, readCursors);
   const countBefore = totalOf(ledger.records());
   try {
     const read = await readInputs(inputs, {
@@ -68,13 +73,14 @@ export async function importFiles(inputs: Input[], options: ImportOptions): Prom
       },
       onText: (text) => texts.at(-1)?.update(text),
       onObject(object) {
-        ledger.addObject(object);
+        feed.addObject(object);
         journal.addObject(object);
       },
-      onEntry: (entry) => ledger.add(occurrences.numbered(entry)),
-      drain: () => overflow.relieve(ledger, journal),
+      onEntry: (entry) => feed.addEntry(entry),
+      drain: () => feed.flush().then(() => overflow.relieve(ledger, journal)),
     });
-    for (const entry of await silenceIn(read.dump)) ledger.add(occurrences.numbered(entry));
+    for (const entry of await silenceIn(read.dump)) feed.addEntry(entry);
+    await feed.flush();
     ledger.settle();
     const { lines, files, skipped, warnings } = read;
     const told = { lines, files, skipped, warnings, known: entries.known };

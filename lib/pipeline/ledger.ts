@@ -107,6 +107,11 @@ export class Ledger {
     return this.pending.exceeds(limit);
   }
 
+  /** Takes the counts of series that the checkpoint left out. */
+  recall(cursors: Checkpoint["cursors"]): void {
+    this.series.recall(cursors);
+  }
+
   /** Returns the incident that the entry was counted in, if it reports a new failure. */
   add(unredacted: Entry): IncidentRecord | undefined {
     if (!this.options.onRepeat && this.series.repeatsIn(unredacted) <= 0) return undefined;

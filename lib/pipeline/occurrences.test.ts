@@ -7,7 +7,7 @@ const LOG = "E0101 00:00:01.000000 1 fire.go:9] no fuel\nE0101 00:00:02.000000 1
 
 function seriesIn(text) {
   const occurrences = new Occurrences([]);
-  return read(text).map((entry) => occurrences.numbered(entry).series);
+  return read(text).map((entry) => occurrences.numbered(occurrences.identify(entry)).series);
 }
 
 test.each(["2026-01-01T00:00:03.123456789Z ", "[pod/kiln-0/manager] "])(
@@ -30,7 +30,7 @@ function emptyStore() {
       const text = UNDATED.repeat(copies);
       occurrences.enter({ place, head: Buffer.from(text).subarray(0, HEAD_BYTES), size: text.length });
       for (const entry of read(text)) {
-        const { id, count } = occurrences.numbered(entry).series;
+        const { id, count } = occurrences.numbered(occurrences.identify(entry)).series;
         if (count > (counted.get(id) ?? 0)) added++;
         counted.set(id, Math.max(count, counted.get(id) ?? 0));
         occurrences.keepFileWith("incident");

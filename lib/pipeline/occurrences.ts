@@ -4,7 +4,7 @@ import type { Batch, Checkpoint } from "@/lib/model/batch";
 import type { Entry } from "@/lib/model/entry";
 import type { Json } from "@/lib/model/json";
 import { addedByKubectl, isDatedByProgram, occurrenceOf, withoutKubectl } from "@/lib/parsing/occurrence";
-import { keyOf, SERIES_PREFIX } from "./series-counts";
+import { cursorKeyOf } from "./series-counts";
 
 const FILE_PREFIX = "undated-file/";
 
@@ -26,6 +26,16 @@ type KnownFile = {
 
 /** How kubectl saved a log, and the digest of what its program wrote first. */
 type Saved = { prefix?: string; isStamped: boolean; start: string };
+
+type FileCursor = { key: string; state: KnownFile };
+
+export interface Identified {
+  entry: Entry;
+  id: string;
+  /** What earlier versions knew it by. The first of these that is stored takes the place of `id`. */
+  formerIds: string[];
+  file: FileCursor | undefined;
+}
 
 export function digestOf(content: string | Buffer): string {
   return createHash("sha1").update(content).digest("base64url").slice(0, 16);
@@ -62,13 +72,18 @@ export class Occurrences {
   private readonly kept = new Map<string, Batch["cursors"][number]>();
   private start: FileStart = { place: "", head: Buffer.alloc(0), size: null };
   /** Looked up at the file's first undated entry. */
-  private file: { key: string; state: KnownFile } | undefined;
+  private file: FileCursor | undefined;
+  /** That of the entry which was numbered last. */
+  private numberedFile: FileCursor | undefined;
   /** Whether all the times in the file's head are kubectl's. */
   private isDatedByKubectl = false;
   /** How often each text has come in the file, up to a limit in all. */
   private inFile = { texts: new Map<string, number>(), total: 0 };
 
-  constructor(cursors: Checkpoint["cursors"]) {
+  constructor(
+    cursors: Checkpoint["cursors"],
+    private readonly isStoreEmpty = false,
+  ) {
     this.stored = new Map(cursors);
     this.known = [...this.stored]
       .flatMap(([key, state]) => (key.startsWith(FILE_PREFIX) ? [state as KnownFile] : []))
@@ -83,9 +98,21 @@ export class Occurrences {
     this.isDatedByKubectl = addedByKubectl(head).isStamped && !head.split("\n").some(isDatedByProgram);
   }
 
-  numbered(entry: Entry): Entry {
+  identify(entry: Entry): Identified {
+    const formerIds: string[] = [];
+    const id = entry.series?.id ?? this.idOf(entry, this.isStoreEmpty ? undefined : formerIds);
+    return { entry, id, formerIds, file: this.file };
+  }
+
+  /** Takes the stored counts of the ids that were identified. */
+  recall(cursors: Checkpoint["cursors"]): void {
+    for (const [key, count] of cursors) this.stored.set(key, count);
+  }
+
+  numbered({ entry, formerIds, file, ...own }: Identified): Entry {
+    this.numberedFile = file;
     if (entry.series) return entry;
-    const id = this.idOf(entry);
+    const id = formerIds.find((former) => this.stored.has(cursorKeyOf(former))) ?? own.id;
     const count = (this.counts.get(id) ?? 0) + 1;
     this.counts.set(id, count);
     entry.series = { id, count };
@@ -94,12 +121,13 @@ export class Occurrences {
 
   /** Whether an earlier import held this entry. */
   wasImported({ series }: Entry): boolean {
-    return series !== undefined && Number(this.stored.get(SERIES_PREFIX + keyOf(series.id))) >= series.count;
+    return series !== undefined && Number(this.stored.get(cursorKeyOf(series.id))) >= series.count;
   }
 
   /** Has the current file recognised under any name, for as long as an incident that it reports is kept. */
   keepFileWith(incidentId: string): void {
-    if (this.file) this.kept.set(this.file.key, [this.file.key, this.file.state, incidentId]);
+    const file = this.numberedFile;
+    if (file) this.kept.set(file.key, [file.key, file.state, incidentId]);
   }
 
   cursors(): Batch["cursors"] {
@@ -107,7 +135,7 @@ export class Occurrences {
   }
 
   /** A file that has grown keeps its place and its start. A renamed copy keeps its start and its size. */
-  private recognise(): { key: string; state: KnownFile } {
+  private recognise(): FileCursor {
     const { head, size } = this.start;
     const [place, headDigest] = [this.start.place.replaceAll("\\", "/"), digestOf(head)];
     const unmatched = this.known.filter(({ id }) => !this.recognised.has(id));
@@ -127,28 +155,25 @@ export class Occurrences {
     };
   }
 
-  private idOf(entry: Entry): string {
+  private idOf(entry: Entry, formerIds: string[] | undefined): string {
     const { raw, witness } = entry;
-    const byText = digestOf(raw);
+    if (witness !== "log") return digestOf(raw);
     // Stores of release 0.1 know every entry by its text alone.
-    if (this.stored.has(SERIES_PREFIX + byText)) return byText;
-    if (witness !== "log") return byText;
+    formerIds?.push(digestOf(raw));
     const occurrence = occurrenceOf(entry);
     const byTime = occurrence === undefined ? undefined : digestOf(occurrence);
-    if (byTime !== undefined && !this.isDatedByKubectl) return this.formerIdOf(entry, occurrence) ?? byTime;
+    if (byTime !== undefined && !this.isDatedByKubectl) {
+      // Earlier versions knew a bare line among dated ones by the time that it was given.
+      const former = formerIds && occurrenceOf({ ...entry, surroundings: undefined });
+      if (former && former !== occurrence) formerIds?.push(digestOf(former));
+      return byTime;
+    }
     this.file ??= this.recognise();
     const { id, timeIds } = this.file.state;
     // Earlier versions knew an undated line with its prefix.
-    if (!timeIds && this.stored.has(`${SERIES_PREFIX}${byText}/${id}`)) return `${byText}/${id}`;
+    if (!timeIds) formerIds?.push(`${digestOf(raw)}/${id}`);
     const written = digestOf(withoutKubectl(raw));
     return (timeIds && this.byTimeIn(timeIds, written, byTime)) ?? `${written}/${id}`;
-  }
-
-  /** Earlier versions knew a bare line among dated ones by the time that it was given. */
-  private formerIdOf(entry: Entry, occurrence: string | undefined): string | undefined {
-    if (this.stored.size === 0) return undefined;
-    const former = occurrenceOf({ ...entry, surroundings: undefined }) ?? "";
-    return former !== occurrence && this.stored.has(SERIES_PREFIX + digestOf(former)) ? digestOf(former) : undefined;
   }
 
   /** Notes the id of a text that has a time, and finds it again for one that has none. */

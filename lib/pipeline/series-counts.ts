@@ -1,10 +1,9 @@
 import { incidentId } from "@/lib/incidents/fingerprint";
-import type { Checkpoint } from "@/lib/model/batch";
+import { type Checkpoint, SERIES_PREFIX } from "@/lib/model/batch";
 import { BoundedMap } from "@/lib/model/bounded-map";
 import type { Entry } from "@/lib/model/entry";
 import type { Scope } from "@/lib/model/incident";
 
-export const SERIES_PREFIX = "series/";
 const REMEMBERED = { cluster: 200_000, recording: 200_000, files: 4_000_000 };
 
 /** How far each series, such as a repeating event, has been counted. */
@@ -13,8 +12,14 @@ export class SeriesCounts {
 
   constructor(scopeType: Scope["type"], cursors: Checkpoint["cursors"] = []) {
     this.counts = new BoundedMap(REMEMBERED[scopeType]);
-    for (const [key, count] of cursors) {
-      if (key.startsWith(SERIES_PREFIX)) this.counts.set(key.slice(SERIES_PREFIX.length), Number(count));
+    this.recall(cursors);
+  }
+
+  /** Takes stored counts, unless it has counted further since. */
+  recall(cursors: Checkpoint["cursors"]): void {
+    for (const [cursor, count] of cursors) {
+      const key = cursor.startsWith(SERIES_PREFIX) && cursor.slice(SERIES_PREFIX.length);
+      if (key && this.counts.get(key) === undefined) this.counts.set(key, Number(count));
     }
   }
 
@@ -29,6 +34,10 @@ export class SeriesCounts {
     this.counts.set(key, count);
     return [SERIES_PREFIX + key, count];
   }
+}
+
+export function cursorKeyOf(id: string): string {
+  return SERIES_PREFIX + keyOf(id);
 }
 
 /** An id can hold any text, even a message with a credential in it, and a key must fit an index. */

@@ -15,7 +15,7 @@ export interface ImportSetup {
   location: DatabaseLocation;
   teamRules: TeamRule[];
   /** The thread takes the file over, and closes it. */
-  task: { file: FileHandle; name: string; by?: string } | { remove: string };
+  task: { file: FileHandle; name: string; by?: string } | { remove: string } | { discard: string };
 }
 
 export type ImportMessage = { progress: ImportProgress } | { result?: ImportResult } | { error: SentError };
@@ -44,6 +44,11 @@ export class Importer {
 
   remove(id: string): Promise<void> {
     return this.inTurn(() => this.run({ remove: id }));
+  }
+
+  /** Removes all imported files, or the demo. */
+  discard(scope: string): Promise<void> {
+    return this.inTurn(() => this.run({ discard: scope }));
   }
 
   /** Ends the import that is under way, of which nothing is then stored. */

@@ -42,7 +42,7 @@ export function removeImport(database: Database, id: string): Promise<void> {
     };
     await recount(contributions, {
       classifier: createClassifier(),
-      checkpoint: await readCheckpoint(sql, FILES_SCOPE.key, removal),
+      checkpoint: await readCheckpoint(sql, FILES_SCOPE.key, { removal }),
       start: merged ? pagesOf(merged.id) : [],
       commit: (rebuilt) => database.bulkWrite(() => commitRemoval(sql, removal, rebuilt, Date.now())),
     });

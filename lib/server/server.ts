@@ -8,14 +8,7 @@ import { startNotifier } from "@/lib/notifications/notifier";
 import { storedIncidents } from "@/lib/notifications/stored-incidents";
 import { IncidentIndex } from "@/lib/queries/incident-index";
 import { databaseFileIn, lockDataDir } from "@/lib/storage/data-dir";
-import { discardScope } from "@/lib/storage/discard-scope";
-import {
-  type DatabaseLocation,
-  explained,
-  explainStorageError,
-  isStorageFault,
-  openAndMigrate,
-} from "@/lib/storage/open";
+import { type DatabaseLocation, explainStorageError, isStorageFault, openAndMigrate } from "@/lib/storage/open";
 import type { Database } from "@/lib/storage/schema";
 import { Collector } from "./collector";
 import { CommandService } from "./command-service";
@@ -143,7 +136,7 @@ async function assemble(
     readEvents: (...place) => collector.call("readEvents", ...place),
     trace: (...question) => collector.call("trace", ...question),
     findObjects: (...question) => collector.call("findObjects", ...question),
-    removeScope: (key) => importer.inTurn(() => explained(database, discardScope(database, key))),
+    removeScope: (key) => importer.discard(key),
   };
   const api = createApi({
     sql: database.sql,

@@ -57,6 +57,15 @@ describe.for(ENGINES)("on %s", (engine) => {
     expect(await store(target, "a.log", log.join(""))).toMatchObject({ failures: 0 });
   });
 
+  test("an import reads the stored counts of its own lines, and of no others", async (context) => {
+    const opened = await emptyStore(engine, context);
+    const [known, fresh] = [failures(2), failures(1, 2)];
+    await store(opened, "other.log", failures(3, 10));
+    await opened.database.sql.updateTable("cursors").set({ body: "whoever reads this fails" }).execute();
+    expect(await store(opened, "a.log", known)).toMatchObject({ failures: 2, known: 0 });
+    expect(await store(opened, "b.log", known + fresh)).toMatchObject({ failures: 1, known: 2 });
+  });
+
   test("an import that is refused near its end leaves the store as it was", async (context) => {
     const target = await emptyStore(engine, context);
     await store(target, "earlier.log", failures(2));

@@ -1,9 +1,11 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import type { SelectQueryBuilder } from "kysely";
 import type { Checkpoint } from "@/lib/model/batch";
 import type { Removal } from "@/lib/model/import";
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
 import type { Millis } from "@/lib/model/time";
 import { bodiesOf, inChunks, putRows } from "./rows";
-import type { Sql } from "./schema";
+import type { Sql, Tables } from "./schema";
 
 export type IncidentHead = Omit<IncidentRecord, "resources">;
 
@@ -24,20 +26,57 @@ function byIncident(rows: { incident_id: string; body: string }[]): Map<string, 
   return resources;
 }
 
-/** What was written after change `seq`. It may include newer changes, which are harmless to apply twice. */
+/**
+ * What was written after change `seq`. It may include newer changes, which are harmless to apply twice. It is read in
+ * slices, so that requests are answered meanwhile.
+ */
 export async function readIncidentChanges(sql: Sql, seq: number): Promise<IncidentChanges> {
   const removed = await sql.selectFrom("incident_removals").select("id").where("seq", ">", seq).execute();
-  const heads = await sql.selectFrom("incidents").select("body").where("seq", ">", seq).execute();
-  const resources = await sql
-    .selectFrom("incident_resources")
-    .select(["incident_id", "body"])
-    .where("seq", ">", seq)
-    .execute();
-  return { removed: removed.map(({ id }) => id), heads: bodiesOf(heads), resources: byIncident(resources) };
+  const changed = await sql.selectFrom("incidents").select("id").where("seq", ">", seq).execute();
+  const changes: IncidentChanges = { removed: removed.map(({ id }) => id), heads: [], resources: new Map() };
+  for (const ids of inChunks(changed.map(({ id }) => id))) {
+    const heads = await sql.selectFrom("incidents").select("body").where("id", "in", ids).execute();
+    const resources = await sql
+      .selectFrom("incident_resources")
+      .select(["incident_id", "body"])
+      .where("incident_id", "in", ids)
+      .where("seq", ">", seq)
+      .execute();
+    changes.heads.push(...bodiesOf<IncidentHead>(heads));
+    for (const [id, own] of byIncident(resources)) changes.resources.set(id, own);
+    await breathe();
+  }
+  return changes;
+}
+
+type CursorRow = Pick<Tables["cursors"], "key" | "body" | "incident_id">;
+
+function cursorsOf(sql: Sql, scope: string): SelectQueryBuilder<Tables, "cursors", CursorRow> {
+  return sql.selectFrom("cursors").select(["key", "body", "incident_id"]).where("scope", "=", scope);
+}
+
+/** By two ranges of the index around `SERIES_PREFIX`. Their ends are letters, since a collation may ignore punctuation. */
+async function cursorsBesideSeries(sql: Sql, scope: string): Promise<CursorRow[]> {
+  const before = await cursorsOf(sql, scope).where("key", "<", "series").orderBy("stored_at").execute();
+  return before.concat(await cursorsOf(sql, scope).where("key", ">", "seriet").orderBy("stored_at").execute());
+}
+
+/** Those of the keys that are stored. */
+export async function readCursors(sql: Sql, scope: string, keys: string[]): Promise<Checkpoint["cursors"]> {
+  const cursors: Checkpoint["cursors"] = [];
+  for (const chunk of inChunks(keys)) {
+    for (const { key, body } of await cursorsOf(sql, scope).where("key", "in", chunk).execute())
+      cursors.push([key, JSON.parse(body)]);
+  }
+  return cursors;
 }
 
 /** With a removal, as it will be once that has deleted its rows. */
-export async function readCheckpoint(sql: Sql, scope: string, removal?: Removal): Promise<Checkpoint> {
+export async function readCheckpoint(
+  sql: Sql,
+  scope: string,
+  { removal, withSeries = true }: { removal?: Removal; withSeries?: boolean } = {},
+): Promise<Checkpoint> {
   const removed = new Set<string | null>(removal?.incidentIds);
   const stays = ({ incident_id }: { incident_id: string | null }): boolean => !removed.has(incident_id);
   const heads = await sql
@@ -49,7 +88,9 @@ export async function readCheckpoint(sql: Sql, scope: string, removal?: Removal)
     await sql.selectFrom("incident_resources").select(["incident_id", "body"]).where("scope", "=", scope).execute(),
   );
   const aliases = await sql.selectFrom("incident_aliases").selectAll().where("scope", "=", scope).execute();
-  const cursors = await sql.selectFrom("cursors").selectAll().where("scope", "=", scope).orderBy("stored_at").execute();
+  const cursors = await (withSeries
+    ? cursorsOf(sql, scope).orderBy("stored_at").execute()
+    : cursorsBesideSeries(sql, scope));
   const owned = await sql
     .selectFrom("objects")
     .select("body")

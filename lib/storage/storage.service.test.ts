@@ -6,15 +6,13 @@ import { CONFLICT, denial, reconcilerError, T0 } from "@/e2e/support/log-lines";
 import { findPostgres, startPostgres } from "@/e2e/support/postgres";
 import { temporaryFolder } from "@/e2e/support/retrace";
 import { createClassifier } from "@/lib/causes/classifier";
-import { FILES_SCOPE } from "@/lib/model/incident";
 import { DAY } from "@/lib/model/time";
 import { parseLine } from "@/lib/parsing/parse-line";
-import { importFiles } from "@/lib/pipeline/import-files";
 import { Ledger } from "@/lib/pipeline/ledger";
 import { IncidentIndex } from "@/lib/queries/incident-index";
+import { storeFiles } from "@/lib/server/store-files";
 import { commitBatch } from "./commit";
 import { readFailures } from "./failures";
-import { commitImport, readImports } from "./imports";
 import { readCheckpoint } from "./incidents";
 import { readChildren, readObject, readSources, removeScope } from "./inventory";
 import { readMarks } from "./marks";
@@ -220,12 +218,7 @@ describe.for(["sqlite", "postgres"])("%s", (engine) => {
       vi.setSystemTime(T0 + day * DAY);
       const stream = Readable.from([Buffer.from(`${line}\n`)]);
       await expire(database, Date.now() - 14 * DAY, Date.now(), new Set());
-      const { failures } = await importFiles([{ name: "a.log", stream }], {
-        classifier: createClassifier(),
-        checkpoint: await readCheckpoint(database.sql, FILES_SCOPE.key),
-        earlier: await readImports(database.sql),
-        commit: (record, imported) => commitImport(database.sql, record, imported, Date.now()),
-      });
+      const { failures } = await storeFiles(database, [{ name: "a.log", stream }], [], () => {});
       return failures;
     };
     onTestFinished(() => void vi.useRealTimers());
