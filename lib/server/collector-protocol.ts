@@ -6,7 +6,6 @@ import type { Tracers } from "@/lib/model/tracing";
 import type { ClusterLabel, LiveLines } from "@/lib/model/views";
 import type { DatabaseLocation } from "@/lib/storage/open";
 import type { ServerConfig } from "./config";
-import type { SentError } from "./thread-errors";
 
 export interface CollectorSetup
   extends Pick<ServerConfig, "clusters" | "command" | "collectOnly" | "retention" | "teamRules"> {
@@ -32,15 +31,10 @@ export interface CollectorCalls extends Tracers {
   stop(): Promise<void>;
 }
 
-export interface CollectorCall {
-  id: number;
-  method: keyof CollectorCalls;
-  args: unknown[];
+/** What that thread tells the web server. Undefined says that the part is well again. */
+export interface CollectorEvents {
+  committed(): void;
+  notice(text: string): void;
+  unreached(part: string, context: UnreachedContext | undefined): void;
+  problem(part: string, problem: string | undefined): void;
 }
-
-export type CollectorMessage =
-  | { type: "reply"; id: number; result?: unknown; error?: SentError }
-  | { type: "committed" }
-  | { type: "notice"; text: string }
-  | { type: "unreached"; part: string; context: UnreachedContext | undefined }
-  | { type: "problem"; part: string; problem: string | undefined };

@@ -2,7 +2,7 @@
 import { setMaxListeners } from "node:events";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { parentPort, workerData } from "node:worker_threads";
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { gunzipSync } from "node:zlib";
 import { createClassifier } from "@/lib/causes/classifier";
 import { Variants } from "@/lib/ci/variants";
@@ -17,10 +17,10 @@ import { removeScope } from "@/lib/storage/inventory";
 import { explained, openDatabase } from "@/lib/storage/open";
 import { withClaim } from "@/lib/storage/with-claim";
 import { type ClusterQuestions, questionsOf, shareClusters } from "./cluster-questions";
-import type { CollectorCall, CollectorCalls, CollectorMessage, CollectorSetup } from "./collector-protocol";
+import type { CollectorCalls, CollectorEvents, CollectorSetup } from "./collector-protocol";
 import type { ClusterConfig } from "./config";
 import { PACKAGE_ROOT } from "./package-root";
-import { sendError } from "./thread-errors";
+import { connectThread } from "./thread-rpc";
 
 const { location, clusters, command, collectOnly, retention, teamRules } = workerData as CollectorSetup;
 const database = await openDatabase(location);
@@ -31,12 +31,8 @@ const collecting = new Set<string>();
 const collected = new Map<string, ClusterQuestions>();
 const askCluster = shareClusters(database, collected);
 
-function post(message: CollectorMessage): void {
-  parentPort?.postMessage(message);
-}
-
 function reporting(part: string): (problem: string | undefined) => void {
-  return (problem) => post({ type: "problem", part, problem });
+  return (problem) => void server.problem(part, problem);
 }
 
 function optionsFor(part: string): Omit<CollectOptions, keyof Selection> {
@@ -46,12 +42,12 @@ function optionsFor(part: string): Omit<CollectOptions, keyof Selection> {
     maxAge: retention.maxAge,
     recordTo: process.env.RETRACE_RECORD,
     onProblem: reporting(part),
-    onUnreached: (context) => post({ type: "unreached", part, context }),
-    onCommit: () => post({ type: "committed" }),
+    onUnreached: (context) => void server.unreached(part, context),
+    onCommit: () => void server.committed(),
     onEnd: ({ key }) => collected.delete(key),
     onStart({ key, name, context }, live, tracer) {
       collected.set(key, questionsOf(live, tracer));
-      if (!command || context) post({ type: "notice", text: `Collecting from ${name}.` });
+      if (!command || context) void server.notice(`Collecting from ${name}.`);
     },
   };
 }
@@ -107,16 +103,6 @@ async function collectWithCommand(command: CommandCollector): Promise<void> {
   await collectCommand(clusters, database, options, stopping.signal);
 }
 
-const running = Promise.all([
-  commandCollector ? collectWithCommand(commandCollector) : clusters && collectAll(clusters),
-  keepBounded(
-    database,
-    retention,
-    { collecting, collected, collectOnly, onProblem: reporting("retention") },
-    stopping.signal,
-  ),
-]);
-
 const calls: CollectorCalls = {
   readLogs: (scope, namespace, workload, after) =>
     readLines(scope, after, () => askCluster(scope, "readLogs", namespace, workload, after)),
@@ -146,9 +132,13 @@ const calls: CollectorCalls = {
   },
 };
 
-parentPort?.on("message", ({ id, method, args }: CollectorCall) => {
-  (calls[method] as (...given: unknown[]) => Promise<unknown>)(...args).then(
-    (result) => post({ type: "reply", id, result }),
-    (error) => post({ type: "reply", id, error: sendError(error) }),
-  );
-});
+const server = connectThread<CollectorEvents, CollectorCalls>(parentPort as MessagePort, calls);
+const running = Promise.all([
+  commandCollector ? collectWithCommand(commandCollector) : clusters && collectAll(clusters),
+  keepBounded(
+    database,
+    retention,
+    { collecting, collected, collectOnly, onProblem: reporting("retention") },
+    stopping.signal,
+  ),
+]);

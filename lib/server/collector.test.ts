@@ -7,10 +7,14 @@ import { Problems } from "./problems";
 
 const CRASHES_ON_REQUEST = `
 import { parentPort } from "node:worker_threads";
-parentPort.on("message", ({ id, method }) => {
-  if (method === "loadDemo") throw new Error("out of cheese at https://u:hunter2@x");
-  parentPort.postMessage({ type: "reply", id, result: method });
-});`;
+import { createBirpc } from "${import.meta.resolve("birpc")}";
+const crash = () => {
+  throw new Error("out of cheese at https://u:hunter2@x");
+};
+createBirpc(
+  { loadDemo: () => new Promise(() => setImmediate(crash)), readEvents: () => "readEvents", stop() {} },
+  { post: (message) => parentPort.postMessage(message), on: (receive) => parentPort.on("message", receive) },
+);`;
 
 test("a crashed collector is reported, fails its callers, and is started again", async () => {
   const script = join(temporaryFolder(), "thread.mjs");

@@ -1,15 +1,16 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import type { BirpcReturn } from "birpc";
 import { Backoff } from "@/lib/model/backoff";
 import { messageOf, RequestError } from "@/lib/model/errors";
 import type { Collection, UnreachedContext } from "@/lib/model/inventory";
 import { SECOND } from "@/lib/model/time";
 import { redact } from "@/lib/parsing/redact";
-import type { CollectorCall, CollectorCalls, CollectorMessage, CollectorSetup } from "./collector-protocol";
+import type { CollectorCalls, CollectorEvents, CollectorSetup } from "./collector-protocol";
 import { PACKAGE_ROOT } from "./package-root";
 import type { Problems } from "./problems";
-import { receiveError } from "./thread-errors";
+import { connectThread } from "./thread-rpc";
 
 /** How long a crash stays on the pages after the collector is back. */
 const CRASH_SHOWN_FOR = 60 * SECOND;
@@ -26,9 +27,8 @@ interface Hooks {
 /** Runs the collector in a thread of its own, and starts it again if it crashes. */
 export class Collector {
   private worker: Worker | undefined;
-  private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  private thread: BirpcReturn<CollectorCalls, CollectorEvents> | undefined;
   private readonly unreached = new Map<string, UnreachedContext | undefined>();
-  private lastId = 0;
   private stopped = false;
   private readonly restarts = new Backoff(SECOND, 30 * SECOND);
 
@@ -45,16 +45,12 @@ export class Collector {
     return { unreached, sharesStore: "url" in this.setup.location };
   }
 
-  call<Method extends keyof CollectorCalls>(
+  async call<Method extends keyof CollectorCalls>(
     method: Method,
     ...args: Parameters<CollectorCalls[Method]>
-  ): ReturnType<CollectorCalls[Method]> {
-    return new Promise((resolve, reject) => {
-      if (!this.worker) throw restarting();
-      const id = ++this.lastId;
-      this.waiting.set(id, { resolve, reject });
-      this.worker.postMessage({ id, method, args } satisfies CollectorCall);
-    }) as ReturnType<CollectorCalls[Method]>;
+  ): Promise<Awaited<ReturnType<CollectorCalls[Method]>>> {
+    if (!this.thread) throw restarting();
+    return this.thread.$call(method, ...args) as Promise<Awaited<ReturnType<CollectorCalls[Method]>>>;
   }
 
   async stop(): Promise<void> {
@@ -66,7 +62,7 @@ export class Collector {
 
   private start(): void {
     if (this.stopped) return;
-    const { problems } = this.hooks;
+    const { problems, onCommit, onNotice } = this.hooks;
     const worker = new Worker(this.script, { workerData: this.setup, resourceLimits: MEMORY });
     const stable = setTimeout(() => {
       problems.set("collector", undefined);
@@ -74,15 +70,19 @@ export class Collector {
     }, CRASH_SHOWN_FOR).unref();
     let reason = "it ended by itself";
     this.worker = worker;
-    worker.on("message", (message: CollectorMessage) => this.receive(message));
+    this.thread = connectThread<CollectorCalls, CollectorEvents>(worker, {
+      committed: () => onCommit(),
+      notice: (text) => onNotice(redact(text)),
+      unreached: (part, context) => void this.unreached.set(part, context),
+      problem: (part, problem) => problems.set(part, problem),
+    });
     worker.on("error", (error) => {
       reason = messageOf(error);
     });
     worker.on("exit", () => {
-      this.worker = undefined;
+      this.thread?.$close(restarting());
+      this.thread = undefined;
       clearTimeout(stable);
-      for (const { reject } of this.waiting.values()) reject(restarting());
-      this.waiting.clear();
       if (this.stopped) return;
       problems.set(
         "collector",
@@ -90,19 +90,6 @@ export class Collector {
       );
       setTimeout(() => this.start(), this.restarts.next()).unref();
     });
-  }
-
-  private receive(message: CollectorMessage): void {
-    if (message.type === "committed") this.hooks.onCommit();
-    else if (message.type === "notice") this.hooks.onNotice(redact(message.text));
-    else if (message.type === "unreached") this.unreached.set(message.part, message.context);
-    else if (message.type === "problem") this.hooks.problems.set(message.part, message.problem);
-    else {
-      const caller = this.waiting.get(message.id);
-      this.waiting.delete(message.id);
-      if (message.error) caller?.reject(receiveError(message.error));
-      else caller?.resolve(message.result);
-    }
   }
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { RequestError, UserError } from "@/lib/model/errors";
 import { Importer } from "./importer";
-import { receiveError, sendError } from "./thread-errors";
+import { connectThread } from "./thread-rpc";
 
 test("an upload that is cut off is no internal error", async () => {
   const reset = Object.assign(new Error("aborted"), { code: "ECONNRESET" });
@@ -9,8 +9,13 @@ test("an upload that is cut off is no internal error", async () => {
   await expect(upload).rejects.toThrow(new UserError("The upload was cut off, so nothing was imported."));
 });
 
-test("a request's error keeps its code, and so its HTTP status, between threads", () => {
-  const received = receiveError(structuredClone(sendError(new RequestError("busy", "Another import is running."))));
+test("a request's error keeps its code, and so its HTTP status, between threads", async () => {
+  const { port1, port2 } = new MessageChannel();
+  connectThread(port1, { fail: () => Promise.reject(new RequestError("busy", "Another import is running.")) });
+  const received = await connectThread(port2, {})
+    .fail()
+    .catch((error) => error);
+  port1.close();
   expect(received).toBeInstanceOf(RequestError);
   expect(received.code).toBe("busy");
 });
