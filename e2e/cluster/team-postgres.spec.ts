@@ -87,12 +87,13 @@ test("replicas share one collector, which survives a kill, a freeze and an outag
   expect(await pod.tally(third)).toMatchObject({ lost: 0, doubled: 0 });
 });
 
-test("a process that only collects shows nothing, and another serves what it stores", async () => {
+test("a process that only collects shows nothing, and on one connection stores and answers for another", async () => {
   const postgres = await startPostgres(findPostgres().path as string);
   cleanUps.push(postgres.stop);
   const env = { RETRACE_DATABASE_URL: await postgres.createDatabase() };
+  const named = `${env.RETRACE_DATABASE_URL}?application_name=collector`;
   const [collector, web] = await Promise.all([
-    startRetrace(["--kubeconfig", lab.kubeconfig, "-n", "default", "--collect-only"], { env }),
+    startRetrace(["--kubeconfig", lab.kubeconfig, "-n", "default", "--collect-only", "--database-url", named]),
     startRetrace(["--no-collect"], { env }),
   ]);
   cleanUps.push(collector.stop, web.stop);
@@ -101,4 +102,11 @@ test("a process that only collects shows nothing, and another serves what it sto
   const paths = ["/api/health", "/", "/api/v1/status", "/api/v1/incidents", "/metrics"];
   const statuses = await Promise.all(paths.map(async (path) => (await fetch(collector.url + path)).status));
   expect(statuses).toEqual([200, 403, 403, 403, 403]);
+
+  await expect.poll(async () => (await web.get("/api/v1/events")).unavailable, PATIENCE).toBeUndefined();
+  const admin = new pg.Client(postgres.url);
+  await admin.connect();
+  const held = await admin.query("select from pg_stat_activity where application_name = 'collector'");
+  await admin.end();
+  expect(held.rowCount).toBe(1);
 });

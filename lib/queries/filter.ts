@@ -103,5 +103,5 @@ function wasActive(rated: RatedIncident, range: Range): boolean {
   const [from, to] = endsOf(range);
   const present = presentFor(record, Number.POSITIVE_INFINITY) ?? lastSeen;
   if (lastSeen <= to && from <= (isOpen(rated) ? present : lastSeen)) return true;
-  return allShares(record).some(({ activity }) => overlaps(activity, from, to));
+  return from <= lastSeen && allShares(record).some(({ activity }) => overlaps(activity, from, to));
 }
