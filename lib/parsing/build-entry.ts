@@ -2,42 +2,21 @@ import { isCommand } from "@/lib/model/command";
 import type { Entry, Origin } from "@/lib/model/entry";
 import { workloadOf } from "@/lib/model/ref";
 import type { Block } from "./block";
-import { openEnvelope } from "./envelopes";
-import { grammarOf } from "./grammars";
-import type { Grammar, Parsed } from "./grammars/grammar";
-import { json } from "./grammars/json";
-import { parsePlain } from "./grammars/plain";
-import { identify } from "./identity/identify";
-import { enter, type Line, readLine } from "./line";
-import { parseRecord } from "./nesting";
-import { UNMISTAKABLE_HEADER } from "./prefixes/other-tool";
+import type { EntryText } from "./content";
+import { type Precedent, recallContent } from "./precedents";
 import { type Calendar, resolveTime } from "./timestamps";
 
-const ENVELOPE_KEYS = ["log", "line", "textPayload", "jsonPayload"];
+/** The entry that was built last, which is the only one that is asked about. */
+let latest: { entry: Entry; precedent: Precedent | undefined } | undefined;
+
+/** Known for an entry while it is being emitted, and never for a copy, whose text may have been changed. */
+export function precedentOf(entry: Entry): Precedent | undefined {
+  return latest?.entry === entry ? latest.precedent : undefined;
+}
 
 /** V8 keeps a whole chunk of a file alive for as long as any slice of it is kept. */
 export function detach(text: string): string {
   return ` ${text}`.slice(1);
-}
-
-function parseWith(grammar: Grammar | undefined, text: string): Parsed {
-  const header = grammar?.header.exec(text);
-  return grammar && header ? grammar.parse(text, header) : parsePlain(text);
-}
-
-/** The line inside this one: an envelope that its first key did not give away, or klog passed on through logrus. */
-function innerLine(line: Line, text: string, parsed: Parsed): Line | undefined {
-  const mayWrap = line.grammar === json && ENVELOPE_KEYS.some((key) => parsed.fields?.[key] !== undefined);
-  // An item that was copied out of a list may keep its comma.
-  const record = mayWrap ? parseRecord(text.endsWith(",") ? text.slice(0, -1) : text) : undefined;
-  const contents = record && openEnvelope(record);
-  if (!contents && (parsed.error || !UNMISTAKABLE_HEADER.test(parsed.message) || parsed.message === text))
-    return undefined;
-  const inner = readLine((contents?.text ?? parsed.message).trimEnd(), line.time, new Set());
-  const outer = { ...line };
-  enter(outer, { stamp: parsed.stamp, ...contents, text: "" });
-  const stamps = [...(inner.stamps ?? []), ...(outer.stamps ?? [])];
-  return { ...inner, stamps, origin: outer.origin, grammar: grammarOf(inner.text) };
 }
 
 function rawOf({ first, more }: Block): string {
@@ -49,56 +28,55 @@ function rawOf({ first, more }: Block): string {
   return lines.filter(Boolean).join("\n");
 }
 
-function originOf(line: Line, given: Origin | undefined): Origin | undefined {
+function textOf(block: Block): EntryText {
+  const { first, more } = block;
+  const raw = rawOf(block);
+  const head = more?.head ?? first.text;
+  return {
+    grammar: first.grammar,
+    raw,
+    head: head.length === raw.length && !more?.lines.length ? raw : detach(head),
+    // Terraform's box is decoration.
+    tail: more?.tail.map((text) => detach(text.replace(/^[│╵] ?/, ""))).filter(Boolean) ?? [],
+  };
+}
+
+function originOf(written: Origin | undefined, given: Origin | undefined): Origin | undefined {
   // A command has no pod, whatever pod's line it passes on.
-  if (!line.origin || isCommand(given)) return given;
-  const origin = { ...line.origin, ...given };
+  if (!written || isCommand(given)) return given;
+  const origin = { ...written, ...given };
   for (const part of ["namespace", "pod", "container"] as const) origin[part] &&= detach(origin[part]);
   if (origin.pod) origin.workload ??= workloadOf(origin.pod);
   return origin;
 }
 
-/** Terraform's box is decoration. */
-function tailOf({ more }: Block): string[] {
-  return more?.tail.map((text) => text.replace(/^[│╵] ?/, "")).filter(Boolean) ?? [];
-}
-
-export function buildEntry(block: Block, calendar: Calendar, origin: Origin | undefined): Entry {
-  const raw = rawOf(block);
-  let line = block.first;
-  const head = block.more?.head ?? line.text;
-  const text = head.length === raw.length && !block.more?.lines.length ? raw : detach(head);
-  let parsed = parseWith(line.grammar, text);
-  const inner = innerLine(line, text, parsed);
-  if (inner) {
-    line = inner;
-    parsed = parseWith(inner.grammar, inner.text);
-  }
-  const tail = tailOf(block);
-  if (!parsed.message && !parsed.error && tail.length > 0) parsed.message = detach(tail.shift()?.trim() ?? "");
-  if (parsed.continuation) tail.unshift(parsed.continuation);
-  const stamps = line.stamps ?? [];
+export function buildEntry(block: Block, calendar: Calendar, given: Origin | undefined): Entry {
+  const line = block.first;
+  const text = textOf(block);
+  const { content, precedent } = recallContent(text);
+  const origin = originOf(content.origin ? { ...line.origin, ...content.origin } : line.origin, given);
   const entry: Entry = {
-    witness: parsed.witness ?? "log",
-    format: line.grammar?.id ?? "plain",
-    time: line.time ?? resolveTime(parsed.stamp === undefined ? stamps : [parsed.stamp, ...stamps], calendar),
-    level: parsed.level ?? null,
-    message: parsed.message,
-    error: parsed.error,
-    continuation: tail.length > 0 ? detach(tail.join("\n")) : undefined,
-    fields: parsed.fields ?? {},
-    raw,
-    caller: parsed.caller,
-    controller: parsed.controller,
-    object: parsed.object,
-    objectGuessed: undefined,
-    attemptId: undefined,
-    reason: parsed.reason,
-    series: parsed.series,
-    origin: originOf(line, origin),
+    witness: content.witness,
+    format: content.format,
+    time: line.time ?? resolveTime(line.stamps ? [...content.stamps, ...line.stamps] : content.stamps, calendar),
+    level: content.level,
+    message: content.message,
+    error: content.error,
+    continuation: content.continuation,
+    fields: content.fields,
+    raw: text.raw,
+    caller: content.caller,
+    controller: content.controller ?? origin?.workload,
+    object: content.object,
+    objectGuessed: content.objectGuessed,
+    objectTerminating: content.objectTerminating,
+    attemptId: content.attemptId,
+    reason: content.reason,
+    series: content.series,
+    origin,
     surroundings: undefined,
     position: undefined,
   };
-  identify(entry, parsed.logger);
+  latest = { entry, precedent };
   return entry;
 }

@@ -49,7 +49,7 @@ function setText(line: Line, text: string): void {
   line.grammar = grammarOf(line.text);
 }
 
-export function enter(line: Line, { text, stamp, origin, stream, partial }: Contents): void {
+function enter(line: Line, { text, stamp, origin, stream, partial }: Contents): void {
   if (typeof stamp === "string" || typeof stamp === "number")
     line.stamps = line.stamps ? [stamp, ...line.stamps] : [stamp];
   if (origin) {

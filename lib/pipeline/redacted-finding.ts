@@ -1,6 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { BoundedMap } from "@/lib/model/bounded-map";
 import type { Entry } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
+import { precedentOf } from "@/lib/parsing/build-entry";
+import type { Precedent } from "@/lib/parsing/precedents";
 import { completeRedaction, withoutKnownCredentials } from "@/lib/parsing/redact";
 import { shapeOf } from "@/lib/parsing/redaction/shape";
 import type { Classifier } from "@/lib/rules/classifier";
@@ -13,11 +16,10 @@ interface RedactedFinding {
 }
 
 /**
- * Redacts an entry and classifies what is left; undefined where nothing failed. Its id is made from the text as the
- * first pass leaves it, so that hiding more never changes an id in a link, a mute or a baseline.
+ * Ends an entry's redaction and classifies what is left; undefined where nothing failed. Its id is made from the text as
+ * the first pass leaves it, so that hiding more never changes an id in a link, a mute or a baseline.
  */
-export function redactedFinding(classifier: Classifier, unredacted: Entry): RedactedFinding | undefined {
-  const partly = withoutKnownCredentials(unredacted);
+function redactedFinding(classifier: Classifier, partly: Entry): RedactedFinding | undefined {
   const basis = classifier.classify(partly);
   if (!basis) return undefined;
   const entry = completeRedaction(partly);
@@ -27,20 +29,37 @@ export function redactedFinding(classifier: Classifier, unredacted: Entry): Reda
   return finding ? { entry, finding: { ...finding, idBasis: { cause, culprit, template } } } : undefined;
 }
 
-/** Gives what `redactedFinding` does, but does not search a line for credentials if one of its shape had none. */
+/** How many of redaction's two passes are known to find nothing. The second is run only on failures. */
+type Cleared = "first pass" | "both passes";
+
+/** Redacts and classifies entries. It does not search an entry for credentials if one like it had none. */
 export class FailureReader {
-  private readonly cleanShapes = new BoundedMap<string, true>(REMEMBERED_SHAPES);
+  private readonly byShape = new BoundedMap<string, Cleared>(REMEMBERED_SHAPES);
+  /** Saves making the shape, and takes in entries of several lines. */
+  private readonly byPrecedent = new WeakMap<Precedent, Cleared>();
 
   constructor(private readonly classifier: Classifier) {}
 
   read(entry: Entry): RedactedFinding | undefined {
-    const shape = shapeOf(entry);
-    if (shape !== undefined && this.cleanShapes.get(shape)) {
-      const finding = this.classifier.classify(entry);
-      return finding ? { entry, finding } : undefined;
+    const precedent = precedentOf(entry);
+    const known = precedent && this.byPrecedent.get(precedent);
+    const shape = known ? undefined : shapeOf(entry);
+    const cleared = known ?? (shape === undefined ? undefined : this.byShape.get(shape));
+    if (cleared) {
+      if (precedent && !known) this.byPrecedent.set(precedent, cleared);
+      const finding = this.classifier.classify(entry, precedent);
+      if (!finding) return undefined;
+      if (cleared === "both passes") return { entry, finding };
     }
-    const failure = redactedFinding(this.classifier, entry);
-    if (shape !== undefined && failure?.entry === entry) this.cleanShapes.set(shape, true);
+
+    const partly = withoutKnownCredentials(entry);
+    const failure = redactedFinding(this.classifier, partly);
+    const isComparable = precedent !== undefined || shape !== undefined;
+    if (isComparable && isDeepStrictEqual(partly, entry)) {
+      const outcome = failure?.entry === partly ? "both passes" : "first pass";
+      if (shape !== undefined) this.byShape.set(shape, outcome);
+      if (precedent) this.byPrecedent.set(precedent, outcome);
+    }
     return failure;
   }
 }

@@ -17,8 +17,11 @@ export type { TeamRule };
 export interface Classifier {
   /** A cheap test on a raw line. It is true of at least one line of every entry that `classify` finds failing. */
   wants(line: string): boolean;
-  /** Null where nothing failed. Findings are shared between calls, so they must not be changed. */
-  classify(entry: Entry): Finding | null;
+  /**
+   * Null where nothing failed. Findings are shared between calls, so they must not be changed. `kin` stands for the
+   * entries that are likely to say just the same, and only makes the answer come sooner.
+   */
+  classify(entry: Entry, kin?: object): Finding | null;
 }
 
 export function classifierOf(rulebook: Rulebook, teamRules: TeamRule[]): Classifier {
@@ -32,7 +35,7 @@ export function classifierOf(rulebook: Rulebook, teamRules: TeamRule[]): Classif
 
   return {
     wants: createFilter(rulebook, team.keywords),
-    classify(entry) {
+    classify(entry, kin) {
       if (isNoLog(entry)) return null;
       const statement = statementOf(entry);
       if (entry.presumed) {
@@ -40,7 +43,7 @@ export function classifierOf(rulebook: Rulebook, teamRules: TeamRule[]): Classif
         const described = findingOf(errorText, { rule: rulebook.fallback });
         return team.apply(errorText, { ...described, ...entry.presumed, disposition: "failure" });
       }
-      const finding = findings.get(statement, emphasisOf(entry));
+      const finding = findings.get(statement, emphasisOf(entry), kin);
       return finding && inContext(ofOneWorkload(finding, entry), entry);
     },
   };

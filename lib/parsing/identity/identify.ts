@@ -12,6 +12,10 @@ import { makeRef } from "./names";
 import { objectFromNotation } from "./notations";
 import { fromApiPath, type Kind, objectFromProse } from "./prose";
 
+/** The parts of an entry that tell who logged it and about what, and those that are filled in from them. */
+export type Identified = Pick<Entry, "witness" | "level" | "message" | "error" | "continuation" | "fields" | "caller"> &
+  Pick<Entry, "controller" | "object" | "objectGuessed" | "objectTerminating" | "attemptId" | "reason">;
+
 interface Found {
   object?: Ref;
   guessed?: boolean;
@@ -56,7 +60,7 @@ function withKind(ref: Ref, kind: Kind | undefined): Ref {
   return ref.kind || !kind ? ref : makeRef(ref.name, ref.namespace, kind.kind, kind.group);
 }
 
-function objectFromText(entry: Entry, core: CoreController | undefined): Found {
+function objectFromText(entry: Identified, core: CoreController | undefined): Found {
   const { fields, message, error, continuation, controller } = entry;
   const said = message === "Unhandled Error" ? "" : `${message.slice(0, PROSE_LENGTH)}: `;
   const text = said + (error?.slice(0, PROSE_LENGTH) ?? "");
@@ -82,11 +86,15 @@ function objectFromText(entry: Entry, core: CoreController | undefined): Found {
   return { object, guessed: !core?.reconciles || object?.kind !== core.reconciles.kind };
 }
 
-function findObject(entry: Entry, core: CoreController | undefined, logger: string | undefined): Found {
+function findObject(
+  entry: Identified,
+  core: CoreController | undefined,
+  logger: string | undefined,
+  raw: string,
+): Found {
   // Kubebuilder's scaffold names the logger after the kind.
   const scaffolded = logger && /\bcontrollers?[./]([A-Z]\w{1,62})/.exec(logger)?.[1];
-  const keyed =
-    (scaffolded ? objectOfKind(entry.fields, scaffolded) : undefined) ?? objectFromKeys(entry.fields, entry.raw);
+  const keyed = (scaffolded ? objectOfKind(entry.fields, scaffolded) : undefined) ?? objectFromKeys(entry.fields, raw);
   if (!keyed) return objectFromText(entry, core);
   if (keyed.kind) return { object: keyed };
   return {
@@ -105,7 +113,7 @@ function withoutFrames(continuation: string): string {
 }
 
 /** Fills in who logged the entry, about which object, in which attempt. What the grammar found is kept. */
-export function identify(entry: Entry, logger: string | undefined): void {
+export function identify(entry: Identified, logger: string | undefined, raw: string): void {
   const { fields } = entry;
   const named = textAt(fields, "controller", "controllerName");
   const core = named ? undefined : coreControllerOf(entry.caller, logger);
@@ -121,12 +129,11 @@ export function identify(entry: Entry, logger: string | undefined): void {
     textAt(fields, "component");
   readLoggedEvent(entry);
   if (!entry.object) {
-    const { object, guessed } = findObject(entry, core, logger);
+    const { object, guessed } = findObject(entry, core, logger, raw);
     entry.object = object;
     if (object && guessed) entry.objectGuessed = true;
   }
   // An unset time is printed too, as `<nil>` or as the year 1.
   if (/^[12]/.test(textAt(fields, "deletion-timestamp", "deletionTimestamp", "deletion_timestamp") ?? ""))
     entry.objectTerminating = true;
-  entry.controller ??= entry.origin?.workload;
 }

@@ -14,7 +14,7 @@ function referenceIn(text: string): Ref | undefined {
 }
 
 /** client-go logs the events that it records, and those that it could not store. */
-export function readLoggedEvent(entry: Entry): void {
+export function readLoggedEvent(entry: Pick<Entry, "message" | "fields" | "level" | "object" | "reason">): void {
   const { message, fields } = entry;
   const recorded = message.startsWith("Event(") ? RECORDED.exec(message) : null;
   if (recorded) {

@@ -1,15 +1,9 @@
 import type { Entry } from "@/lib/model/entry";
+import { standingAlone, TIME, UUID } from "../varying";
 
 const LONGEST_LINE = 4096;
 
-/** A whole value, since a reader of prose asks whether the next word starts with a letter. */
-const UUID = String.raw`(?<=["=])[\da-f]{8}-[\da-f]{4}-\d[\da-f]{3}-[\da-f]{4}-[\da-f]{12}(?=\\?"| |$)`;
-const TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?`;
-/**
- * Which digit it is matters to redaction only in a word (`x509`), an escape (`%3A`), base64, a password hash (`$2a$`)
- * and `id-2`. None of those stands between these marks.
- */
-const NUMBER = String.raw`(?<=^|[\s"'=:.,([>]|(?<!id)-)(?:${TIME}|\d{1,19})(?=(?:Z|[mµn]?s)?(?:$|[\s"':.,;)\]}-]|\\"))`;
+const NUMBER = standingAlone(String.raw`${TIME}|\d{1,19}`);
 /** The start says nothing new, but spares most characters the looking back. */
 const VARYING = new RegExp(String.raw`\b(?=[\da-f])(?:${UUID}|${NUMBER})`, "g");
 
