@@ -27,6 +27,9 @@ export function isOverflow({ grouping }: IncidentDetail): boolean {
  * apart. They leave out namespaces and objects' names, because tests choose those at random.
  */
 export class Variants {
+  /** Findings are shared between failures, and one adds nothing new until another controller has it. */
+  private readonly noted = new WeakMap<Finding, string>();
+
   /** `byKey` is plain data, so it can cross from the thread that noted it. */
   constructor(readonly byKey: Map<string, Set<string>> = new Map()) {}
 
@@ -37,11 +40,13 @@ export class Variants {
 
   /** An incident keeps only its latest facts, so each failure's are noted as it is read. */
   readonly note = (entry: Entry, finding: Finding): void => {
-    if (finding.disposition === "harmless") return;
+    const { controller = "error" } = entry;
+    if (finding.disposition === "harmless" || this.noted.get(finding) === controller) return;
+    this.noted.set(finding, controller);
     const { cause, culprit, template } = finding;
     const failure = culprit
       ? `${culprit.type} ${qualifiedName(culprit)}`
-      : `${entry.controller ?? "error"}: ${template}`;
+      : `${controller}: ${template}`;
     this.add(cause, failure);
     if (culprit) for (const variant of variantsIn(finding, entry)) this.add(fingerprintOf(finding, ""), variant);
   };

@@ -12,7 +12,7 @@ import { analysisOf, reportsOf } from "@/lib/queries/unstored";
 import { renderAnalysis } from "@/lib/reports/terminal";
 import type { GateFlags, RulesFlags } from "./flags";
 import { inputsFrom, interruptibleStdin, loadTeamRules } from "./inputs";
-import { createProgress, printError, printJson, terminalOptions } from "./output";
+import { createProgress, printError, printJsonInParts, terminalOptions } from "./output";
 
 const INTERRUPTED = "Standard input was read only until the interrupt.";
 
@@ -32,7 +32,7 @@ export async function analyze(files: string[], flags: AnalyzeFlags): Promise<voi
     hotLoops = Boolean(failOn ?? baseline ?? writeBaseline),
   } = flags;
   // Left to itself, V8 lets the heap reach four times what is in use before it collects.
-  setFlagsFromString("--heap-growing-percent=30");
+  setFlagsFromString("--heap-growing-percent=15");
   const outputs = outputsOf(flags, files);
   const known = baseline === undefined ? undefined : await readBaseline(baseline);
   const detector = hotLoops ? new LoopsInFiles() : undefined;
@@ -45,6 +45,7 @@ export async function analyze(files: string[], flags: AnalyzeFlags): Promise<voi
     onFailure: (baseline ?? writeBaseline ?? flags.json) ? variants.note : undefined,
     // A test run has failed if anything in it did, however it ended.
     countsEnded: Boolean(failOn ?? baseline ?? writeBaseline),
+    keepsEvidence: outputs.length > 0,
     surroundings: flags.html !== undefined,
     onProgress: progress.update,
     onLine: detector && ((line) => detector.read(line)),
@@ -67,7 +68,7 @@ export async function analyze(files: string[], flags: AnalyzeFlags): Promise<voi
     }));
     await (await import("@/lib/ci/documents")).writeDocuments(reports, variants, findings, flags);
   }
-  if (flags.json) printJson(withVariants(analysis, variants));
+  if (flags.json) printJsonInParts(withVariants(analysis, variants), "incidents");
   else process.stdout.write(renderAnalysis(analysis, { ...terminalOptions(), all }));
 
   const [gap] = analysis.unread;

@@ -23,6 +23,17 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined)}\n`);
 }
 
+/** Prints what `printJson` does, but one item of a list at a time, since the whole text may be tens of megabytes. */
+export function printJsonInParts<List extends string>(value: Record<List, unknown[]>, list: List): void {
+  if (process.stdout.isTTY) return printJson(value);
+  const opening = `"${list}":[`;
+  const frame = JSON.stringify({ ...value, [list]: [] });
+  const inside = frame.indexOf(opening) + opening.length;
+  process.stdout.write(frame.slice(0, inside));
+  for (const [index, item] of value[list].entries()) process.stdout.write((index ? "," : "") + JSON.stringify(item));
+  process.stdout.write(`${frame.slice(inside)}\n`);
+}
+
 /** Shows how far a long read has come; a short one shows nothing. */
 export function createProgress(): { update(progress: ImportProgress): void; end(): void } {
   const { isTTY } = process.stderr;

@@ -1,7 +1,7 @@
 import type { Entry } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
-import type { Ref } from "@/lib/model/ref";
+import { copyOfRef, type Ref } from "@/lib/model/ref";
 import { type Caps, OVERFLOW_TEMPLATE } from "./caps";
 import { fingerprintOf, fingerprintsOf, incidentId, subjectOf } from "./fingerprint";
 import { noteFormerId } from "./former-ids";
@@ -171,7 +171,7 @@ export class Correlator {
   private resourceIn(incident: OpenIncident, object: Ref, guessed: boolean): ResourceRecord {
     const resource = incident.find(object) ?? this.addResource(incident, object, guessed);
     if (!guessed) incident.confirm(resource, object);
-    else if (!resource.ref.kind && object.kind && resource.key !== UNLISTED) resource.ref = structuredClone(object);
+    else if (!resource.ref.kind && object.kind && resource.key !== UNLISTED) resource.ref = copyOfRef(object);
     if (!resource.owner && resource.key !== UNLISTED) {
       resource.owner = this.options.ownerOf(resource.ref);
       if (resource.owner) this.byObject.add(incident, resource);

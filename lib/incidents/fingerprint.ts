@@ -32,7 +32,8 @@ export function fingerprintOf(
 
 /** The fingerprint that is stored and shown, and the one that the id is a hash of. They differ only by redaction. */
 export function fingerprintsOf(entry: Entry, finding: Finding): { shown: string; hashed: string } {
-  const subject = subjectOf(entry.controller, (finding.object ?? entry.object)?.kind);
+  const isByCulprit = finding.culprit && (finding.idBasis ?? finding).culprit;
+  const subject = isByCulprit ? "" : subjectOf(entry.controller, (finding.object ?? entry.object)?.kind);
   const shown = fingerprintOf(finding, subject);
   return { shown, hashed: finding.idBasis ? fingerprintOf(finding.idBasis, subject) : shown };
 }

@@ -1,6 +1,6 @@
 import type { Finding } from "@/lib/model/finding";
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
-import type { Ref } from "@/lib/model/ref";
+import { copyOfRef, type Ref } from "@/lib/model/ref";
 import { incidentId } from "./fingerprint";
 
 /** An incident with no failures yet. */
@@ -33,18 +33,24 @@ export function newRecord(scope: string, fingerprint: string, finding: Finding):
   };
 }
 
+const NO_FACTS = Object.freeze({});
+
+/** There can be 100,000 of them, and V8 stores a field in less room if it is there from the start. */
 export function newResource(key: number, ref: Ref, guessed: boolean): ResourceRecord {
   return {
     key,
-    ref: structuredClone(ref),
-    ...(guessed && { guessed }),
+    ref: copyOfRef(ref),
+    owner: undefined,
+    guessed: guessed || undefined,
     count: 0,
     tally: {},
     firstSeen: null,
     lastSeen: null,
     streak: { since: null, count: 0 },
     activity: [],
+    attemptId: undefined,
+    reporters: undefined,
     summary: "",
-    facts: {},
+    facts: NO_FACTS,
   };
 }

@@ -1,11 +1,12 @@
 import { isDeleteCall } from "@/lib/kube/delete-calls";
 import { isBuiltIn } from "@/lib/kube/kinds";
 import { isCommand } from "@/lib/model/command";
+import { detach } from "@/lib/model/detach";
 import type { Diagnosis } from "@/lib/model/diagnosis";
 import type { Entry, Level, Origin } from "@/lib/model/entry";
 import type { Disposition, Finding, Permission } from "@/lib/model/finding";
 import type { IncidentRecord, ResourceRecord, Tally } from "@/lib/model/incident";
-import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
+import { copyOfRef, qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
 import { type Millis, SECOND } from "@/lib/model/time";
 import { addActivity } from "./activity";
 import { type Attempt, attemptOf } from "./attempts";
@@ -67,7 +68,7 @@ export class OpenIncident {
   confirm(resource: ResourceRecord, ref: Ref): void {
     if (!resource.guessed && (resource.ref.kind || !ref.kind) && (resource.ref.group || !ref.group)) return;
     if (resource.guessed) this.attribute(resource, resource.count);
-    resource.ref = structuredClone({ ...resource.ref, ...ref });
+    resource.ref = copyOfRef({ ...resource.ref, ...ref });
     resource.guessed = undefined;
   }
 
@@ -138,7 +139,7 @@ export class OpenIncident {
 
   private index(resource: ResourceRecord): void {
     const name = qualifiedName(resource.ref);
-    this.byName.set(name, [...(this.byName.get(name) ?? []), resource]);
+    this.byName.set(name, (this.byName.get(name) ?? []).concat(resource));
     if (!resource.guessed) this.attributed += resource.count;
   }
 
@@ -212,7 +213,10 @@ function advance(seen: Seen, [since, until]: TimeSpan, added: number, maxSpans: 
   if (since === null || until === null) return;
   seen.firstSeen = Math.min(seen.firstSeen ?? since, since);
   seen.lastSeen = Math.max(seen.lastSeen ?? until, until);
-  if (added > 0 && maxSpans > 0) addActivity(seen.activity, [since, until, added], maxSpans);
+  if (added <= 0 || maxSpans <= 0) return;
+  // Pushing to an empty list makes room for seventeen items, and many resources fail only once.
+  if (seen.activity.length === 0) seen.activity = [[since, until, added]];
+  else addActivity(seen.activity, [since, until, added], maxSpans);
 }
 
 function raise(tally: Tally, voice: string, by: number): number {
@@ -223,9 +227,8 @@ function raise(tally: Tally, voice: string, by: number): number {
 
 function noteReporters(resource: ResourceRecord, { controller, origin }: Entry): void {
   for (const name of [controller, origin?.workload]) {
-    if (!name) continue;
-    resource.reporters ??= [];
-    addOnce(resource.reporters, name, Object.is, MAX_LISTED.reporters);
+    if (!name || resource.reporters?.includes(name)) continue;
+    resource.reporters = (resource.reporters ?? []).concat(detach(name)).slice(-MAX_LISTED.reporters);
   }
 }
 

@@ -1,9 +1,18 @@
+import { detach } from "./detach";
+
 /** A Kubernetes object. Unknown parts are left out, and so is the core group. */
 export interface Ref {
   group?: string;
   kind?: string;
   namespace?: string;
   name: string;
+}
+
+/** For a reference that is kept, since its parts may be slices of a long line. */
+export function copyOfRef(ref: Ref): Ref {
+  const copy = {} as Ref;
+  for (const part of Object.keys(ref) as (keyof Ref)[]) if (ref[part] !== undefined) copy[part] = detach(ref[part]);
+  return copy;
 }
 
 /** Every object of one kind in one namespace: what access is decided on. No namespace means all of them. */

@@ -1,4 +1,5 @@
 import { isCommand } from "@/lib/model/command";
+import { detach } from "@/lib/model/detach";
 import type { Entry, Origin } from "@/lib/model/entry";
 import { workloadOf } from "@/lib/model/ref";
 import type { Block } from "./block";
@@ -12,11 +13,6 @@ let latest: { entry: Entry; precedent: Precedent | undefined } | undefined;
 /** Known for an entry while it is being emitted, and never for a copy, whose text may have been changed. */
 export function precedentOf(entry: Entry): Precedent | undefined {
   return latest?.entry === entry ? latest.precedent : undefined;
-}
-
-/** V8 keeps a whole chunk of a file alive for as long as any slice of it is kept. */
-export function detach(text: string): string {
-  return ` ${text}`.slice(1);
 }
 
 function rawOf({ first, more }: Block): string {

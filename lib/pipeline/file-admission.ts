@@ -136,11 +136,21 @@ async function isReady(origin: Origin | undefined, reader: ClusterReader): Promi
   return pod?.state === "found" && healthOf(pod.value).state === "healthy";
 }
 
+const successes = new WeakMap<LogExtent, (Entry | undefined)[]>();
+
+/** For each line of the log's tail, its entry if it reports a success. Every incident of the log asks. */
+function successesIn(log: LogExtent): (Entry | undefined)[] {
+  const found = successes.get(log) ?? log.tail.map((text) => (reportsReconciled(text) ? parseLine(text) : undefined));
+  successes.set(log, found);
+  return found;
+}
+
 /** Whether the log's last lines say that every object was reconciled, or for a failure of none that the process is up. */
 function hasSucceeded(record: IncidentRecord, { log, line, attemptId }: Latest): boolean {
   if (!log) return false;
   const { resources, stopsController, cause, activity, lastSeen, controllers } = record;
-  const later = log.tail.slice(Math.max(0, log.tail.length - (log.lines - line)));
+  const firstLater = Math.max(0, log.tail.length - (log.lines - line));
+  const later = log.tail.slice(firstLater);
   if (isRejectedReload(record)) return later.some(reportsReload);
   // A process that fails to start says no more, where one that is denied a single call carries on.
   const isOfProcess = resources.every(({ ref }) => ref.kind === "Lease");
@@ -149,9 +159,9 @@ function hasSucceeded(record: IncidentRecord, { log, line, attemptId }: Latest):
     const isNextDue = lastSeen === null || (log.latestTime ?? lastSeen) - lastSeen >= usualPause(activity);
     return isNextDue && later.some(reportsReadiness);
   }
-  const reconciled = later
-    .filter(reportsReconciled)
-    .map((text) => parseLine(text))
+  const reconciled = successesIn(log)
+    .slice(firstLater)
+    .filter((entry) => entry !== undefined)
     .filter(({ attemptId: id }) => !id || id !== attemptId)
     .filter(({ controller }) => !controller || controllers.length === 0 || controllers.includes(controller))
     .flatMap(({ object }) => object ?? []);

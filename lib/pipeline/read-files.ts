@@ -13,6 +13,8 @@ const EVIDENCE_IN_REPORTS = 10;
 interface ReadOptions extends Pick<LedgerOptions, "classifier" | "onFailure"> {
   /** A failure is an incident even if it had ended by the end of the input. */
   countsEnded?: boolean;
+  /** False where no report will quote the failures. */
+  keepsEvidence?: boolean;
   onProgress?(progress: ImportProgress): void;
 }
 
@@ -33,6 +35,7 @@ export async function analyzeFiles(
     classifier,
     onFailure,
     countsEnded,
+    keepsEvidence = true,
     ...hooks
   }: ReadOptions & { surroundings?: boolean; onLine?(text: string): void },
 ): Promise<FileFindings> {
@@ -46,7 +49,7 @@ export async function analyzeFiles(
     now: () => startedAt,
     caps: { ...DEFAULT_CAPS, resources: unlimited, resourcesPerIncident: unlimited },
     onCounted: (record, entry) => admission.note(record, entry),
-    maxEvidence: EVIDENCE_IN_REPORTS,
+    maxEvidence: keepsEvidence ? EVIDENCE_IN_REPORTS : 0,
   });
   const read = await readInputs(inputs, {
     ...hooks,

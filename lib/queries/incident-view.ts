@@ -28,7 +28,8 @@ export function labelOf(scope: Scope | undefined): ClusterLabel | null {
 }
 
 export function resourceView({ ref, count, owner, guessed }: ResourceRecord): Resource {
-  return { ...ref, count, ...(owner && { owner }), ...(guessed && { guessed }) };
+  // A spread with more after it makes an object of twice the size, and `analyze` may list 100,000.
+  return Object.assign({}, ref, { count }, owner && { owner }, guessed && { guessed });
 }
 
 export function markView({ time, until, about: _, uid: _uid, ...mark }: Mark): MarkView {

@@ -3,7 +3,7 @@ import type { Origin } from "@/lib/model/entry";
 import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
 import { type Millis, SECOND } from "@/lib/model/time";
 import type { ObjectWrite } from "@/lib/model/write";
-import { detach } from "@/lib/parsing/build-entry";
+import { detach } from "@/lib/model/detach";
 import { parseLine } from "@/lib/parsing/parse-line";
 import { waitAskedIn } from "./boundaries";
 import type { Sighting, Subject } from "./spotter";

@@ -2,7 +2,7 @@ import { BoundedMap } from "@/lib/model/bounded-map";
 import type { Entry, Origin } from "@/lib/model/entry";
 import type { Ref } from "@/lib/model/ref";
 import type { Millis } from "@/lib/model/time";
-import { detach } from "@/lib/parsing/build-entry";
+import { detach } from "@/lib/model/detach";
 import { createLogReader, type LogReader } from "@/lib/parsing/log-reader";
 import { type Boundary, boundaryOf, mayBeBoundary } from "./boundaries";
 

@@ -2,7 +2,7 @@ import { ATTEMPTS_KEPT } from "@/lib/model/attempts";
 import type { Origin } from "@/lib/model/entry";
 import { type Millis, SECOND } from "@/lib/model/time";
 import type { ObjectWrite } from "@/lib/model/write";
-import { detach } from "@/lib/parsing/build-entry";
+import { detach } from "@/lib/model/detach";
 import { withoutColour } from "@/lib/parsing/line";
 import type { Sighting, Subject } from "./spotter";
 

@@ -7,7 +7,7 @@ import type { Emphasis } from "./failure";
 import { blankFor, opposite, type serialsIn, withSerials } from "./serials";
 
 const MOST_BYTES = 12_000_000;
-const BYTES = { perFinding: 800, perCharacter: 3 };
+const BYTES = { perFinding: 1500, perCharacter: 3 };
 const LONGEST_STATEMENT = 32_768;
 
 export type Find = (statement: Statement, emphasis: Emphasis) => Finding | null;

@@ -56,7 +56,8 @@ export function pendingDeletes(record: IncidentRecord): PendingDeletes | undefin
   const deletes = failsToDelete(record);
   const isFromFiles = record.scope === FILES_SCOPE.key;
   const others = heldUp.map(subjectOf);
-  const [terminating, unread]: [Subject[], Subject[]] = [[...others], []];
+  const terminating = [...others];
+  const unread: ResourceRecord[] = [];
   const removals: PendingDeletes["removals"] = [];
 
   let isCutShort = false;
@@ -68,15 +69,19 @@ export function pendingDeletes(record: IncidentRecord): PendingDeletes | undefin
     const noted = notes[resource.key];
     const seen = isOutdated && !noted?.terminating ? undefined : noted;
     if (state === "gone" || (state === "converged" && !seen?.terminating)) continue;
-    const subject = subjectFor(resource, record, seen);
     const deleteFailed = flagged ? resource.deleteFailed : deletes;
     const targets = deleteFailed ? otherTargets(record, resource, noted) : [];
     const hasTarget = targets.length > 0;
     const isSuspected = resource.terminating || record.cause === "deletion-blocked" || (deleteFailed && !hasTarget);
     const isTerminating = seen ? seen.terminating : isSuspected;
+    if (!isTerminating && !deleteFailed) {
+      if (!seen) unread.push(resource);
+      continue;
+    }
+    const subject = subjectFor(resource, record, seen);
     // A pod's containers stop whether or not its deletion ends.
     if (isTerminating && subject.ref.kind !== "Pod") terminating.push(subject);
-    else if (!seen) unread.push(subject);
+    else if (!seen) unread.push(resource);
     if (!deleteFailed || (isTerminating && (!hasTarget || isKept(subject)))) continue;
     removals.push(...(hasTarget ? targets.map((target) => ({ by: subject, target })) : [{ by: subject }]));
     isCutShort ||= hasTarget && !noted?.refusedDeletes && resource.summary.includes(" … ");
@@ -98,7 +103,7 @@ export function pendingDeletes(record: IncidentRecord): PendingDeletes | undefin
   const contents = unreadContents
     .map(({ ecosystem, ...type }) => ({ ref: { ...type, name: "" }, ecosystem: ecosystemById(ecosystem) }))
     .filter(deletionOf);
-  const incomplete = terminating.length > 0 ? [...contents, ...possible, ...unsure, ...unread] : [];
+  const incomplete = terminating.length > 0 ? [...contents, ...possible, ...unsure, ...unread.map((one) => subjectFor(one, record))] : [];
   const isPending = doomed.length > 0 || removals.length > 0 || incomplete.length > 0 || isUnnamed || holdsUpHidden;
   return isPending ? { terminating: doomed, removals, incomplete, contents, unlisted, isCutShort } : undefined;
 }
