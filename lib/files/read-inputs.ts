@@ -10,6 +10,7 @@ import { isToolState } from "@/lib/model/tool-state";
 import type { ImportProgress, Skipped } from "@/lib/model/views";
 import { type Member, tarMembers, zipMembers } from "./archives";
 import { type Bytes, counted, HEAD_BYTES, openFile, peek } from "./bytes";
+import type { Consumer } from "./consumer";
 import { Copies } from "./copies";
 import { DECOMPRESSORS } from "./decompress";
 import { readCsv } from "./exports/csv";
@@ -29,7 +30,7 @@ import { filesUnder, isNodeLog, isPreviousLog, originFromPath, withoutLinks } fr
 import { containerOf } from "./sniff";
 import { Statuses } from "./statuses";
 import { isBinary, textOf } from "./text";
-import { type Consumer, NothingWithinLimits, TextFile } from "./text-file";
+import { NothingWithinLimits, TextFile } from "./text-file";
 import { guarded, Unreadable, unreadable } from "./unreadable";
 import { Warnings } from "./warnings";
 
@@ -263,8 +264,9 @@ class Import {
     splitter.end();
     file.end();
     this.lines += file.lines;
-    if (file.hasContent) this.filesWithContent++;
-    if (file.latestTime !== null) this.latestTime = Math.max(file.latestTime, this.latestTime ?? file.latestTime);
+    const { hasContent, latestTime } = file.output;
+    if (hasContent) this.filesWithContent++;
+    if (latestTime !== null) this.latestTime = Math.max(latestTime, this.latestTime ?? latestTime);
     if (damage) throw damage;
   }
 
