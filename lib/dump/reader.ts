@@ -23,10 +23,14 @@ function termsOf(selector = ""): [key: string, value: string][] {
     .map((term) => [term.slice(0, term.indexOf("=")), term.slice(term.indexOf("=") + 1)]);
 }
 
+/** A dump has several readers in turn, which ask for the same objects. */
+const parsedOf = new WeakMap<Dump, BoundedMap<Held, KubeObject>>();
+
 export function readerOf(dump: Dump): ClusterReader {
   const collections = new Map(dump.collections.map((collection) => [collection.type, collection]));
   const types = [...collections.keys()];
-  const parsed = new BoundedMap<Held, KubeObject>(PARSED_OBJECTS);
+  const parsed = parsedOf.get(dump) ?? new BoundedMap<Held, KubeObject>(PARSED_OBJECTS);
+  parsedOf.set(dump, parsed);
 
   function typeOf(query: KindQuery): ApiResource | undefined {
     const kind = SHORT_NAMES.get(query.kind) ?? query.kind;

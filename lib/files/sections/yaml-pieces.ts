@@ -2,7 +2,8 @@
 import { isRecord } from "@/lib/model/json";
 import { indentOf } from "./section";
 
-const LONGEST_PIECE = 32 * 1024;
+/** What the parser makes of so little dies young, which costs the garbage collector least. */
+const LONGEST_PIECE = 4 * 1024;
 const KEY = String.raw`(?:[\w./][^\s:#]*(?::[^\s:#]+)*|"[^"\\]*"):`;
 const STARTS_ITEM = /^ *- /;
 const STARTS_PAIR = new RegExp(`^ *${KEY}(?: |$)`);
@@ -14,24 +15,24 @@ type Parse = (text: string) => unknown;
 export function parseInPieces(text: string, parse: Parse, longest: number = LONGEST_PIECE): unknown {
   if (text.length <= longest) return parse(text);
   try {
-    return parseBlock(text.split("\n"), parse, longest);
+    return parseBlock(text, parse, longest);
   } catch {
     // A piece may have an alias whose anchor is in another.
     return parse(text);
   }
 }
 
-function parseBlock(lines: string[], parse: Parse, longest: number): unknown {
-  const isList = STARTS_ITEM.test(lines[0] ?? "");
-  if (!isList && !STARTS_PAIR.test(lines[0] ?? "")) return parse(lines.join("\n"));
-  const parts = piecesOf(lines, isList ? STARTS_ITEM : STARTS_PAIR, longest).map(({ piece, isOneLargeEntry }) => {
-    const [first = "", second = ""] = piece;
-    const unmarked = first.replace("- ", "  ");
-    if (isOneLargeEntry && isList && startsBlock(unmarked))
-      return [parseBlock(piece.with(0, unmarked), parse, longest)];
-    if (!(isOneLargeEntry && KEY_ALONE.test(first) && startsBlock(second))) return parse(piece.join("\n"));
+function parseBlock(text: string, parse: Parse, longest: number): unknown {
+  const isList = STARTS_ITEM.test(lineAt(text, 0));
+  if (!isList && !STARTS_PAIR.test(lineAt(text, 0))) return parse(text);
+  const parts = piecesOf(text, isList ? STARTS_ITEM : STARTS_PAIR, longest).map(({ piece, isOneLargeEntry }) => {
+    const first = lineAt(piece, 0);
+    const below = piece.slice(first.length + 1);
+    if (isOneLargeEntry && isList && startsBlock(first.replace("- ", "  ")))
+      return [parseBlock(piece.replace("- ", "  "), parse, longest)];
+    if (!(isOneLargeEntry && KEY_ALONE.test(first) && startsBlock(lineAt(below, 0)))) return parse(piece);
     const [key = ""] = Object.keys(parse(first) as object);
-    return { [key]: parseBlock(piece.slice(1), parse, longest) };
+    return { [key]: parseBlock(below, parse, longest) };
   });
   if (!parts.every(isList ? Array.isArray : isRecord)) throw new Error("The pieces are not of one collection.");
   return isList ? parts.flat() : Object.fromEntries(parts.flatMap((part) => Object.entries(part as object)));
@@ -41,28 +42,27 @@ function startsBlock(line: string): boolean {
   return STARTS_ITEM.test(line) || STARTS_PAIR.test(line);
 }
 
+function lineAt(text: string, start: number): string {
+  const end = text.indexOf("\n", start);
+  return text.slice(start, end < 0 ? text.length : end);
+}
+
 /** Runs of a collection's entries. One that is longer than a piece may be stands alone. */
-function piecesOf(
-  lines: string[],
-  entryStart: RegExp,
-  longest: number,
-): { piece: string[]; isOneLargeEntry: boolean }[] {
-  const margin = indentOf(lines[0] ?? "");
+function piecesOf(text: string, entryStart: RegExp, longest: number): { piece: string; isOneLargeEntry: boolean }[] {
+  const margin = indentOf(lineAt(text, 0));
   const pieces: ReturnType<typeof piecesOf> = [];
-  let [from, length] = [0, 0];
+  let from = 0;
   const cutAt = (end: number, isOneLargeEntry: boolean): void => {
-    if (end > from) pieces.push({ piece: lines.slice(from, end), isOneLargeEntry });
-    [from, length] = [end, 0];
+    if (end > from) pieces.push({ piece: text.slice(from, end - 1), isOneLargeEntry });
+    from = end;
   };
-  const startsEntry = (line = ""): boolean => indentOf(line) === margin && entryStart.test(line);
-  for (let start = 0, end = 0; start < lines.length; start = end) {
-    let size = 0;
-    do size += lines[end++]?.length ?? 0;
-    while (end < lines.length && !startsEntry(lines[end]));
-    if (length + size > longest) cutAt(start, false);
-    length += size;
-    if (size > longest) cutAt(end, true);
+  const startsEntry = (line: string): boolean => indentOf(line) === margin && entryStart.test(line);
+  for (let start = 0, end = 0; start <= text.length; start = end) {
+    do end += lineAt(text, end).length + 1;
+    while (end <= text.length && !startsEntry(lineAt(text, end)));
+    if (end - from > longest) cutAt(start, false);
+    if (end - start > longest) cutAt(end, true);
   }
-  cutAt(lines.length, false);
+  cutAt(text.length + 1, false);
   return pieces;
 }

@@ -3,6 +3,7 @@ import type { Saved } from "@/lib/dump/dump";
 import { textAt } from "@/lib/kube/fields";
 import { isRecord } from "@/lib/model/json";
 import { formatSize, MAX_JSON_DEPTH, MAX_OBJECT_LENGTH } from "../limits";
+import { GatheredLines } from "./gathered-lines";
 import { indentOf, type Output, replay, type Section, type SectionType } from "./section";
 import { parseInPieces } from "./yaml-pieces";
 
@@ -37,15 +38,12 @@ function parseItem(text: string): unknown {
 
 /** One YAML document. The items of a list are parsed one at a time. */
 class YamlSection implements Section {
-  private lines: string[] = [];
-  private length = 0;
-  /** With the unread parts, unless those are past the limit. */
-  private whole: string[] | undefined = [];
-  private wholeLength = 0;
+  private read = new GatheredLines();
+  /** With the unread parts, once there are any. */
+  private whole: GatheredLines | undefined;
   /** What comes before a list's items. */
   private header = "";
   private skipBelow: number | undefined;
-  private skipped = false;
   private keys = new Set<string>();
   /** Inside a list of objects: the indentation of its dashes, once the first is seen. */
   private list: { indent?: number; kind?: string; apiVersion?: string } | undefined;
@@ -77,7 +75,7 @@ class YamlSection implements Section {
   end(): void {
     if (this.keys.has("items")) this.output.sawObjects();
     // A list that ends with an item may have been cut off.
-    const list = this.keys.has("items") && !this.list ? parse([this.header, ...this.lines].join("\n")) : undefined;
+    const list = this.keys.has("items") && !this.list ? parse(`${this.header}\n${this.read.text()}`) : undefined;
     if (this.list) this.finish();
     const type = { kind: textAt(list, "kind")?.replace(/List$/, ""), apiVersion: textAt(list, "apiVersion") };
     for (const { item, saved } of this.untyped) this.output.record(item, type, saved);
@@ -88,7 +86,7 @@ class YamlSection implements Section {
   /** Whether a line with no indentation still belongs to this document. */
   private atTop(text: string): boolean {
     if (text.startsWith("- ")) {
-      if (this.length === 0 && text.startsWith("- apiVersion:")) this.startList();
+      if (this.read.length === 0 && text.startsWith("- apiVersion:")) this.startList();
       return true;
     }
     const key = KEY.exec(text)?.[1];
@@ -101,7 +99,7 @@ class YamlSection implements Section {
   }
 
   private startList(): void {
-    const header = this.lines.join("\n");
+    const header = this.read.text();
     this.list = { kind: /^kind: (\w*)List$/m.exec(header)?.[1], apiVersion: /^apiVersion: (\S+)$/m.exec(header)?.[1] };
     this.header = header;
     this.hadList = true;
@@ -109,23 +107,21 @@ class YamlSection implements Section {
   }
 
   private clear(): void {
-    this.lines = [];
-    this.length = 0;
-    this.whole = [];
-    this.wholeLength = 0;
-    this.skipped = false;
+    this.read = new GatheredLines();
+    this.whole = undefined;
   }
 
   private add(line: string, indent: number, text: string): void {
-    this.wholeLength += line.length + 1;
-    if (this.wholeLength > MAX_OBJECT_LENGTH) this.whole = undefined;
-    this.whole?.push(line);
     const below = this.skipBelow;
-    if (below !== undefined && (indent > below || (indent === below && text.startsWith("- ")))) return;
+    if (below !== undefined && (indent > below || (indent === below && text.startsWith("- ")))) {
+      this.whole ??= this.read.copy();
+      this.whole.add(line);
+      return;
+    }
     this.skipBelow = UNREAD.test(text) ? indent : undefined;
-    this.skipped ||= this.skipBelow !== undefined;
-    this.length += line.length + 1;
-    if (this.length <= MAX_OBJECT_LENGTH) this.lines.push(line);
+    if (this.skipBelow !== undefined) this.whole ??= this.read.copy();
+    this.whole?.add(line);
+    this.read.add(line);
   }
 
   private holdIfUntyped(item: unknown, length: number, saved: Saved | undefined): boolean {
@@ -137,20 +133,20 @@ class YamlSection implements Section {
   }
 
   private finish(): void {
-    const { lines, length, list, output, skipped, whole } = this;
+    const { read, list, output, whole } = this;
     this.clear();
-    const text = lines.join("\n");
-    if (length > MAX_OBJECT_LENGTH) {
+    const text = read.text();
+    if (read.isOverLimit) {
       output.overLimit(`An object is larger than the limit of ${formatSize(MAX_OBJECT_LENGTH)}.`);
     } else if (TOO_DEEP.test(text)) {
       output.overLimit(`YAML is nested deeper than the limit of ${MAX_JSON_DEPTH} levels.`);
-    } else if (length > 0) {
+    } else if (read.length > 0) {
       const value = parse(text);
-      const saved = whole && { text: whole.join("\n"), parse: list ? parseItem : parse };
+      const saved = whole?.isOverLimit ? undefined : { text: whole?.text() ?? text, parse: list ? parseItem : parse };
       const item = list && Array.isArray(value) ? value[0] : asObject(value);
-      if (list && !list.kind && this.holdIfUntyped(item, length, saved)) return;
+      if (list && !list.kind && this.holdIfUntyped(item, read.length, saved)) return;
       if (output.record(item, list, saved)) return;
-      if (!list && !skipped && !text.includes("apiVersion:")) replay(text, output);
+      if (!list && !whole && !text.includes("apiVersion:")) replay(text, output);
       else if (value === undefined) output.unread("An object is not valid YAML, and was skipped.");
     }
   }
