@@ -44,9 +44,7 @@ export class Variants {
     if (finding.disposition === "harmless" || this.noted.get(finding) === controller) return;
     this.noted.set(finding, controller);
     const { cause, culprit, template } = finding;
-    const failure = culprit
-      ? `${culprit.type} ${qualifiedName(culprit)}`
-      : `${controller}: ${template}`;
+    const failure = culprit ? `${culprit.type} ${qualifiedName(culprit)}` : `${controller}: ${template}`;
     this.add(cause, failure);
     if (culprit) for (const variant of variantsIn(finding, entry)) this.add(fingerprintOf(finding, ""), variant);
   };

@@ -25,7 +25,10 @@ export function printJson(value: unknown): void {
 
 /** Prints what `printJson` does, but one item of a list at a time, since the whole text may be tens of megabytes. */
 export function printJsonInParts<List extends string>(value: Record<List, unknown[]>, list: List): void {
-  if (process.stdout.isTTY) return printJson(value);
+  if (process.stdout.isTTY) {
+    printJson(value);
+    return;
+  }
   const opening = `"${list}":[`;
   const frame = JSON.stringify({ ...value, [list]: [] });
   const inside = frame.indexOf(opening) + opening.length;

@@ -1,6 +1,7 @@
+import type { Millis } from "@/lib/model/time";
 import { klog } from "./grammars/klog";
 import { type Line, readLine } from "./line";
-import { type RawStamp, readStamp, type Stamp } from "./timestamps";
+import { type RawStamp, readStamp, resolveTime, type Stamp } from "./timestamps";
 
 const KLOG_STAMP = /^[IWEF](\d{4} [\d:.]{8,18})/;
 const OWN_STAMP =
@@ -11,6 +12,11 @@ export function stampsOf({ grammar, text, stamps = [] }: Line): RawStamp[] {
   const match = grammar ? (grammar === klog ? KLOG_STAMP : OWN_STAMP).exec(text) : null;
   const own = (match?.[1] ?? match?.[2])?.replace(/[, ]+$/, "");
   return own ? [own, ...stamps] : stamps;
+}
+
+/** The time that a line states, found without parsing it. Null may only mean that its logger's key is a rare one. */
+export function statedTime(text: string, now: Millis): Millis | null {
+  return resolveTime(stampsOf(readLine(text, undefined, new Set())), { neighbour: () => undefined, now });
 }
 
 /** The line's first timestamp that names a year. */

@@ -1,8 +1,8 @@
+import { detach } from "@/lib/model/detach";
 import type { Entry, Origin, TimedLine } from "@/lib/model/entry";
 import type { Millis } from "@/lib/model/time";
 import { extend, isFrame, type Rejoiner } from "./block";
 import { buildEntry } from "./build-entry";
-import { detach } from "@/lib/model/detach";
 import type { Contents } from "./envelopes/envelope";
 import { MAX_JSON_DEPTH, MAX_LINE_LENGTH, MAX_STREAMS } from "./limits";
 import { type Line, peel, readLine, withText } from "./line";

@@ -1,7 +1,7 @@
+import { detach } from "@/lib/model/detach";
 import type { LogExtent, Surroundings } from "@/lib/model/entry";
 import type { Millis } from "@/lib/model/time";
 import type { Block, Rejoiner } from "./block";
-import { detach } from "@/lib/model/detach";
 import { klog } from "./grammars/klog";
 import type { Line } from "./line";
 import { fullStampOf, stampsOf } from "./line-time";

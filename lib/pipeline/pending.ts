@@ -11,8 +11,11 @@ const MAX_RAW_LENGTH = 32_768;
 const MAX_NEARBY_LENGTH = 2048;
 /** Of an incident's failures in one batch. In a storm, the lines around the others are just more of it. */
 export const SURROUNDED_AT_EACH_END = 3;
-/** Of one batch, besides exemplars. A storm over many incidents would otherwise store each line ten times. */
-const SURROUNDED_IN_ALL = 500;
+/**
+ * Of one batch, besides exemplars. A storm over many incidents would otherwise redact and store each line ten times.
+ * Past `many`, only the latest failure of each incident keeps its lines, and past `most` only the latest of those.
+ */
+const SURROUNDED_IN_ALL = { many: 100, most: 500 };
 
 export interface EvidenceLimit {
   failures: number;
@@ -66,7 +69,13 @@ export class Pending {
   takeBulk(): Bulk {
     const failures = this.failures.splice(0);
     const surrounded = failures.filter(({ surroundings, exemplar }) => surroundings && !exemplar);
-    for (const failure of surrounded.slice(0, -SURROUNDED_IN_ALL)) failure.surroundings = undefined;
+    if (surrounded.length > SURROUNDED_IN_ALL.many) {
+      const latest = surrounded.filter(
+        (failure) => failure === this.evidenceByIncident.get(failure.incidentId)?.at(-1),
+      );
+      const spared = new Set(latest.slice(-SURROUNDED_IN_ALL.most));
+      for (const failure of surrounded) if (!spared.has(failure)) failure.surroundings = undefined;
+    }
     const cursors = [...this.counts.values(), ...Array.from(this.cursors, ([key, at]): [string, Json] => [key, at()])];
     for (const map of [this.counts, this.cursors, this.evidenceByIncident]) map.clear();
     this.evidenceLength = 0;

@@ -49,8 +49,10 @@ export class AttemptFiler {
     if (filed && last && attempt !== last) track.removeLine(last, filed);
     if (attempt.lines.length === 0) this.lookBack({ track, attempt }, time);
     const line = (attempt === last && filed) || track.addLine(attempt, { text: "", time });
-    Object.assign(line, { isFailure: true, isUnsure: false });
-    Object.assign(attempt, { hasFailed: true, incidentId });
+    line.isFailure = true;
+    line.isUnsure = false;
+    track.fail(attempt);
+    attempt.incidentId = incidentId;
     this.setText({ track, attempt, line }, entry.raw);
     this.latest = undefined;
   }

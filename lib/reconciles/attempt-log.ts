@@ -43,8 +43,7 @@ export class AttemptLog {
   }
 
   trackOf(subject: Subject, origin: Origin): Track {
-    const name = qualifiedName(subject.object);
-    const alike = this.byName.get(name) ?? [];
+    const alike = this.byName.get(subject.key) ?? [];
     const known = alike.find(
       (track) =>
         track.subject.controller === subject.controller &&
@@ -55,7 +54,7 @@ export class AttemptLog {
     if (known && !known.subject.object.kind && subject.object.kind) known.subject = structuredClone(subject);
     if (known) return known;
     const track = new Track(`${this.since.toString(36)}-${++this.changes}`, structuredClone(subject), origin);
-    this.byName.set(name, [...alike, track]);
+    this.byName.set(track.subject.key, [...alike, track]);
     this.tracks.set(track, { size: 0, grewAt: this.changes });
     return track;
   }
@@ -84,7 +83,7 @@ export class AttemptLog {
       if (this.size <= 0.75 * this.budget) break;
       this.size -= size;
       this.tracks.delete(track);
-      const name = qualifiedName(track.subject.object);
+      const name = track.subject.key;
       const others = this.byName.get(name)?.filter((other) => other !== track) ?? [];
       if (others.length > 0) this.byName.set(name, others);
       else this.byName.delete(name);

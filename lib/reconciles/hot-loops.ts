@@ -1,9 +1,10 @@
 import { BoundedMap } from "@/lib/model/bounded-map";
+import { detach } from "@/lib/model/detach";
 import type { Origin } from "@/lib/model/entry";
 import { qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
 import { type Millis, SECOND } from "@/lib/model/time";
 import type { ObjectWrite } from "@/lib/model/write";
-import { detach } from "@/lib/model/detach";
+import { statedTime } from "@/lib/parsing/line-time";
 import { parseLine } from "@/lib/parsing/parse-line";
 import { waitAskedIn } from "./boundaries";
 import type { Sighting, Subject } from "./spotter";
@@ -21,7 +22,7 @@ const LONGEST_PAUSE = SECOND;
 const SLOWEST_AVERAGE = SECOND / 2;
 /** To ask for less is not to wait at all. */
 const SHORTEST_WAIT = 100;
-/** From this many on, a run's lines are parsed for their own times. Most runs end sooner, and cost nothing. */
+/** From this many on, a run's lines are searched for their own times. Most runs end sooner, and cost nothing. */
 const SUSPICIOUS = 10;
 
 const REMEMBERED = 20_000;
@@ -35,7 +36,7 @@ interface Pace {
 }
 
 /** One object's reconciles, or its idle rewrites, that follow each other without a pause. */
-export interface Run extends Subject, Pace {
+export interface Run extends Omit<Subject, "key">, Pace {
   of: keyof typeof HOT;
   /** Its latest lines, by the times that they state. */
   stated?: Pace;
@@ -79,7 +80,7 @@ export class HotLoopDetector {
       this.endRuns(ref);
       return;
     }
-    const run = this.extend({ object: ref }, "rewrites", time);
+    const run = this.extend({ object: ref, key: qualifiedName(ref) }, "rewrites", time);
     run.rewrite = idle;
     if (!isHot(run)) return;
     if (owner) this.rewritesByOwner.set(qualifiedName(owner), { owner, run });
@@ -102,9 +103,8 @@ export class HotLoopDetector {
     if (others) this.runsByName.set(name, others);
   }
 
-  private extend({ controller, object, guessed }: Subject, of: Run["of"], time: Millis, message?: string): Run {
-    const name = qualifiedName(object);
-    let runs = this.runsByName.get(name) ?? [];
+  private extend({ controller, object, guessed, key }: Subject, of: Run["of"], time: Millis, message?: string): Run {
+    let runs = this.runsByName.get(key) ?? [];
     const isOwn = (run: Run): boolean => run.controller === controller && sameObject(run.object, object);
     if (
       of !== "rewrites" &&
@@ -117,12 +117,12 @@ export class HotLoopDetector {
     }
     const last = runs.find((run) => run.of === of && run.message === message && isOwn(run));
     if (last && goOn(last, time)) {
-      this.runsByName.set(name, runs);
+      this.runsByName.set(key, runs);
       return last;
     }
     const run = { controller, object, guessed, of, message, from: time, to: time, count: 1 };
     const others = runs.filter((other) => other !== last).sort((a, b) => b.to - a.to);
-    this.runsByName.set(name, [run, ...others.slice(0, RUNS_PER_NAME - 1)]);
+    this.runsByName.set(key, [run, ...others.slice(0, RUNS_PER_NAME - 1)]);
     return run;
   }
 }
@@ -147,7 +147,7 @@ function goOn(pace: Pace, time: Millis): boolean {
 
 /** Lines that were held back come all at once, as from `go test` or a buffered stream. Their own times tell. */
 function checkStatedPace(run: Run, text: string): void {
-  const { time } = parseLine(text, undefined, run.to);
+  const time = statedTime(text, run.to) ?? parseLine(text, undefined, run.to).time;
   if (time === null) return;
   if (!run.stated) run.stated = paceFrom(time);
   else if (!goOn(run.stated, time)) Object.assign(run, paceFrom(run.to), { stated: undefined });

@@ -1,8 +1,8 @@
 import { BoundedMap } from "@/lib/model/bounded-map";
-import type { Entry, Origin } from "@/lib/model/entry";
-import type { Ref } from "@/lib/model/ref";
-import type { Millis } from "@/lib/model/time";
 import { detach } from "@/lib/model/detach";
+import type { Entry, Origin } from "@/lib/model/entry";
+import { qualifiedName, type Ref } from "@/lib/model/ref";
+import type { Millis } from "@/lib/model/time";
 import { createLogReader, type LogReader } from "@/lib/parsing/log-reader";
 import { type Boundary, boundaryOf, mayBeBoundary } from "./boundaries";
 
@@ -15,6 +15,8 @@ export interface Subject {
   controller?: string;
   object: Ref;
   guessed?: boolean;
+  /** The object's qualified name. Every line looks it up, which is several times quicker with the same string. */
+  key: string;
 }
 
 /** A line that belongs to an attempt. It has the attempt's id, or else it opens or closes one. */
@@ -46,7 +48,7 @@ export class AttemptSpotter {
 
   spot(text: string, time?: Millis): Sighting | undefined {
     const match = ATTEMPT_ID.exec(text);
-    if (match?.[1]) return this.spotById(match[1], text, match.index, time);
+    if (match?.[1]) return this.spotById(detach(match[1]), text, match.index, time);
     const entry = mayBeBoundary(text) ? this.parse(text, time) : undefined;
     const boundary = entry && boundaryOf(entry.message);
     const subject = boundary && structuredClone(subjectIn(entry));
@@ -61,19 +63,18 @@ export class AttemptSpotter {
     );
   }
 
-  private spotById(given: string, text: string, idAt: number, time: Millis | undefined): Sighting | undefined {
+  private spotById(id: string, text: string, idAt: number, time: Millis | undefined): Sighting | undefined {
     const { origin } = this;
-    const known = this.byAttempt.get(given);
-    if (known) return { subject: known, text, time: time ?? null, origin, id: given };
+    const known = this.byAttempt.get(id);
+    if (known) return { subject: known, text, time: time ?? null, origin, id };
 
     const introduction = time === undefined ? undefined : introductionIn(text, idAt);
     const familiar = introduction === undefined ? undefined : this.byIntroduction.get(introduction);
     const entry = familiar ? undefined : this.parse(text, time);
-    const subject = familiar ?? (entry?.attemptId === given ? structuredClone(subjectIn(entry)) : undefined);
+    const subject = familiar ?? (entry?.attemptId === id ? structuredClone(subjectIn(entry)) : undefined);
     if (!subject) return undefined;
     if (!familiar && introduction && names(introduction, subject))
       this.byIntroduction.set(detach(introduction), subject);
-    const id = detach(given);
     this.byAttempt.set(id, subject);
     return { subject, text, time: time ?? entry?.time ?? null, origin, id, isFirst: true };
   }
@@ -87,7 +88,7 @@ export class AttemptSpotter {
 
 /** Its texts are slices of the line, so whoever keeps it clones it. */
 export function subjectIn({ controller, object, objectGuessed }: Entry): Subject | undefined {
-  return object && { controller, object, guessed: objectGuessed };
+  return object && { controller, object, guessed: objectGuessed, key: qualifiedName(object) };
 }
 
 /** A logger repeats its controller and its object before each id, in the same words. */

@@ -1,8 +1,8 @@
 import { ATTEMPTS_KEPT } from "@/lib/model/attempts";
+import { detach } from "@/lib/model/detach";
 import type { Origin } from "@/lib/model/entry";
 import { type Millis, SECOND } from "@/lib/model/time";
 import type { ObjectWrite } from "@/lib/model/write";
-import { detach } from "@/lib/model/detach";
 import { withoutColour } from "@/lib/parsing/line";
 import type { Sighting, Subject } from "./spotter";
 
@@ -48,6 +48,8 @@ export class Track {
   readonly idleWrites: ObjectWrite[] = [];
   /** Roughly, in bytes. */
   size = OVERHEAD.track;
+  /** How many of the attempts have failed. */
+  private failed = 0;
 
   constructor(
     readonly key: string,
@@ -77,7 +79,7 @@ export class Track {
     const attempt = joins && last ? last : this.begin(origin);
     note(attempt, message);
     attempt.hasEnded ||= is !== "start";
-    attempt.hasFailed ||= is === "failed";
+    if (is === "failed") this.fail(attempt);
     return attempt;
   }
 
@@ -90,10 +92,17 @@ export class Track {
     return attempt;
   }
 
+  fail(attempt: KeptAttempt): void {
+    if (!attempt.hasFailed) this.failed += 1;
+    attempt.hasFailed = true;
+  }
+
   addLine(attempt: KeptAttempt, { text, time, isUnsure, isFailure }: KeptLine): KeptLine {
-    const { lines } = attempt;
     const kept = { text: "", time, isUnsure, isFailure };
-    lines.push(kept);
+    // Pushing to an empty list makes room for seventeen lines, and many attempts have one.
+    if (attempt.lines.length === 0) attempt.lines = [kept];
+    else attempt.lines.push(kept);
+    const { lines } = attempt;
     this.grow(attempt, OVERHEAD.line);
     this.setText(attempt, kept, text);
     while (lines.length > 2 * LINES_AT_EACH_END || (attempt.size > LARGEST_ATTEMPT && lines.length > 2)) {
@@ -134,7 +143,7 @@ export class Track {
     const last = attempts.at(-1);
     if (last) last.hasEnded = true;
     this.dropOldest(last?.hasFailed ? "failed" : "good");
-    // With every field from the start, all attempts have one layout in V8, which the loop over them needs to be quick.
+    // With every field from the start, all attempts have one layout in V8.
     const attempt: KeptAttempt = {
       number: (last?.number ?? 0) + 1,
       id: undefined,
@@ -155,11 +164,13 @@ export class Track {
   /** Failed and good attempts are bounded apart, so that neither pushes the other out. */
   private dropOldest(outcome: "failed" | "good"): void {
     const { attempts } = this;
-    const isAlike = ({ hasFailed = false }: KeptAttempt): boolean => hasFailed === (outcome === "failed");
-    let alike = 0;
-    for (const attempt of attempts) if (isAlike(attempt)) alike++;
-    if (alike <= ATTEMPTS_KEPT[outcome]) return;
-    const [oldest] = attempts.splice(attempts.findIndex(isAlike), 1);
+    const isFailed = outcome === "failed";
+    if ((isFailed ? this.failed : attempts.length - this.failed) <= ATTEMPTS_KEPT[outcome]) return;
+    const [oldest] = attempts.splice(
+      attempts.findIndex(({ hasFailed }) => hasFailed === isFailed),
+      1,
+    );
+    if (isFailed) this.failed -= 1;
     this.size -= oldest?.size ?? 0;
     this.notKept[outcome] += 1;
   }

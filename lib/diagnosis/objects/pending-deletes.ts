@@ -103,7 +103,10 @@ export function pendingDeletes(record: IncidentRecord): PendingDeletes | undefin
   const contents = unreadContents
     .map(({ ecosystem, ...type }) => ({ ref: { ...type, name: "" }, ecosystem: ecosystemById(ecosystem) }))
     .filter(deletionOf);
-  const incomplete = terminating.length > 0 ? [...contents, ...possible, ...unsure, ...unread.map((one) => subjectFor(one, record))] : [];
+  const incomplete =
+    terminating.length > 0
+      ? [...contents, ...possible, ...unsure, ...unread.map((one) => subjectFor(one, record))]
+      : [];
   const isPending = doomed.length > 0 || removals.length > 0 || incomplete.length > 0 || isUnnamed || holdsUpHidden;
   return isPending ? { terminating: doomed, removals, incomplete, contents, unlisted, isCutShort } : undefined;
 }
