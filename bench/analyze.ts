@@ -6,7 +6,7 @@ import { ensurePeers } from "./tools";
 
 const MILLION = { lines: 1e6, failEvery: 20, mixed: true };
 
-function retraceOn(file: string): string {
+export function retraceOn(file: string): string {
   return `"${process.execPath}" "${join(ROOT, "dist/retrace.js")}" analyze "${file}" --json`;
 }
 
@@ -14,7 +14,7 @@ function describe({ cpu, peakMiB }: Cost, found: number): string {
   return `${cpu.toFixed(2)} s CPU, ${peakMiB} MiB, ${found} failures found`;
 }
 
-function describeRetrace(cost: Cost): string {
+export function describeRetrace(cost: Cost): string {
   return describe(cost, JSON.parse(cost.output()).stats.failures);
 }
 

@@ -7,6 +7,7 @@ import { follow } from "./follow";
 import { imports } from "./imports";
 import { latency } from "./latency";
 import type { Figures } from "./measure";
+import { memory } from "./memory";
 import { queries } from "./queries";
 import { large, soak } from "./soak";
 import { storm } from "./storm";
@@ -17,6 +18,7 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   start: startUp,
   analyze,
   scale,
+  memory,
   queries,
   imports,
   follow,
