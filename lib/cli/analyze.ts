@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { createClassifier } from "@/lib/causes/classifier";
 import { readBaseline } from "@/lib/ci/baseline";
@@ -51,6 +52,8 @@ export async function analyze(files: string[], flags: AnalyzeFlags): Promise<voi
     onLine: detector && ((line) => detector.read(line)),
   }).finally(progress.end);
   if (stdin?.wasInterrupted()) findings.unread.push(INTERRUPTED);
+  // The input's streams hold on to all that reading needed until their last callbacks have run.
+  await setImmediate();
 
   const loops = hotLoopReports(detector?.loops() ?? [], Date.now());
   const found = withIncidents(

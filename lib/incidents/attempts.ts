@@ -1,4 +1,6 @@
+import { BoundedMap } from "@/lib/model/bounded-map";
 import type { Entry } from "@/lib/model/entry";
+import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
 import { type Millis, SECOND } from "@/lib/model/time";
 
 /** The latest attempt on one object. A controller never works on one object twice at once, so no earlier one is kept. */
@@ -9,6 +11,13 @@ export interface Attempt {
   pod: string | undefined;
   /** The places in the code that have logged this attempt. A second line from one of them begins a new attempt. */
   sites: string[];
+}
+
+/** An attempt is logged again within moments or not at all, so only the latest resources to fail are remembered. */
+export class LatestAttempts extends BoundedMap<ResourceRecord | IncidentRecord, Attempt> {
+  constructor() {
+    super(20_000);
+  }
 }
 
 const ECHO_WINDOW = SECOND;

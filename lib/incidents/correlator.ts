@@ -2,6 +2,7 @@ import type { Entry } from "@/lib/model/entry";
 import type { Finding } from "@/lib/model/finding";
 import type { IncidentRecord, ResourceRecord } from "@/lib/model/incident";
 import { copyOfRef, type Ref } from "@/lib/model/ref";
+import { LatestAttempts } from "./attempts";
 import { type Caps, OVERFLOW_TEMPLATE } from "./caps";
 import { fingerprintOf, fingerprintsOf, incidentId, subjectOf } from "./fingerprint";
 import { noteFormerId } from "./former-ids";
@@ -48,6 +49,7 @@ export class Correlator {
   /** Saves hashing each failure's fingerprint. */
   private readonly byFingerprint = new Map<string, OpenIncident>();
   private readonly byObject = new ObjectIndex();
+  private readonly attempts = new LatestAttempts();
   private readonly templateCounts = new Map<string, number>();
   private resourceCount = 0;
   /** The latest to fail comes last. */
@@ -203,7 +205,7 @@ export class Correlator {
   }
 
   private register(record: IncidentRecord): OpenIncident {
-    const incident = new OpenIncident(record);
+    const incident = new OpenIncident(record, this.attempts);
     this.byId.set(record.id, incident);
     if (record.cause === "leadership-lost" && record.culprit) this.lostLeases.add(incident);
     this.resourceCount += record.resources.length;

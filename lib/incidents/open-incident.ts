@@ -9,7 +9,7 @@ import type { IncidentRecord, ResourceRecord, Tally } from "@/lib/model/incident
 import { copyOfRef, qualifiedName, type Ref, sameObject } from "@/lib/model/ref";
 import { type Millis, SECOND } from "@/lib/model/time";
 import { addActivity } from "./activity";
-import { type Attempt, attemptOf } from "./attempts";
+import { attemptOf, type LatestAttempts } from "./attempts";
 import { controllerKey } from "./fingerprint";
 import { newResource } from "./new-record";
 import {
@@ -42,12 +42,14 @@ export interface ClassifiedEntry {
 /** An incident that is taking failures: its record, and the lookups that counting needs. */
 export class OpenIncident {
   private readonly byName = new Map<string, ResourceRecord[]>();
-  private readonly attempts = new WeakMap<ResourceRecord | IncidentRecord, Attempt>();
   /** The sum of the resources' counts. A guess may be another name for a listed resource, so it is not added. */
   private attributed = 0;
   private lastUnattributed: Millis | null;
 
-  constructor(readonly record: IncidentRecord) {
+  constructor(
+    readonly record: IncidentRecord,
+    private readonly attempts: LatestAttempts,
+  ) {
     for (const resource of record.resources) this.index(resource);
     this.attributed += record.unlisted?.count ?? 0;
     this.lastUnattributed = record.lastSeen;

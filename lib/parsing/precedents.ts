@@ -64,8 +64,27 @@ function keyOf({ grammar, head, tail }: EntryText, parts: string[], slots: strin
 function provenStencil(text: EntryText, parts: string[], slots: string[], real: Content): Stencil<Content> | undefined {
   const standIns = slots.map((slot) => standInFor(slot, slots.indexOf(slot)));
   const trial = withRaw(text, parts.map((part, index) => (index % 2 ? standIns[index >> 1] : part)).join(""));
-  const stencil = trial && stencilOf(readContent(trial), standIns);
+  const stencil = trial && contentStencil(readContent(trial), standIns);
   return stencil && isDeepStrictEqual(stencil(slots), real) ? stencil : undefined;
+}
+
+/** Slots go only into these parts. Naming them lets V8 copy the rest at once, which a general stencil cannot. */
+function contentStencil(content: Content, standIns: string[]): Stencil<Content> {
+  const of = <Part>(part: Part): Stencil<Part> => stencilOf(part, standIns);
+  const [stamps, fields, object] = [of(content.stamps), of(content.fields), of(content.object)];
+  const [message, error, continuation] = [of(content.message), of(content.error), of(content.continuation)];
+  const attemptId = of(content.attemptId);
+  return (slots) => {
+    const filled = { ...content };
+    filled.stamps = stamps(slots);
+    filled.message = message(slots);
+    filled.error = error(slots);
+    filled.continuation = continuation(slots);
+    filled.fields = fields(slots);
+    filled.object = object(slots);
+    filled.attemptId = attemptId(slots);
+    return filled;
+  };
 }
 
 /** Of the slot's form, and unlike any other. A fraction ends in a zero, which is lost if it is read and printed again. */
