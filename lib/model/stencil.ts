@@ -28,8 +28,8 @@ function cut(value: unknown, texts: string[]): Stencil<unknown> | undefined {
 }
 
 function cutString(value: string, texts: string[]): Stencil<string> | undefined {
+  if (!texts.some((text) => value.includes(text))) return undefined;
   const places = texts.flatMap((text, blank) => offsetsOf(text, value).map((at) => ({ at, blank, text })));
-  if (places.length === 0) return undefined;
   const pieces: { before: string; blank: number }[] = [];
   let end = 0;
   for (const { at, blank, text } of places.sort((a, b) => a.at - b.at || b.text.length - a.text.length)) {

@@ -87,9 +87,13 @@ function contentStencil(content: Content, standIns: string[]): Stencil<Content> 
   };
 }
 
-/** Of the slot's form, and unlike any other. A fraction ends in a zero, which is lost if it is read and printed again. */
+/**
+ * Of the slot's form, and unlike any other. So that the trial shows what could depend on its value, a UUID starts with a
+ * letter where the real one does not, and a fraction ends in a zero, which is lost if it is read and printed again.
+ */
 function standInFor(slot: string, index: number): string {
-  const digits = `2${String(index).padStart(2, "0")}`;
+  const first = /^\d\w{7}-/.test(slot) ? "a" : "2";
+  const digits = first + String(index).padStart(2, "0");
   let at = 0;
   return slot.replace(/[\da-f]/g, () => digits[at++] ?? "7").replace(/(?<=\.\d*)7$/, "0");
 }
