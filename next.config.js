@@ -1,5 +1,8 @@
 /** @type {import("next").NextConfig} */
 export default {
+  // The package ships only the files of Next that serve the pages. No image is resized, so sharp is not among them.
+  output: "standalone",
+  outputFileTracingExcludes: { "*": ["node_modules/sharp/**", "node_modules/@img/**"] },
   poweredByHeader: false,
   agentRules: false,
   experimental: { agentUpgrade: false },

@@ -150,7 +150,7 @@ test("the page works without the chart's script", async ({ page, sample, expecte
   expectedErrors.push(/net::ERR_/);
   const isChart = ({ pathname }: URL) =>
     pathname.startsWith("/_next/static/") &&
-    readFileSync(join(ROOT, pathname.replace("_next", ".next")), "utf8").includes("recharts-wrapper");
+    readFileSync(join(ROOT, "dist/pages", pathname.replace("_next", ".next")), "utf8").includes("recharts-wrapper");
   await page.route(isChart, (route) => route.abort());
   await Promise.all([
     page.waitForEvent("requestfailed", (request) => isChart(new URL(request.url()))),

@@ -3,7 +3,7 @@
 // nested install below destroys dependencies while they are being unpacked.
 import { lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { ensureBuilt, noteInstalled, root } from "./setup.js";
+import { ensureBuilt, root } from "./setup.js";
 
 const { _PACOTE_NO_PREPARE_: nestedInstall, npm_config_global: global, npm_command: command } = process.env;
 
@@ -22,5 +22,4 @@ function undoGlobalLink() {
 const isInCheckout = ["ci", "install"].includes(command) && process.env.npm_config_local_prefix === root;
 
 if (nestedInstall && global === "true") undoGlobalLink();
-else if (nestedInstall || (isInCheckout && global !== "true")) noteInstalled();
-else ensureBuilt();
+else if (!nestedInstall && (!isInCheckout || global === "true")) ensureBuilt();

@@ -6,9 +6,17 @@ import { join, relative } from "node:path";
 
 export const root = join(import.meta.dirname, "..");
 
-const INSTALL_STAMP = join(root, "node_modules/.retrace-install");
 const BUILD_STAMP = join(root, ".next/cache/retrace-build");
-const SOURCES = ["app", "components", "lib", "public", "next.config.js", "package.json", "package-lock.json"];
+const SOURCES = [
+  "app",
+  "components",
+  "lib",
+  "public",
+  "scripts",
+  "next.config.js",
+  "package.json",
+  "package-lock.json",
+];
 
 /** Runs a command in the checkout with its output on standard error, and exits if it fails. */
 export function run(command, args) {
@@ -34,12 +42,21 @@ function digestOf(paths) {
   return hash.digest("hex");
 }
 
-function isCurrent(stamp, paths) {
-  return existsSync(stamp) && readFileSync(stamp, "utf8") === digestOf(paths);
+function readJson(path) {
+  return existsSync(join(root, path)) ? JSON.parse(readFileSync(join(root, path), "utf8")) : undefined;
 }
 
-export function noteInstalled() {
-  writeFileSync(INSTALL_STAMP, digestOf(["package-lock.json"]));
+/** npm writes .package-lock.json last, so an interrupted install has none. Optional packages are other platforms'. */
+function isInstalled() {
+  if (!existsSync(join(root, "node_modules/.package-lock.json"))) return false;
+  return Object.entries(readJson("package-lock.json").packages).every(
+    ([folder, { version, optional }]) => !folder || optional || readJson(`${folder}/package.json`)?.version === version,
+  );
+}
+
+function isBuilt() {
+  if (!existsSync(join(root, "dist/retrace.js")) || !existsSync(join(root, "dist/pages"))) return false;
+  return existsSync(BUILD_STAMP) && readFileSync(BUILD_STAMP, "utf8") === digestOf(SOURCES);
 }
 
 export function noteBuilt() {
@@ -47,16 +64,14 @@ export function noteBuilt() {
 }
 
 export function ensureInstalled() {
-  // An install with --omit=dev leaves the stamp, but no build tools.
-  if (isCurrent(INSTALL_STAMP, ["package-lock.json"]) && existsSync(join(root, "node_modules/esbuild"))) return;
+  if (isInstalled()) return;
   console.error("Installing dependencies (once, about a minute)…");
   // The flags undo what an outer `npm install --global` or NODE_ENV=production would pass down.
   run("npm", ["ci", "--global=false", "--prefix", ".", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
-  noteInstalled();
 }
 
 export function ensureBuilt() {
-  if (existsSync(join(root, "dist/retrace.js")) && isCurrent(BUILD_STAMP, SOURCES)) return;
+  if (isBuilt()) return;
   ensureInstalled();
   console.error("Building Retrace (about half a minute)…");
   run(process.execPath, ["scripts/build.js"]);

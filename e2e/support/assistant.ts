@@ -1,12 +1,11 @@
-import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { ROOT } from "./retrace";
+import { BIN } from "./retrace";
 
 /** The SDK's client, connected to `retrace mcp`. It finds no kubeconfig unless it is given one. */
-export async function connectAssistant(flags: string[] = [], env: Record<string, string> = {}) {
+export async function connectAssistant(flags: string[] = [], env: Record<string, string> = {}, bin = BIN) {
   const client = new Client({ name: "test", version: "1" });
-  const args = [join(ROOT, "dist/retrace.js"), "mcp", ...flags];
+  const args = [bin, "mcp", ...flags];
   await client.connect(
     new StdioClientTransport({
       command: process.execPath,

@@ -29,9 +29,11 @@ export interface RunOptions {
   /** The command in place of this checkout's build, as for an installed package. */
   command?: string[];
   cwd?: string;
+  /** In a process group of its own, as a shell starts it. */
+  detached?: boolean;
 }
 
-export function launch(args: string[], { input, env, command = [process.execPath, BIN], cwd }: RunOptions) {
+export function launch(args: string[], { input, env, command = [process.execPath, BIN], cwd, detached }: RunOptions) {
   // No test may find the developer's own cluster or data.
   const isolation = {
     KUBECONFIG: "/nonexistent/kubeconfig",
@@ -41,6 +43,7 @@ export function launch(args: string[], { input, env, command = [process.execPath
   const [program = "", ...leading] = command;
   const child = spawn(program, [...leading, ...args], {
     cwd,
+    detached,
     env: { ...process.env, FORCE_COLOR: undefined, ...isolation, ...env },
   });
   const output = { stdout: "", stderr: "" };

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Hono } from "hono";
 import { UserError } from "@/lib/model/errors";
@@ -10,6 +11,18 @@ export type PageHandler = (request: IncomingMessage, response: ServerResponse) =
 
 /** Next keeps its own copy of each module, so pages reach the API through a global. */
 const API_KEY = Symbol.for("retrace.api");
+
+/** Next's standalone output: the pages, with a copy of Next that can serve but not compile. */
+const BUILT_PAGES = join(PACKAGE_ROOT, "dist/pages");
+
+/** That copy cannot load next.config.js, so it is handed the build's settings, as by the server that Next generates. */
+function builtConfig(): string {
+  const file = join(BUILT_PAGES, ".next/required-server-files.json");
+  if (!existsSync(file)) {
+    throw new UserError("The pages have not been built; run `npm run build`, or start with `npm start`.");
+  }
+  return JSON.stringify(JSON.parse(readFileSync(file, "utf8")).config);
+}
 
 function policyWith(nonce: string, dev: boolean): string {
   return [
@@ -26,14 +39,13 @@ function policyWith(nonce: string, dev: boolean): string {
 
 export async function startPages(api: Hono, address: { hostname: string; port: number }): Promise<PageHandler> {
   const dev = process.env.RETRACE_DEV === "1";
-  if (!dev && !existsSync(join(PACKAGE_ROOT, ".next/BUILD_ID"))) {
-    throw new UserError("The pages have not been built; run `npm run build`, or start with `npm start`.");
-  }
+  if (!dev) process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = builtConfig();
   Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
   Object.assign(globalThis, { [API_KEY]: async (path: string, headers: Headers) => api.request(path, { headers }) });
 
-  const { default: next } = await import("next");
-  const app = next({ dir: PACKAGE_ROOT, dev, quiet: !dev, ...address });
+  const dir = dev ? PACKAGE_ROOT : BUILT_PAGES;
+  const next: typeof import("next").default = createRequire(join(dir, "/"))("next");
+  const app = next({ dir, dev, quiet: !dev, ...address });
   await (dev ? app.prepare() : withoutChatter(() => app.prepare()));
   const handle = app.getRequestHandler();
   return (request, response) => {
