@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { createServer, request } from "node:http";
+import { createServer, type Server as HttpServer, request } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import { type AddressInfo, connect, createServer as createTcpServer, type Server, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
 
@@ -8,6 +9,12 @@ export interface ForwardProxy {
   /** The `host:port` of each request, after `CONNECT` for a tunnel. */
   asked: string[];
   close(): void;
+}
+
+interface HttpProxyOptions {
+  /** As in a URL. */
+  login?: string;
+  tls?: { cert: string; key: string };
 }
 
 /** Both proxies take every name for loopback, so a test can use names that resolve only behind them. */
@@ -34,11 +41,12 @@ async function listen(server: Server, prefix: string, asked: string[]): Promise<
   };
 }
 
-/** An HTTP proxy that demands the password in its URL. */
-export function startHttpProxy(): Promise<ForwardProxy> {
+/** An HTTP proxy that demands the login in its URL. With a certificate, it is itself reached over HTTPS. */
+export function startHttpProxy({ login = "staff:p%40ss%20word", tls }: HttpProxyOptions = {}): Promise<ForwardProxy> {
   const asked: string[] = [];
-  const credentials = `Basic ${btoa("staff:p@ss word")}`;
-  const server = createServer((incoming, outgoing) => {
+  const credentials = `Basic ${btoa(decodeURIComponent(login.includes(":") ? login : `${login}:`))}`;
+  const server: HttpServer = tls ? createSecureServer(tls) : createServer();
+  server.on("request", (incoming, outgoing) => {
     const { "proxy-authorization": given, ...headers } = incoming.headers;
     if (given !== credentials) return void outgoing.writeHead(407).end();
     const { host, port, pathname, search } = new URL(incoming.url ?? "");
@@ -48,26 +56,32 @@ export function startHttpProxy(): Promise<ForwardProxy> {
       answer.pipe(outgoing.writeHead(answer.statusCode ?? 502, answer.headers)),
     );
     incoming.pipe(forwarded.on("error", () => outgoing.destroy()));
-  }).on("connect", ({ url = "", headers }, client) => {
+  });
+  server.on("connect", ({ url = "", headers }, client) => {
+    if (!URL.canParse(`http://${url}`)) return void client.end("HTTP/1.1 400 No\r\n\r\n");
     if (headers["proxy-authorization"] !== credentials) return void client.end("HTTP/1.1 407 No\r\n\r\n");
     asked.push(`CONNECT ${url}`);
     tunnel(client, Number(url.split(":").at(-1)), "HTTP/1.1 200 OK\r\n\r\n");
   });
-  return listen(server, "http://staff:p%40ss%20word@", asked);
+  return listen(server, `${tls ? "https" : "http"}://${login}@`, asked);
 }
 
-/** A SOCKS5 proxy with no password, as `ssh -D` is. */
-export function startSocksProxy(): Promise<ForwardProxy> {
+/** A SOCKS5 proxy with no password, as `ssh -D` is, or one that demands this password of the user `staff`. */
+export function startSocksProxy(password?: string): Promise<ForwardProxy> {
   const asked: string[] = [];
-  const server = createTcpServer((client) =>
-    client.once("data", () => {
-      client.write(Buffer.from([5, 0]));
-      client.once("data", (wish: Buffer) => {
-        const port = wish.readUInt16BE(wish.length - 2);
-        asked.push(`CONNECT ${wish[3] === 3 ? wish.subarray(5, -2) : wish.subarray(4, -2).join(".")}:${port}`);
-        tunnel(client, port, Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
-      });
-    }),
-  );
-  return listen(server, "socks5://", asked);
+  async function serve(client: Socket): Promise<void> {
+    await once(client, "data");
+    client.write(Buffer.from([5, password ? 2 : 0]));
+    if (password) {
+      const [login] = await once(client, "data");
+      if (!login.toString().endsWith(password)) return void client.end(Buffer.from([1, 1]));
+      client.write(Buffer.from([1, 0]));
+    }
+    const [wish] = await once(client, "data");
+    const port = wish.readUInt16BE(wish.length - 2);
+    asked.push(`CONNECT ${wish[3] === 3 ? wish.subarray(5, -2) : wish.subarray(4, -2).join(".")}:${port}`);
+    tunnel(client, port, Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
+  }
+  const server = createTcpServer((client) => serve(client).catch(() => client.destroy()));
+  return listen(server, password ? `socks5://staff:${encodeURIComponent(password)}@` : "socks5://", asked);
 }

@@ -96,10 +96,10 @@ async function issue(user: User, target: Target, signal: AbortSignal): Promise<I
   );
 }
 
-/** The file comes first, and a token beside it stands in while the file is missing. */
+/** The file comes first, and a token beside it stands in while the file is missing or empty. */
 function tokenOf({ token, tokenFile }: User): string | null | undefined {
   if (!tokenFile || (token && !existsSync(tokenFile))) return token;
-  return readConfigured(tokenFile, "token file").toString();
+  return readConfigured(tokenFile, "token file").toString().trim() || token;
 }
 
 function headersFor(user: User, token: string | undefined): OutgoingHttpHeaders {

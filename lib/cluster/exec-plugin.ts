@@ -1,10 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { finished } from "node:stream/promises";
 import { isatty } from "node:tty";
 import { stripVTControlCharacters } from "node:util";
+import { parse } from "yaml";
 import { z } from "zod";
 import { codeOf, messageOf, UserError } from "@/lib/model/errors";
 import { formatDuration, MINUTE, type Millis, SECOND } from "@/lib/model/time";
@@ -54,7 +57,8 @@ export async function runExecPlugin(exec: ExecConfig, cluster: Cluster, options:
 
 function parseOutput(stdout: string): z.infer<typeof outputSchema>["status"] | undefined {
   try {
-    return outputSchema.parse(JSON.parse(stdout)).status;
+    // kubectl takes YAML as well as JSON.
+    return outputSchema.parse(parse(stdout, { logLevel: "error", uniqueKeys: false })).status;
   } catch {
     return undefined;
   }
@@ -70,7 +74,7 @@ async function run(exec: ExecConfig, cluster: Cluster, { signal, patience = PATI
     ...Object.fromEntries((exec.env ?? []).map(({ name, value }) => [name, value ?? ""])),
     KUBERNETES_EXEC_INFO: JSON.stringify(execInfo(exec, cluster, interactive)),
   };
-  const child = spawn(exec.command, exec.args ?? [], {
+  const child = spawn(programOf(exec), exec.args ?? [], {
     env,
     signal,
     killSignal: "SIGKILL",
@@ -107,6 +111,13 @@ async function run(exec: ExecConfig, cluster: Cluster, { signal, patience = PATI
     await remarks.end();
     clearTimeout(timer);
   }
+}
+
+/** kubectl finds a plugin on its own PATH, whatever PATH it then gives it. Node.js would look on the latter. */
+function programOf({ command, env }: ExecConfig): string {
+  if (isAbsolute(command) || !env?.some(({ name }) => name === "PATH")) return command;
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  return folders.map((folder) => join(folder, command)).find(existsSync) ?? command;
 }
 
 /**

@@ -29,7 +29,8 @@ const CERTIFICATES = `
   issue root
   issue intermediate -CA root.crt -CAkey root.key
   issue gateway -CA intermediate.crt -CAkey intermediate.key -addext basicConstraints=CA:false \
-    -addext subjectAltName=IP:127.0.0.1,DNS:api.corp.test
+    -addext subjectAltName=IP:127.0.0.1,IP:fd00::7,DNS:localhost,DNS:api.corp.test
+  mkdir trusted; cp root.crt trusted; touch empty
   cat admin.crt admin.key >both.pem`;
 
 /** Records what it is told, and issues the credential in the file that is its argument. */
@@ -87,6 +88,7 @@ const admin = { "client-certificate": "admin.crt", "client-key": "admin.key" };
 const viaGateway = (ca, more = {}) => ({ server: `https://${gateway}`, "certificate-authority": ca, ...more });
 const privately = (more = {}) =>
   viaGateway("root.crt", { server: `https://${gateway.replace("127.0.0.1", "api.corp.test")}`, ...more });
+const secureProxy = () => proxies.https.url.replace("127.0.0.1", "localhost");
 const inlineCa = (data) => ({ server: direct, "certificate-authority-data": data });
 
 function kubeconfig({ cluster = { server: direct, "certificate-authority": "ca.crt" }, user = { token }, edit }) {
@@ -130,6 +132,7 @@ const WORKING = {
   "a token file": () => ({ user: { tokenFile: "token" } }),
   "a token file beside a stale token": () => ({ user: { token: "stale", tokenFile: "token" } }),
   "a token beside a missing token file": () => ({ user: { token, tokenFile: "missing" } }),
+  "a token beside an empty token file": () => ({ user: { token, tokenFile: "empty" } }),
   "a client certificate": () => ({ user: admin }),
   "a certificate and its key in one file": () => ({
     user: { "client-certificate": "both.pem", "client-key": "both.pem" },
@@ -148,6 +151,10 @@ const WORKING = {
     cluster: viaGateway(undefined),
     env: { SSL_CERT_FILE: join(dir, "root.crt") },
   }),
+  "an empty authority, and one in the machine's folder": () => ({
+    cluster: viaGateway("empty"),
+    env: { SSL_CERT_DIR: join(dir, "trusted") },
+  }),
   "no verification, written as yes": () => ({
     cluster: { server: direct, "insecure-skip-tls-verify": true },
     edit: (text) => text.replace("verify: true", "verify: yes"),
@@ -159,6 +166,13 @@ const WORKING = {
   "a plain server, as kubectl proxy is": () => ({ cluster: { server: `http://${plain}` }, user: {} }),
   "the same with no scheme": () => ({ cluster: { server: plain }, user: {} }),
   "an HTTP proxy with a password": () => ({ cluster: privately({ "proxy-url": proxies.http.url }) }),
+  "an HTTPS proxy under the cluster's authority": () => ({ cluster: privately({ "proxy-url": secureProxy() }) }),
+  "an IPv6 address behind a proxy": () => ({
+    cluster: privately({
+      server: `https://${gateway.replace("127.0.0.1", "[fd00::7]")}`,
+      "proxy-url": proxies.http.url,
+    }),
+  }),
   "a SOCKS proxy that alone knows the name": () => ({ cluster: privately({ "proxy-url": proxies.socks.url }) }),
   "a client certificate through a SOCKS proxy": () => ({
     cluster: { server: direct, "certificate-authority": "ca.crt", "proxy-url": proxies.socks.url },
@@ -168,6 +182,16 @@ const WORKING = {
   "impersonation beyond Latin-1": () => ({ user: { ...admin, as: "łucja", "as-groups": ["開発"] } }),
   "a plugin's token": () => ({ user: exec("token.json") }),
   "a plugin's certificate": () => ({ user: exec("certificate.json") }),
+  "a plugin that prints YAML, and is given a PATH that it is not on": () => ({
+    user: exec("", {
+      command: "sh",
+      args: [
+        "-c",
+        `printf 'apiVersion: client.authentication.k8s.io/v1\\nkind: ExecCredential\\nstatus:\\n  token: ${token}'`,
+      ],
+      env: [{ name: "PATH", value: "/opt/cloud/bin" }],
+    }),
+  }),
   "a beta plugin, with an empty variable": () => ({
     user: exec("token.json", {
       apiVersion: "client.authentication.k8s.io/v1beta1",
@@ -209,6 +233,10 @@ const FAILING = {
     () => ({ user: exec("token.json", { interactiveMode: "Always" }) }),
     /needs a terminal/,
   ],
+  "an HTTPS proxy under another authority": [
+    () => ({ cluster: { server: direct, "certificate-authority": "ca.crt", "proxy-url": secureProxy() } }),
+    /certificate/,
+  ],
   "a proxy's wrong password": [
     () => ({ cluster: privately({ "proxy-url": proxies.http.url.replace("staff", "guest") }) }),
     /proxy.* 407/,
@@ -230,13 +258,12 @@ describe.skipIf(skipReason)(skipReason ?? "beside kubectl", () => {
     const pair = { clientCertificateData: read("admin.crt"), clientKeyData: read("admin.key") };
     writeFileSync(join(dir, "certificate.json"), JSON.stringify(pair));
     direct = `https://127.0.0.1:${lab.port}`;
-    gateway = await front(
-      createServer({ cert: read("gateway.crt") + read("intermediate.crt"), key: read("gateway.key") }),
-    );
+    const tls = { cert: read("gateway.crt") + read("intermediate.crt"), key: read("gateway.key") };
+    gateway = await front(createServer(tls));
     plain = await front(createPlainServer(), { authorization: `Bearer ${token}` });
     issuer = `http://${await listen(createPlainServer(identityProvider))}`;
-    proxies = { http: await startHttpProxy(), socks: await startSocksProxy() };
-    closers.push(proxies.http.close, proxies.socks.close);
+    proxies = { http: await startHttpProxy(), https: await startHttpProxy({ tls }), socks: await startSocksProxy() };
+    closers.push(...Object.values(proxies).map(({ close }) => close));
   });
 
   afterAll(async () => {

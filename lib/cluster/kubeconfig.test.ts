@@ -125,3 +125,8 @@ test("in a pod with no kubeconfig, the service account is used", () => {
   expect(target).toMatchObject({ server: "https://[fd00::1]:443", namespace: "retrace" });
   expect([target.context, target.user.tokenFile]).toEqual([undefined, join(dir, "token")]);
 });
+
+test("the server's address, which pages show, keeps no password", () => {
+  const kubeconfig = save("a", config("prod", { server: "https://ann:hunter@2@prod.test/k8s/a@b" }));
+  expect(loadTargets({ kubeconfig }).targets[0].server).toBe("https://prod.test/k8s/a@b");
+});

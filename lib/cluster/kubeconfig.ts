@@ -7,6 +7,7 @@ import { type Cluster, type Kubeconfig, readKubeconfigs, type User } from "./kub
 
 const SERVICE_ACCOUNT_DIR = "/var/run/secrets/kubernetes.io/serviceaccount";
 const CONTEXTS_LISTED = 20;
+const USER_INFO = /(?<=^\w+:\/\/)[^/]*@/;
 
 /** One cluster and the way in. Plain data, so it can cross to a thread; it holds credentials, so never print it. */
 export interface Target {
@@ -82,7 +83,8 @@ function targetOf(config: Kubeconfig, name: string, files: string[]): Target {
       `The context "${name}" names the cluster "${context.cluster}", for which the kubeconfig gives no server; add one with kubectl config set-cluster.`,
     );
   const user = config.users.get(context.user) ?? {};
-  const server = withScheme(cluster).replace(/\/$/, "");
+  // The address is shown in errors and on pages, so it keeps no password.
+  const server = withScheme(cluster).replace(USER_INFO, "").replace(/\/$/, "");
   if (!URL.canParse(server) || !/^https?:/i.test(server))
     throw new UserError(
       `The server of the cluster "${context.cluster}" is not an HTTP or HTTPS address; correct it with kubectl config set-cluster.`,

@@ -4,6 +4,7 @@ import { isIP } from "node:net";
 import { checkServerIdentity, createSecureContext, type PeerCertificate, type SecureContext } from "node:tls";
 import { messageOf, UserError } from "@/lib/model/errors";
 import { SECOND } from "@/lib/model/time";
+import { machineAuthorities } from "@/lib/net/authorities";
 import { hostOf, proxyFromEnvironment } from "@/lib/net/proxy";
 import { authoritiesOf } from "./authorities";
 import type { Credential } from "./credentials";
@@ -21,10 +22,12 @@ export async function createRoute(target: Target, { cert, key }: Credential): Pr
   const secure = server.protocol === "https:";
   const proxyUrl = cluster.proxyUrl || proxyFromEnvironment(server, process.env);
   const agent = proxyUrl ? await proxyAgent(target, proxyUrl) : new (secure ? SecureAgent : Agent)(POOL);
-  const address = { protocol: server.protocol, host: hostOf(server), port: server.port, agent };
+  // An HTTP proxy's agent writes the host into CONNECT as it is given, and there an IPv6 address needs its brackets.
+  const host = /^http/i.test(proxyUrl ?? "") ? server.hostname : hostOf(server);
+  const address = { protocol: server.protocol, host, port: server.port, agent };
   if (!secure) return address;
 
-  const name = cluster.tlsServerName || address.host;
+  const name = cluster.tlsServerName || hostOf(server);
   return {
     ...address,
     // One context for all sockets: parsing the certificates again for each stream is most of a handshake's cost.
@@ -48,7 +51,8 @@ function secureContextFor(target: Target, cert?: string, key?: string): SecureCo
 }
 
 /** The client knows HTTP and SOCKS proxies. It is slow to load, so only those who have a proxy pay for it. */
-async function proxyAgent({ name, server }: Target, proxyUrl: string): Promise<Agent> {
+async function proxyAgent(target: Target, proxyUrl: string): Promise<Agent> {
+  const { name, server } = target;
   if (!URL.canParse(proxyUrl) || !/^(https?|socks5h?):/i.test(proxyUrl))
     throw new UserError(
       `The proxy for "${name}" is not an http, https or socks5 URL; correct proxy-url or HTTPS_PROXY.`,
@@ -60,5 +64,19 @@ async function proxyAgent({ name, server }: Target, proxyUrl: string): Promise<A
   config.loadFromClusterAndUser({ name, server, proxyUrl: resolving, skipTLSVerify: false }, { name });
   const options: RequestOptions = {};
   await config.applyToHTTPSOptions(options);
-  return Object.assign(options.agent as Agent, { keepAlive: true });
+  return Object.assign(options.agent as Agent, { keepAlive: true, proxyRequestOptions: reaching(proxyUrl, target) });
+}
+
+/** kubectl checks an HTTPS proxy's certificate by the cluster's settings. The machine's authorities count here too. */
+function reaching(proxyUrl: string, target: Target): RequestOptions & { secureContext?: SecureContext } {
+  const proxy = new URL(proxyUrl);
+  const hostname = hostOf(proxy);
+  if (proxy.protocol !== "https:") return { hostname };
+  const ca = [...new Set([...authoritiesOf(target), ...machineAuthorities()])];
+  return {
+    hostname,
+    secureContext: createSecureContext({ ca, allowPartialTrustChain: true }),
+    rejectUnauthorized: !target.cluster.skipTLSVerify,
+    checkServerIdentity: (_host, certificate) => checkServerIdentity(hostname, certificate),
+  };
 }

@@ -1,8 +1,13 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer as createSecureServer } from "node:https";
 import { createServer } from "node:net";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startHttpProxy, startSocksProxy } from "@/e2e/support/forward-proxy";
 import { startReceiver } from "@/e2e/support/receivers";
+import { temporaryFolder } from "@/e2e/support/retrace";
 import { proxiedFetch, whyUnreachable } from "./fetch";
 
 function setEnvironment(variables) {
@@ -19,7 +24,9 @@ async function started(start) {
 
 test.each([
   ["an HTTP proxy, which forwards it", startHttpProxy, ""],
+  ["an HTTP proxy that takes a name alone", () => startHttpProxy({ login: "token" }), ""],
   ["a SOCKS proxy", startSocksProxy, "CONNECT "],
+  ["a SOCKS proxy with a password", () => startSocksProxy("p@ss word"), "CONNECT "],
 ])("a plain request goes through %s", async (_name, start, verb) => {
   const [proxy, target] = [await started(start), await started(startReceiver)];
   setEnvironment({ HTTP_PROXY: proxy.url });
@@ -53,4 +60,39 @@ test.each([
   setEnvironment({ HTTPS_PROXY: spoil((await started(startHttpProxy)).url) });
   const url = "https://hooks.corp.test/hunter2";
   expect(await proxiedFetch(url).catch((error) => whyUnreachable(url, error))).toBe(reason);
+});
+
+test("a proxy's refusal of a plain request is told as such", async () => {
+  setEnvironment({ HTTP_PROXY: (await started(startHttpProxy)).url.replace("staff", "guest") });
+  const url = "http://hooks.corp.test/hunter2";
+  expect(await proxiedFetch(url).catch((error) => whyUnreachable(url, error))).toBe("the proxy answered HTTP 407");
+});
+
+test("a company's authority is trusted once the machine does, for a server and for its proxy", async () => {
+  const cwd = temporaryFolder();
+  const issue = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=corp";
+  const names = "subjectAltName=IP:127.0.0.1,DNS:localhost,DNS:hooks.corp.test";
+  execFileSync("openssl", [...issue.split(" "), "-addext", names], { cwd, stdio: "ignore" });
+  const tls = { cert: readFileSync(join(cwd, "cert")), key: readFileSync(join(cwd, "key")) };
+  const target = createSecureServer(tls, (_request, response) => response.end("heard"));
+  await once(target.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => target.close().closeAllConnections());
+  const [plain, secure] = [await started(startHttpProxy), await started(() => startHttpProxy({ tls }))];
+
+  async function ask(host, variables) {
+    setEnvironment({ SSL_CERT_FILE: "", SSL_CERT_DIR: "", ...variables });
+    // The authorities are read once.
+    vi.resetModules();
+    const url = `https://${host}:${target.address().port}`;
+    return (await import("./fetch")).proxiedFetch(url).then(
+      (response) => response.text(),
+      (error) => whyUnreachable(url, error),
+    );
+  }
+  expect(await ask("127.0.0.1", {})).toMatch(/name the certificate's authority in SSL_CERT_FILE$/);
+  expect(await ask("127.0.0.1", { SSL_CERT_FILE: join(cwd, "cert") })).toBe("heard");
+  for (const HTTPS_PROXY of [plain.url, secure.url.replace("127.0.0.1", "localhost")]) {
+    expect(await ask("hooks.corp.test", { SSL_CERT_DIR: cwd, HTTPS_PROXY })).toBe("heard");
+    expect(await ask("other.corp.test", { SSL_CERT_DIR: cwd, HTTPS_PROXY })).toMatch(/ALTNAME_INVALID/);
+  }
 });
