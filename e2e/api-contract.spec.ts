@@ -37,9 +37,9 @@ test("every route answers as the OpenAPI document says", async () => {
   const { id, resources } = incidents.find((incident: { resourceCount: number }) => incident.resourceCount > 0);
   const resource = `${resources[0].kind ?? ""}/${resources[0].namespace ?? ""}/${resources[0].name}`;
   await call("GET /resource", { query: { cluster: cluster.key, resource } });
-  // A recording has no objects, so cluster/trace.spec.ts holds a real trace to the contract.
-  expect((await call("GET /trace", { query: { resource: "Deployment/shop/web" } })).trace).toBeNull();
-  await call("GET /objects", { query: { name: "web" } });
+  expect((await call("GET /trace", { query: { resource: "Ingress/search/search" } })).trace.blocker).not.toBeNull();
+  expect((await call("GET /trace", { query: { resource: "Unicorn/shop/web" } })).trace).toBeNull();
+  expect((await call("GET /objects", { query: { name: "web" } })).objects).not.toEqual([]);
   const logged = incidents.find(({ cause }: { cause: string }) => cause === "bad-patch").resources[0];
   const reconciled = { cluster: cluster.key, resource: `${logged.kind}/${logged.namespace}/${logged.name}` };
   const { attempts } = await call("GET /attempts", { query: reconciled });

@@ -1,6 +1,7 @@
 /** What only a cluster can show: proofs, recovery, changes and controllers. The demo is a recording of one. */
 import { expect } from "@playwright/test";
 import { incidentLinks, incidentPage, test, visit } from "./support/dashboard";
+import { launchRun } from "./support/run";
 
 test("an incident shows its proof, and the change that came just before", async ({ page, demo }) => {
   await visit(page, await incidentPage(demo, ({ culprit }) => culprit?.name === "statefulset-controller"));
@@ -35,6 +36,41 @@ test("waiting, regression and a root cause are each spelled out", async ({ page,
   await page.getByText("Fix this first:").locator("..").getByRole("link").click();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("internal-ca");
   await expect(page.getByRole("region", { name: /^1 symptom/ })).toContainText("checkout-tls");
+});
+
+test("a root has its symptoms folded under it, and the trace of an Ingress leads down to it", async ({
+  page,
+  demo,
+}) => {
+  const [root] = await demo.incidents("q=fast-ssd&severity=critical,warning");
+  const symptoms = root.symptoms.map(({ title }) => title);
+  expect(symptoms.length).toBeGreaterThan(1);
+  await visit(page, `${demo.url}/?namespace=search`);
+  await expect(incidentLinks(page)).toHaveText([/StorageClass fast-ssd/]);
+
+  await visit(page, `${demo.url}/resource?resource=Ingress/search/search`);
+  const trace = page.getByRole("region", { name: "Trace" });
+  await expect(trace.getByRole("status")).toContainText("Ingress search/search is held up by StorageClass fast-ssd");
+  await expect(trace.locator("[data-state]")).toHaveText(
+    ["Ingress", "Service", "Pod", "PersistentVolumeClaim", "StorageClass.*Blocker"].map((kind) => new RegExp(kind)),
+  );
+  await expect(page.getByRole("region", { name: "Fix of the blocker" })).toContainText("--context lab");
+
+  await trace.getByRole("link", { name: root.title }).first().click();
+  await expect(page.getByRole("region", { name: /^\d symptoms/ }).getByRole("link")).toHaveText(symptoms);
+  await expect(trace).toContainText("at the end of the recording");
+});
+
+test("beside a cluster, the demo's objects are traced only when the demo is named", async () => {
+  const run = launchRun(["cat"], { flags: ["--no-cluster"], input: null });
+  const api = `${await run.url()}/api/v1`;
+  const get = async (path: string) => (await fetch(api + path)).json();
+  await fetch(`${api}/demo`, { method: "POST" });
+  await expect.poll(async () => (await get("/status")).clusters).toHaveLength(2);
+  expect((await get("/trace?resource=Deployment/shop/web&cluster=demo")).trace.ready).toBe(true);
+  expect((await get("/trace?resource=Deployment/shop/web")).trace).toBeNull();
+  expect((await get("/objects?name=web")).objects).toEqual([]);
+  await run.stop();
 });
 
 test("a resource shows its conditions, its children, and who changed its spec", async ({ page, demo }) => {

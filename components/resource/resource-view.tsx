@@ -17,7 +17,6 @@ import { LongText } from "@/components/ui/long-text";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Columns, Panel, PanelMessage } from "@/components/ui/panel";
-import { OUTPUT_ALONE } from "@/lib/model/command";
 import { describeRef, type Ref } from "@/lib/model/ref";
 import type { ResourceHistory } from "@/lib/model/views";
 
@@ -89,7 +88,7 @@ function History({ history }: { history: ResourceHistory }): ReactNode {
           at <Time at={deletedAt} />. This is what Retrace remembers of it.
         </Notice>
       )}
-      {cluster && cluster.key !== OUTPUT_ALONE.key && ref.kind && <TracePanel cluster={cluster} resource={ref} />}
+      {cluster && ref.kind && <TracePanel cluster={cluster} resource={ref} />}
       <Columns aside={aside}>
         <IncidentsPanel incidents={history.incidents} histogram={history.histogram} filters={filters} />
         {cluster && <AttemptsPanel cluster={cluster.key} object={ref} />}

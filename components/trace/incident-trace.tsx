@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import { counted } from "@/components/ui/numbers";
-import { OUTPUT_ALONE } from "@/lib/model/command";
 import type { IncidentDetail } from "@/lib/model/views";
 import { TracePanel } from "./trace-panel";
 
@@ -8,9 +7,9 @@ import { TracePanel } from "./trace-panel";
 export function IncidentTrace({ incident }: { incident: IncidentDetail }): ReactNode {
   const { cluster, recording, resources, resourceCount, fixes } = incident;
   const lead = resources.find(({ kind, guessed }) => kind && !guessed);
-  if (!cluster || cluster.key === OUTPUT_ALONE.key || recording || !lead) return null;
+  if (!cluster || !lead) return null;
   const { group, kind, namespace, name } = lead.owner ?? lead;
-  const note =
-    resourceCount > 1 ? `of the first of ${counted(resourceCount, "resource")}, as it is now` : "as it is now";
+  const when = recording ? "at the end of the recording" : "as it is now";
+  const note = resourceCount > 1 ? `of the first of ${counted(resourceCount, "resource")}, ${when}` : when;
   return <TracePanel cluster={cluster} resource={{ group, kind, namespace, name }} note={note} shownFixes={fixes} />;
 }

@@ -33,7 +33,7 @@ export function TracePanel({ cluster, resource, note, shownFixes = [] }: TracePa
   // An old trace could be green when the object no longer is.
   if (error || !data || isPlaceholderData)
     return <Panel title="Trace">{error ? <PanelMessage>{error.message}</PanelMessage> : <Skeleton />}</Panel>;
-  // A recording, or a kind that is gone, has no trace.
+  // Output that is read with no cluster, or a kind that is gone, has no trace.
   if (!data.trace) return null;
 
   const { root, ready, verdict, blocker } = data.trace;

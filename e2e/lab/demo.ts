@@ -1,4 +1,5 @@
 /** The demo's script: a few bad minutes in a shop's cluster. See record-demo. */
+import { appendFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Dashboard, describe, runFix } from "../cluster/scenarios/dashboard";
 import { startCloud } from "../support/cloud";
@@ -15,10 +16,13 @@ import { lab } from "../support/lab";
 import { CONTAINER, job, namespace, object, workload } from "../support/manifests";
 import { installConfigConnector, repository } from "../support/operators/config-connector";
 import { certificate, installPlatformOperator, platformTenant, webApp } from "../support/operators/platform";
+import { ingress } from "../support/operators/traefik";
 import { startRetrace } from "../support/retrace";
+import { listObjects } from "./list-objects";
 import { packRecording } from "./pack-recording";
 
 const LENGTH_SECONDS = 360;
+const RECORDING = process.env.RETRACE_RECORD ?? "";
 
 const cloud = await startCloud();
 const nowhere = await reserveBackend(() => undefined);
@@ -110,10 +114,14 @@ async function quotaTwice(): Promise<void> {
   await deploy(workload("Deployment", "analytics/ingest", { replicas: 6 }));
 }
 
-async function misspeltTargetAndClass(): Promise<void> {
+async function misspeltTarget(): Promise<void> {
   await at(80);
   await deploy(autoscaler("shop/web", "wbe"));
-  await at(165);
+}
+
+/** One missing StorageClass holds up a claim, a pod, a Service and an Ingress. The last symptom takes five minutes. */
+async function missingClass(): Promise<void> {
+  await at(5);
   const spec = {
     storageClassName: "fast-ssd",
     accessModes: ["ReadWriteOnce"],
@@ -122,9 +130,15 @@ async function misspeltTargetAndClass(): Promise<void> {
   await deploy(object("v1", "PersistentVolumeClaim", "search/index", { spec }));
   await deploy(
     workload("Deployment", "search/indexer", {
+      // While a rollout is under way, its Service would be given ten minutes.
+      progressDeadlineSeconds: 60,
       pod: { volumes: [{ name: "index", persistentVolumeClaim: { claimName: "index" } }] },
     }),
   );
+  await deploy(
+    object("v1", "Service", "search/indexer", { spec: { selector: { app: "indexer" }, ports: [{ port: 80 }] } }),
+  );
+  await deploy(ingress("search/search", { service: "indexer" }));
 }
 
 async function fixedButBackingOff(): Promise<void> {
@@ -186,6 +200,7 @@ async function deadWebhook(): Promise<void> {
   await deploy(workload("Deployment", "payments/fraud-check", { pod: pod("1.0.3") }));
 }
 
+let lists: object[];
 try {
   const plots = [
     rolloutsThatRace,
@@ -193,17 +208,20 @@ try {
     grantedAndRecovered,
     takenLease,
     quotaTwice,
-    misspeltTargetAndClass,
+    misspeltTarget,
+    missingClass,
     fixedButBackingOff,
     operatorTroubles,
     revokedVerb,
     deadWebhook,
   ];
   await Promise.all([...plots.map((plot) => plot()), at(LENGTH_SECONDS)]);
+  lists = await listObjects();
   console.log((await dashboard.incidents()).map(describe).join("\n"));
 } finally {
   await retrace.stop();
   cloud.close();
   nowhere.close();
 }
-packRecording(process.env.RETRACE_RECORD ?? "");
+appendFileSync(RECORDING, lists.map((list) => `${JSON.stringify({ at: Date.now(), list })}\n`).join(""));
+packRecording(RECORDING);

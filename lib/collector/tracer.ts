@@ -44,10 +44,11 @@ interface TracerOptions extends Pick<Witnesses, "scope" | "reader" | "classifier
   records(): IncidentRecord[];
   /** Those that are collected; none means all. */
   namespaces: string[];
+  now?(): Millis;
 }
 
 /** Traces the objects of a cluster that is being collected, with what its incidents know. */
-export function createTracer({ namespaces, ...options }: TracerOptions): Tracer {
+export function createTracer({ namespaces, now = Date.now, ...options }: TracerOptions): Tracer {
   const cluster = reusing(options.reader);
   return {
     async trace(asked, hidden) {
@@ -59,7 +60,7 @@ export function createTracer({ namespaces, ...options }: TracerOptions): Tracer 
       if (ref.namespace && namespaces.length > 0 && !namespaces.includes(ref.namespace))
         return { refusal: `This Retrace was started with -n, and does not follow the namespace ${ref.namespace}.` };
       const records = options.records().filter(({ id }) => !hidden.incidents.includes(id));
-      const trace = await traceObject(ref, { ...options, reader, records, now: Date.now() });
+      const trace = await traceObject(ref, { ...options, reader, records, now: now() });
       const refs = nodesOf(trace.root).map((node) => node.ref);
       const names = new Set(refs.map(({ name }) => name));
       const used = records.filter(({ resources }) =>

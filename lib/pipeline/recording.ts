@@ -1,5 +1,7 @@
 /** A recording is what a collector was given, one JSON step a line, so that replaying it runs the real pipeline. */
+import { Dump } from "@/lib/dump/dump";
 import type { Batch } from "@/lib/model/batch";
+import type { KubeObject } from "@/lib/model/cluster";
 import type { Diagnosis } from "@/lib/model/diagnosis";
 import type { Entry, Origin, TimedLine } from "@/lib/model/entry";
 import type { IncidentRecord, Scope } from "@/lib/model/incident";
@@ -24,7 +26,9 @@ type Step =
   | { controller: ControllerInfo }
   | { object: ObjectInfo }
   /** Ids and resource keys differ on replay, so the incident and its resources are named by what does not. */
-  | { diagnosis: Diagnosis; fingerprint: string; refs: Ref[] };
+  | { diagnosis: Diagnosis; fingerprint: string; refs: Ref[] }
+  /** Every object of one kind, as the cluster had them when the recording ended. */
+  | { list: { apiVersion: string; kind: string; items: KubeObject[] } };
 
 export interface Recorder {
   intake: Intake;
@@ -73,14 +77,23 @@ export function createRecorder(intake: Intake, write: (line: string) => void): R
   };
 }
 
+interface Replayed {
+  intake: ClusterIntake;
+  batch: Batch;
+  /** The cluster's objects at `endedAt`. */
+  dump: Dump;
+  endedAt: Millis;
+}
+
 /** Runs a recording through a new intake, whose clock is the recording's. */
-export function replay(recording: string, classifier: Classifier): { intake: ClusterIntake; batch: Batch } {
+export function replay(recording: string, classifier: Classifier): Replayed {
   const steps = recording.split("\n").flatMap((line) => (line ? [JSON.parse(line) as Step & { at: Millis }] : []));
   let now = steps[0]?.at ?? 0;
   const intake = new ClusterIntake({ scope: RECORDING_SCOPE, classifier, now: () => now });
   const { ledger } = intake;
   const feeds = new Map<string, LogFeed>();
   const batches: Batch[] = [];
+  const dump = new Dump(steps.at(-1)?.at ?? now);
 
   for (const step of steps) {
     now = step.at;
@@ -94,6 +107,9 @@ export function replay(recording: string, classifier: Classifier): { intake: Clu
       batches.push(ledger.takeBatch());
       const record = ledger.records().find(({ fingerprint }) => fingerprint === step.fingerprint);
       if (record) ledger.applyDiagnosis(record.id, rekeyed(step.diagnosis, step.refs, record));
+    } else if ("list" in step) {
+      for (const item of step.list.items) dump.add(item, { text: JSON.stringify(item), parse: JSON.parse });
+      dump.addListing({ ...step.list, namespaces: [] });
     } else if ("entry" in step) intake.observe(step.entry);
     else if ("mark" in step) intake.mark(step.mark);
     else if ("write" in step) intake.noteWrite(step.write);
@@ -108,7 +124,7 @@ export function replay(recording: string, classifier: Classifier): { intake: Clu
     record.storedAt = undefined;
     ledger.touch(record, record.resources);
   }
-  return { intake, batch: merged([...batches, ledger.takeBatch()]) };
+  return { intake, batch: merged([...batches, ledger.takeBatch()]), dump, endedAt: now };
 }
 
 function rekeyed(diagnosis: Diagnosis, refs: Ref[], record: IncidentRecord): Diagnosis {

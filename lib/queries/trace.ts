@@ -96,11 +96,13 @@ async function traceAsViewer(
   return new RequestError("forbidden", `Too much of what ${describeRef(object)} waits for is hidden from you.`);
 }
 
-function liveScopes({ index, access }: ViewerStore, cluster: string | undefined): Scope[] {
-  const keys = cluster ? clusterKeys([cluster], index.scopes.values()) : undefined;
-  return [...index.scopes.values()].filter(
-    ({ key, type }) => type === "cluster" && access.knowsOf(key) && (keys?.includes(key) ?? true),
-  );
+/** Beside a real cluster the demo answers only when it is named, or its objects would stand in for missing ones. */
+function tracedScopes({ index, access }: ViewerStore, cluster: string | undefined): Scope[] {
+  const all = [...index.scopes.values()];
+  const known = all.filter(({ key, type }) => type !== "files" && access.knowsOf(key));
+  const named = cluster && clusterKeys([cluster], all);
+  if (named) return known.filter(({ key }) => named.includes(key));
+  return all.some(({ type }) => type === "cluster") ? known.filter(({ type }) => type === "cluster") : known;
 }
 
 /** A cluster that is known not to answer is not asked, as it would hold up the answers of the others too. */
@@ -120,7 +122,7 @@ export async function readTrace(
 ): Promise<ClusterTrace> {
   const outages = await outagesOf(viewerStore);
   const answers = await Promise.all(
-    liveScopes(viewerStore, cluster).map(async (scope) => ({
+    tracedScopes(viewerStore, cluster).map(async (scope) => ({
       scope,
       trace: outages.get(scope.key) ?? (await traceAsViewer(viewerStore, scope.key, object, tracers)),
     })),
@@ -146,7 +148,7 @@ export async function searchObjects(
   tracers: Tracers,
 ): Promise<FoundObject[]> {
   const outages = await outagesOf(viewerStore);
-  const reachable = liveScopes(viewerStore, undefined).filter(({ key }) => !outages.has(key));
+  const reachable = tracedScopes(viewerStore, undefined).filter(({ key }) => !outages.has(key));
   const found = await Promise.all(
     reachable.map(async ({ key, name }) => {
       const refs = await filterAsync((await tracers.findObjects(key, wanted)) ?? [], (ref) =>

@@ -10,8 +10,9 @@ import type { CollectOptions } from "@/lib/collector/collect";
 import { CommandCollector } from "@/lib/collector/command-collector";
 import { keepBounded } from "@/lib/collector/housekeeping";
 import type { Selection } from "@/lib/collector/read-cluster";
+import type { Batch } from "@/lib/model/batch";
 import type { LiveLines } from "@/lib/model/views";
-import { RECORDING_SCOPE, replay } from "@/lib/pipeline/recording";
+import { RECORDING_SCOPE } from "@/lib/pipeline/recording";
 import { commitBatch } from "@/lib/storage/commit";
 import { removeScope } from "@/lib/storage/inventory";
 import { explained, openDatabase } from "@/lib/storage/open";
@@ -69,14 +70,15 @@ async function collectAll(config: ClusterConfig): Promise<void> {
   );
 }
 
-async function replayDemo(): Promise<ReturnType<typeof replay>> {
+async function replayDemo(): Promise<Batch> {
+  const { playDemo } = await import("@/lib/collector/demo");
   const recording = gunzipSync(await readFile(join(PACKAGE_ROOT, "public/demo.ndjson.gz"))).toString();
-  const replayed = replay(recording, createClassifier());
-  collected.set(RECORDING_SCOPE.key, questionsOf(replayed.intake.live));
-  return replayed;
+  const { batch, live, tracer } = playDemo(recording);
+  collected.set(RECORDING_SCOPE.key, questionsOf(live, tracer));
+  return batch;
 }
 
-/** The demo's lines are played back on demand, so that they are there after a restart too. */
+/** The demo's lines and objects are played back on demand, so that they are there after a restart too. */
 async function replayIfDemo(scope: string): Promise<void> {
   if (scope === RECORDING_SCOPE.key && !collected.has(scope)) await replayDemo();
 }
@@ -108,11 +110,11 @@ const calls: CollectorCalls = {
     readLines(scope, after, () => askCluster(scope, "readLogs", namespace, workload, after)),
   readEvents: (scope, after) => readLines(scope, after, () => askCluster(scope, "readEvents", after)),
   readAttempts: (scope, wanted) => replayIfDemo(scope).then(() => askCluster(scope, "readAttempts", wanted)),
-  trace: (scope, ...question) => askCluster(scope, "trace", ...question),
-  findObjects: (scope, wanted) => askCluster(scope, "findObjects", wanted),
+  trace: (scope, ...question) => replayIfDemo(scope).then(() => askCluster(scope, "trace", ...question)),
+  findObjects: (scope, wanted) => replayIfDemo(scope).then(() => askCluster(scope, "findObjects", wanted)),
   async loadDemo() {
     const { key, name } = RECORDING_SCOPE;
-    const { batch } = await replayDemo();
+    const batch = await replayDemo();
     const storing = withClaim(database, key, async (sql) => {
       await removeScope(sql, key, Date.now());
       await commitBatch(sql, RECORDING_SCOPE, batch, Date.now());

@@ -62,7 +62,7 @@ export type ClusterTrace = z.infer<typeof clusterTrace>;
 
 export const traceAnswer = z.union([
   clusterTrace,
-  z.object({ trace: z.null(), reason: text.describe("No followed cluster serves such an object, as in a recording.") }),
+  z.object({ trace: z.null(), reason: text.describe("No followed cluster serves such an object.") }),
 ]);
 export type TraceAnswer = z.infer<typeof traceAnswer>;
 
