@@ -21,7 +21,12 @@ async function expectOneTotal(page: Page): Promise<number> {
   for (const grouping of ["Cause", "Resource", "Controller"]) {
     await groupBy(grouping);
     const groups = page.getByRole("button", { name: /\d+ incidents?\s*\d+ failure/ });
-    const inGroups = async () => sumOf(await groups.allInnerTexts(), /(\d+) failure/);
+    const inGroups = async () => {
+      const texts = await groups.allInnerTexts();
+      const sharing = texts.filter((text) => text.includes("shared"));
+      // The demo's operator has one name in its log and another in its events, so what is shared is in two groups.
+      return sumOf(texts, /(\d+) failure/) - sumOf(sharing, /(\d+) shared/) / 2;
+    };
     await expect.poll(async () => (await inGroups()) - (await charted(page)), grouping).toBe(0);
   }
   await groupBy("None");
@@ -42,8 +47,8 @@ test("the demo's chart, rows and groups have one total, whatever the filter and 
   expect(await expectOneTotal(page)).toBeGreaterThan(0);
 
   await visit(page, `${demo.url}/?by=controller`);
-  await page.getByRole("button", { name: /job-controller\s*1 incident\s*6 failures/ }).click();
-  await expect(page.getByTitle("6 failures in this view, of 48")).toBeVisible();
+  await page.getByRole("button", { name: /job-controller\s*1 incident\s*7 failures/ }).click();
+  await expect(page.getByTitle("7 failures in this view, of 51")).toBeVisible();
 });
 
 test("a drag on a culprit's page leads to its incident, and a cluster keeps its name", async ({ page, demo }) => {

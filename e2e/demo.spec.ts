@@ -78,7 +78,7 @@ test("a resource shows its conditions, its children, and who changed its spec", 
   await page.getByRole("region", { name: "Affected resources" }).getByRole("link", { name: "Deployment" }).click();
   await expect(page.getByRole("region", { name: "Conditions" })).toContainText("ReplicaFailure=True");
   await expect(page.getByRole("region", { name: "Changes" })).toContainText(/by release-pipeline\s*spec\.replicas/);
-  await page.getByRole("region", { name: "Owns" }).getByRole("link").click();
+  await page.getByRole("region", { name: "Owns" }).getByRole("link", { name: "ReplicaSet" }).click();
   await expect(page.getByRole("region", { name: "Owned by" })).toContainText("Deployment");
 });
 
