@@ -2,13 +2,14 @@ import { expect } from "@playwright/test";
 import { incidentLinks, test, visit } from "./support/dashboard";
 
 test("an incident is found by its object, however that is spelled", async ({ page, demo }) => {
-  const [{ title }] = await demo.incidents("cause=quota-exceeded");
+  const titles = (await demo.incidents("resource=Deployment/analytics/ingest")).map(({ title }) => title);
+  expect(titles[0]).toContain("ResourceQuota analytics/compute");
   await visit(page, demo.url);
   for (const query of ["deployment.apps/ingest", "analytics/ingest failing", "why is analytics/ingest pending?"]) {
     await page.getByRole("searchbox").fill("nothing-like-this");
     await expect(incidentLinks(page)).toHaveCount(0);
     await page.getByRole("searchbox").fill(query);
-    await expect(incidentLinks(page), query).toHaveText([title]);
+    await expect(incidentLinks(page), query).toHaveText(titles);
   }
 });
 
