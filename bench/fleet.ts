@@ -38,17 +38,22 @@ async function browse(viewer: string, replicas: Retrace[]): Promise<Figures> {
   for (const replica of replicas) first.push(await millisOf(() => getAs(viewer, replica, overview)));
   const { total } = await getAs(viewer, replicas[0] as Retrace, "/overview");
   const samples = { overview: [] as number[], list: [] as number[], incident: [] as number[] };
+  const cpu: number[] = [];
   for (let sample = 0; sample < SAMPLES; sample += 1) {
-    const get = (path: string) => getAs(viewer, replicas[sample % replicas.length] as Retrace, path);
+    const replica = replicas[sample % replicas.length] as Retrace;
+    const get = (path: string) => getAs(viewer, replica, path);
     let ids: { id: string }[] = [];
     await sleep(300);
+    const cpuBefore = cpuOf(replica);
     samples.overview.push(await millisOf(() => get(overview)));
+    cpu.push(1000 * (cpuOf(replica) - cpuBefore));
     samples.list.push(await millisOf(async () => (ids = (await get(`/incidents?limit=50&${FILTER}`)).incidents)));
     samples.incident.push(await millisOf(() => get(`/incidents/${ids[sample % ids.length]?.id}`)));
   }
   return {
     [viewer]: `sees ${total} incidents; the first overview takes ${Math.round(Math.max(...first))} ms`,
     ...Object.fromEntries(Object.entries(samples).map(([name, times]) => [`  ${viewer}: ${name}`, spread(times)])),
+    [`  ${viewer}: overview, CPU`]: spread(cpu),
   };
 }
 

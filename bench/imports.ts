@@ -33,6 +33,8 @@ async function largeStore(incidents: number): Promise<string> {
   const log = await writeLog({ lines: READ, failEvery: 1, incidents, millisPerLine: 100 });
   await (await startRetrace(["open", log], { dataDir })).stop();
   const database = await openAndMigrate({ file: databaseFileIn(dataDir) });
+  await sql`pragma cache_size = -2000000`.execute(database.sql);
+  await sql`pragma journal_mode = off`.execute(database.sql);
   const copies = sql`with recursive copies(n) as (select 1 union all select n + 1 from copies where n < ${COPIES - 1})`;
   await database.sql.transaction().execute(async (db) => {
     await sql`${copies} insert into failures (scope, incident_id, resource_key, time, exemplar, stored_at, body)
