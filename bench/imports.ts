@@ -27,7 +27,7 @@ function repeated(body: string, maxSpans: number): string {
   return JSON.stringify({ ...counted, count, tally: { log: count }, activity });
 }
 
-/** A data directory with one import of a million failures. A fiftieth is imported, and its rows are then copied. */
+/** A data directory with one import of a million failures. A fiftieth is imported, and its rows are copied without their surrounding lines. */
 async function largeStore(incidents: number): Promise<string> {
   const dataDir = temporaryFolder();
   const log = await writeLog({ lines: READ, failEvery: 1, incidents, millisPerLine: 100 });
@@ -38,9 +38,8 @@ async function largeStore(incidents: number): Promise<string> {
   const copies = sql`with recursive copies(n) as (select 1 union all select n + 1 from copies where n < ${COPIES - 1})`;
   await database.sql.transaction().execute(async (db) => {
     await sql`${copies} insert into failures (scope, incident_id, resource_key, time, exemplar, stored_at, body)
-      select scope, incident_id, resource_key, time - n * ${HOUR}, 0, stored_at, body from failures cross join copies`.execute(
-      db,
-    );
+      select scope, incident_id, resource_key, time - n * ${HOUR}, 0, stored_at, json_remove(body, '$.surroundings')
+      from failures cross join copies`.execute(db);
     await sql`${copies} insert into cursors (scope, key, incident_id, stored_at, body)
       select scope, key || n, incident_id, stored_at, body from cursors cross join copies`.execute(db);
     await sql`${copies} insert into import_journals (scope, import_id, number, incident_id, body)
