@@ -52,7 +52,7 @@ const MAX_EARLY = 1000;
 
 /** The books of one scope: entries go in, and batches of changed incidents come out. */
 export class Ledger {
-  private pending = new Pending();
+  private pending: Pending;
   private readonly failures: FailureReader;
   private readonly correlator: Correlator;
   private readonly owners = new Owners();
@@ -70,6 +70,7 @@ export class Ledger {
     // Events are stamped in whole seconds, so one from just after the start would pass for history.
     const liveSince = Math.floor((options.liveSince ?? options.now()) / SECOND) * SECOND;
     this.liveSince = scope.type === "cluster" ? liveSince : Number.POSITIVE_INFINITY;
+    this.pending = new Pending(this.isLive);
     this.failures = new FailureReader(options.classifier);
     this.series = new SeriesCounts(scope.type, checkpoint?.cursors);
     const unlisted = new UnlistedResources((key, counts, id) => this.keepCount(key, counts, id));
@@ -227,7 +228,7 @@ export class Ledger {
       if (mark) pending.marks.push(mark);
     }
     if (pending.marks.some(({ type }) => type === "recovered")) this.announceRoots(now);
-    this.pending = new Pending();
+    this.pending = new Pending(this.isLive);
     return pending.toBatch();
   }
 

@@ -11,11 +11,10 @@ const MAX_RAW_LENGTH = 32_768;
 const MAX_NEARBY_LENGTH = 2048;
 /** Of an incident's failures in one batch. In a storm, the lines around the others are just more of it. */
 export const SURROUNDED_AT_EACH_END = 3;
-/**
- * Of one batch, besides exemplars. A storm over many incidents would otherwise redact and store each line ten times.
- * Past `many`, only the latest failure of each incident keeps its lines, and past `most` only the latest of those.
- */
-const SURROUNDED_IN_ALL = { many: 100, most: 500 };
+/** Of one batch, besides exemplars. A storm over many incidents would otherwise redact and store each line ten times. */
+const SURROUNDED_IN_ALL = 500;
+/** With more in a live batch, only each incident's latest failure keeps its lines. A file's batch is large in any case. */
+const STORM = 100;
 
 export interface EvidenceLimit {
   failures: number;
@@ -39,6 +38,8 @@ export class Pending {
   private evidenceLength = 0;
   /** Something that people are waiting to see, and not just progress. */
   urgent = false;
+
+  constructor(private readonly isLive: boolean) {}
 
   touch(record: IncidentRecord, resources: readonly ResourceRecord[]): void {
     const changed = this.incidents.get(record) ?? new Set();
@@ -68,14 +69,7 @@ export class Pending {
   /** Takes out the part that grows with the input, and leaves the rest pending. */
   takeBulk(): Bulk {
     const failures = this.failures.splice(0);
-    const surrounded = failures.filter(({ surroundings, exemplar }) => surroundings && !exemplar);
-    if (surrounded.length > SURROUNDED_IN_ALL.many) {
-      const latest = surrounded.filter(
-        (failure) => failure === this.evidenceByIncident.get(failure.incidentId)?.at(-1),
-      );
-      const spared = new Set(latest.slice(-SURROUNDED_IN_ALL.most));
-      for (const failure of surrounded) if (!spared.has(failure)) failure.surroundings = undefined;
-    }
+    this.limitSurroundings(failures);
     const cursors = [...this.counts.values(), ...Array.from(this.cursors, ([key, at]): [string, Json] => [key, at()])];
     for (const map of [this.counts, this.cursors, this.evidenceByIncident]) map.clear();
     this.evidenceLength = 0;
@@ -92,6 +86,16 @@ export class Pending {
       sources: [...this.sources],
       controllers: [...this.controllers],
     };
+  }
+
+  private limitSurroundings(failures: Batch["failures"]): void {
+    const surrounded = failures.filter(({ surroundings, exemplar }) => surroundings && !exemplar);
+    const wanted =
+      this.isLive && surrounded.length > STORM
+        ? surrounded.filter((failure) => failure === this.evidenceByIncident.get(failure.incidentId)?.at(-1))
+        : surrounded;
+    const spared = new Set(wanted.slice(-SURROUNDED_IN_ALL));
+    for (const failure of surrounded) if (!spared.has(failure)) failure.surroundings = undefined;
   }
 }
 

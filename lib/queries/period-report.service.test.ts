@@ -129,7 +129,7 @@ describe.for(ENGINES)("%s", (engine) => {
     expect(renderPeriodMarkdown(report)).toContain("`@everyone`");
 
     const absence = await absenceUntil(viewerStore.now + HOUR, viewerStore.sql, "k");
-    await commitBatch(viewerStore.sql, SCOPE, { ...new Pending().toBatch(), marks: [absence] }, viewerStore.now);
+    await commitBatch(viewerStore.sql, SCOPE, { ...new Pending(true).toBatch(), marks: [absence] }, viewerStore.now);
     const longer = await readPeriodReport(viewerStore, { since: 4 * DAY });
     expect([longer.broke.total, longer.recovered.total]).toEqual([4, 3]);
     expect(longer.unseen[0]).toContain("first stored at");
@@ -155,7 +155,7 @@ describe.for(ENGINES)("%s", (engine) => {
     const { database, indexed } = await newStore(engine, context);
     const second = Date.parse("2026-03-02T10:00:00Z");
     const marks = [{ id: "edit", type: "spec", time: second, title: "Spec changed", object: kiln("shop") }];
-    await commitBatch(database.sql, SCOPE, { ...new Pending().toBatch(), marks }, second);
+    await commitBatch(database.sql, SCOPE, { ...new Pending(true).toBatch(), marks }, second);
     const attempts = [900, -200].map((offset) => ({
       startedAt: new Date(second + offset).toISOString(),
       notKeptBefore: 0,
