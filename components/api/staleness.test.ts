@@ -25,11 +25,13 @@ test("a count of lines or a mark leaves the lists and the evidence alone", () =>
 
 test("a changed incident spares the evidence of the others", () => {
   const stale = staleAfter({ incidents: ["one"], andOthers: false });
-  expect(PATHS.filter((path) => !stale.includes(path))).toEqual([
-    "/causes",
-    "/incidents/two/failures?limit=50",
-    "/incidents/two/resources",
-  ]);
+  expect(PATHS.filter((path) => !stale.includes(path))).toEqual(["/causes", "/incidents/two/failures?limit=50"]);
+});
+
+test("a root's resources follow a change of its symptom, whose pods they may be", () => {
+  expect(isStaleAfter({ incidents: ["crash-loop"], andOthers: false }, "/incidents/root/resources?limit=50")).toBe(
+    true,
+  );
 });
 
 test("a change that names too few spares only what never changes", () => {

@@ -6,8 +6,9 @@ export interface Change {
 }
 
 const FIXED = /^\/causes$/;
-const LISTS = /^\/(?:incidents|groups|overview)(?:\?|$)/;
-const PART_OF_INCIDENT = /^\/incidents\/([^/?]+)\/(?:failures|resources|source)(?:\?|$)/;
+/** An incident's resources are among these, since a root that names none lists those of its crash loop. */
+const LISTS = /^\/(?:incidents|groups|overview|incidents\/[^/?]+\/resources)(?:\?|$)/;
+const PART_OF_INCIDENT = /^\/incidents\/([^/?]+)\/(?:failures|source)(?:\?|$)/;
 
 /** Whether a change can alter the answer of an API path. What is not known to be safe from it is asked for again. */
 export function isStaleAfter({ incidents, andOthers }: Change, path: string): boolean {
