@@ -84,10 +84,11 @@ describe("the blocker", () => {
                └─ ✗ has class StorageClass fast, which does not exist
 
         Fix       Create StorageClass fast, or correct the reference to it (safe)
-                  It is named by Deployment shop/web. Create it from its real source; an empty placeholder
-                  only moves the failure somewhere harder to see. The cluster has no StorageClass at all.
-                  A claim's class cannot be changed, so the class needs this very name and a provisioner
-                  that runs here; a PersistentVolume of that class also binds the claim.
+                  It is needed by Deployment shop/web. Create it from its real source; an empty
+                  placeholder only moves the failure somewhere harder to see. The cluster has no
+                  StorageClass at all. A claim's class cannot be changed, so the class needs this very
+                  name and a provisioner that runs here; a PersistentVolume of that class also binds the
+                  claim.
 
                   kubectl get storageclass.storage.k8s.io
       "

@@ -218,7 +218,7 @@ function supply(ref: Ref & { kind: string }, found: Case<Evidence>): Draft {
     return safe({
       title: `Create ${name}`,
       detail: sentences(
-        `It is named by ${namesOf(subjects)}, and does not exist.`,
+        `It is needed by ${namesOf(subjects)}, and does not exist.`,
         ref.kind === "ServiceAccount"
           ? "A new account has no rights or cloud identity, so add those that the pods need."
           : "Add the labels and quotas that your namespaces usually have.",
@@ -231,7 +231,7 @@ function supply(ref: Ref & { kind: string }, found: Case<Evidence>): Draft {
   return safe({
     title: `Create ${name}, or correct the reference to it`,
     detail: sentences(
-      `It is named by ${namesOf(subjects)}. Create it from its real source; an empty placeholder only moves the failure somewhere harder to see.`,
+      `It is needed by ${namesOf(subjects)}. Create it from its real source; an empty placeholder only moves the failure somewhere harder to see.`,
       addToSource,
       live?.existing &&
         (live.existing.length > 0
