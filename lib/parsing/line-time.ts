@@ -3,7 +3,7 @@ import { klog } from "./grammars/klog";
 import { type Line, readLine } from "./line";
 import { type RawStamp, readStamp, resolveTime, type Stamp } from "./timestamps";
 
-const KLOG_STAMP = /^[IWEF](\d{4} [\d:.]{8,18})/;
+export const KLOG_STAMP = /^[IWEF](\d{4} [\d:.]{8,18})/;
 const OWN_STAMP =
   /(?:^|[\s{,])"?(?:ts|time|@?timestamp|asctime|T|t|@t)"?[:=] ?"?(\d[\d:.,TZe+/ -]{8,40})|^(?:\[[A-Z]{4,8}\])?\[(\d[^\]]{9,40})/;
 

@@ -14,6 +14,7 @@ import {
   type Severity,
   type Status,
 } from "@/lib/model/incident";
+import { isOpenStatus } from "@/lib/model/rating";
 import { qualifiedName } from "@/lib/model/ref";
 import type { Millis } from "@/lib/model/time";
 import { pageOf, type Rank } from "./page";
@@ -95,7 +96,7 @@ export function rateIncidents(records: readonly IncidentRecord[], now: Millis): 
 }
 
 export function isOpen({ status }: RatedIncident): boolean {
-  return status === "failing" || status === "waiting";
+  return isOpenStatus(status);
 }
 
 const ownersHeldBack = perRecord(({ resources }) => resources.map(({ ref, owner }) => qualifiedName(owner ?? ref)));

@@ -1,4 +1,5 @@
 import { DAY, MINUTE } from "@/lib/model/time";
+import { KLOG_STAMP } from "@/lib/parsing/line-time";
 import { type RawStamp, readStamp, resolveTime } from "@/lib/parsing/timestamps";
 import type { Column } from "./columns";
 
@@ -12,7 +13,6 @@ const WRITTEN = [
   String.raw`(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4})`,
   String.raw`(?<first>\d\d?)[/-](?<other>\d\d?)[/-](?<year>\d{4})`,
 ].map((date) => new RegExp(`^${date}[ ,@T]{1,3}${CLOCK}$`, "i"));
-const KLOG_STAMP = /^[IWEF](\d{4} [\d:.]{8,18})/;
 const ZONE_STEP = 15 * MINUTE;
 
 const twoDigits = (value: number | string): string => String(value).padStart(2, "0");

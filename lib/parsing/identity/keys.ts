@@ -1,7 +1,7 @@
 import { LOG_HABITS } from "@/lib/ecosystems/logs";
 import { isRecord } from "@/lib/model/json";
 import type { Ref } from "@/lib/model/ref";
-import { spokenKind } from "./kinds";
+import { DEPENDENCIES, spokenKind } from "./kinds";
 import { groupOf, makeRef, parseKey } from "./names";
 
 type Fields = Record<string, unknown>;
@@ -160,8 +160,7 @@ function fromQueueKey(fields: Fields): Ref | undefined {
   return ref && makeRef(ref.name, ref.namespace, kindIn(fields));
 }
 
-/** Kinds that an entry mentions as a dependency, or as a place, far more often than as the thing being reconciled. */
-const DEPENDENCIES = new Set(["Secret", "ConfigMap", "ServiceAccount", "StorageClass"]);
+/** Kinds that an entry mentions as a place far more often than as the thing being reconciled. */
 const PLACES = new Set(["Node", "NodePool", "Provisioner"]);
 
 /** klog's convention: `pod="ns/name"`, `PVC={"name":…}`, and also `podName=name`. */

@@ -2,6 +2,9 @@ import { findKind, type Kind } from "@/lib/kube/kinds";
 import type { Ref } from "@/lib/model/ref";
 import { makeRef } from "./names";
 
+/** What a failing object needs, and so seldom what is being reconciled. */
+export const DEPENDENCIES = new Set(["Secret", "ConfigMap", "ServiceAccount", "StorageClass"]);
+
 const ABBREVIATIONS = new Map(
   Object.entries({
     pvc: "persistentvolumeclaim",

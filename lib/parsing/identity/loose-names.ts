@@ -1,7 +1,7 @@
 import { NAME, NAMESPACE } from "@/lib/kube/names";
 import type { Ref } from "@/lib/model/ref";
-import { refOfKind, spokenKind } from "./kinds";
-import { makeRef } from "./names";
+import { DEPENDENCIES, refOfKind, spokenKind } from "./kinds";
+import { makeRef, UID } from "./names";
 
 const KEY = `(?<namespace>${NAMESPACE})`;
 const OWN_NAME = `(?<name>${NAME})`;
@@ -47,10 +47,8 @@ const NOUN_AND_NAME = new RegExp(
 const OPERATED = /^(?:cluster|instance|volume|release|app|tenant|database|store|pool|snapshot|[A-Z]\w+Controller)$/i;
 const WORKED_ON = /^(?:sync|reconcil|process|handl)(?:e|ing)?$/i;
 const CAMEL_CASE = /^[A-Z][a-z]+[A-Z][A-Za-z]+$/;
-const DEPENDENCIES = /^(?:Secret|ConfigMap|ServiceAccount|StorageClass|Namespace)$/;
 /** What is said of a dependency or a child. */
 const OF_ANOTHER = /^:? (?:is |was )?(?:not found|not ready|does not exist|doesn't exist|forbidden|already exists)/;
-const UID = /^[0-9a-f]{8}-[0-9a-f-]{27}$/;
 
 /** The weakest guess: `node web-1` or `cluster "db"` in the two outermost errors, which say what was being worked on. */
 export function objectFromOpening(text: string): Ref | undefined {
@@ -65,7 +63,7 @@ export function objectFromOpening(text: string): Ref | undefined {
     const known = spokenKind(previous + word) ?? spokenKind(word);
     const kind = known?.kind ?? (previous === "for" && CAMEL_CASE.test(word) ? word : undefined);
     const workedOn = setOff !== undefined && WORKED_ON.test(previous);
-    if (kind ? DEPENDENCIES.test(kind) : !(workedOn || OPERATED.test(word))) continue;
+    if (kind ? DEPENDENCIES.has(kind) || kind === "Namespace" : !(workedOn || OPERATED.test(word))) continue;
     if (UID.test(name) || OF_ANOTHER.test(opening.slice(match.index + all.length))) continue;
     return makeRef(name, undefined, kind, known?.group);
   }

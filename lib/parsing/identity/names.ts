@@ -1,6 +1,8 @@
 import { NAMESPACE } from "@/lib/kube/names";
 import type { Ref } from "@/lib/model/ref";
 
+export const UID = /^[0-9a-f]{8}-[0-9a-f-]{27}$/;
+
 // RBAC objects may have colons and capitals in their names.
 const KEY = new RegExp(String.raw`^(?:(${NAMESPACE})?/)?([a-zA-Z0-9][\w.:-]{0,252})$`);
 

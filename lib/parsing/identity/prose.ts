@@ -1,8 +1,8 @@
 import type { Kind as KnownKind } from "@/lib/kube/kinds";
 import { NAME, NAMESPACE } from "@/lib/kube/names";
 import type { Ref } from "@/lib/model/ref";
-import { knownKind, refOfKind, spokenKind } from "./kinds";
-import { makeRef } from "./names";
+import { DEPENDENCIES, knownKind, refOfKind, spokenKind } from "./kinds";
+import { makeRef, UID } from "./names";
 
 const QUOTE = String.raw`\\{0,7}["'\x60]"?`;
 const SLASHED = new RegExp(
@@ -19,12 +19,10 @@ const NOT_AN_OBJECT_AFTER =
 const WORKED_ON =
   /^(?:sync|syncing|synchronizing|reconcile|reconciling|reconciliation|process|processing|handling|requeuing|requeueing|re-queuing|reenqueuing|dropping|key|item)$/i;
 const MISSING = /^\\{0,7}["']?:? (?:is |was )?(?:not found|not ready|does not exist|doesn't exist)/;
-const DEPENDENCIES = new Set(["Secret", "ConfigMap", "ServiceAccount", "StorageClass"]);
 const CAPITALISED_PROSE =
   /^(?:Error|Failed|Sync|Syncing|Reconcile|Reconciling|Reconciler|Reconciliation|Processing|Dropping|Requeuing|Updating|Creating|Deleting|Object|Resource|Key|Item|For|In|On|Of|The|Get|Put|Post|Patch|Delete|Warning|Skipping|Name|Unable|Cannot|Could|Some|No|With|From|To|Update|Create|Apply|Status|Retry|Requeue|Provision|Handle|Process|Namespace|[A-Z][a-z]+(?:ed|ing))$/;
 
 const COMMON_WORD = /^(?:content|resources?|objects?|found|exists?|status|failed|created|is|not|for|list|spec|key)$/;
-const UID = /^[0-9a-f]{8}-[0-9a-f-]{27}$/;
 
 export type Kind = Pick<KnownKind, "kind" | "group">;
 
