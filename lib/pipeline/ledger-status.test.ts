@@ -135,3 +135,17 @@ test("a round of checks that says the same again stores nothing, until its time 
   ledger.takeBatch();
   expect([isStored(152, "present"), isStored(155, "present"), isStored(158, "recovered")]).toEqual([true, false, true]);
 });
+
+test("a round is stored as soon as it shows that a failure has outlived another's recovery", () => {
+  const { ledger, log, diagnose, clock } = books();
+  const [ended, lasting] = [log(DENIED, { at: 0 }), log(denial("list", "jobs", "shop", "another"), { at: 0 })];
+  const isStored = (record, at, verdict) => {
+    ledger.takeBatch();
+    clock.now = seconds(at);
+    diagnose(record, verdict, seconds(at));
+    return ledger.takeBatch().incidents.some((stored) => stored.record === record);
+  };
+  isStored(lasting, 1, "present");
+  isStored(ended, 10, "recovered");
+  expect([100, 121, 130, 133, 160].filter((at) => isStored(lasting, at, "present"))).toEqual([121, 133]);
+});

@@ -23,7 +23,7 @@ export interface Link {
 export type LinkFinder = (incidents: IncidentRecord[], setAside: IncidentRecord[]) => Iterable<Link>;
 
 /** Witnesses report at their own pace. */
-const SLACK = 2 * MINUTE;
+export const SLACK = 2 * MINUTE;
 const SAME_ATTEMPT = SECOND;
 const RECENT_SPANS = 20;
 /** Of the incidents that share a key, only the best are tried as causes, so that the work stays linear. */
