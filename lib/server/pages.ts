@@ -39,6 +39,8 @@ function policyWith(nonce: string, dev: boolean): string {
 
 export async function startPages(api: Hono, address: { hostname: string; port: number }): Promise<PageHandler> {
   const dev = process.env.RETRACE_DEV === "1";
+  if (dev && !existsSync(join(PACKAGE_ROOT, "app")))
+    throw new UserError("RETRACE_DEV=1 serves the pages from their source, so it works only in a clone; unset it.");
   if (!dev) process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = builtConfig();
   Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
   Object.assign(globalThis, { [API_KEY]: async (path: string, headers: Headers) => api.request(path, { headers }) });
