@@ -13,6 +13,7 @@ const text = fc.constantFrom(
   "",
   "# c",
   "one\n- two\nk: v\n",
+  "kept\n\n\n",
   "w ".repeat(60),
 );
 const { value } = fc.letrec((tie) => ({

@@ -53,7 +53,7 @@ function piecesOf(text: string, entryStart: RegExp, longest: number): { piece: s
   const pieces: ReturnType<typeof piecesOf> = [];
   let from = 0;
   const cutAt = (end: number, isOneLargeEntry: boolean): void => {
-    if (end > from) pieces.push({ piece: text.slice(from, end - 1), isOneLargeEntry });
+    if (end > from) pieces.push({ piece: text.slice(from, end), isOneLargeEntry });
     from = end;
   };
   const startsEntry = (line: string): boolean => indentOf(line) === margin && entryStart.test(line);
