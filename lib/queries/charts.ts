@@ -82,7 +82,7 @@ export function histogramFrom(parts: CountsByCause[], grid: Grid): Overview["his
   }
   const series = Array.from(byCause, ([cause, counts]) => ({ cause, counts, total: counts.reduce((a, b) => a + b, 0) }))
     .filter(({ total }) => total > 0)
-    .sort((a, b) => b.total - a.total)
+    .sort((a, b) => b.total - a.total || (a.cause < b.cause ? -1 : 1))
     .map(({ cause, counts }) => ({ cause, counts }));
   return { ...stepsOf(grid), series };
 }
