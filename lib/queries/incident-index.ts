@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "@/lib/model/group-by";
 import type { IncidentRecord, Mute, ResourceRecord } from "@/lib/model/incident";
 import { latestChange } from "@/lib/storage/changes";
-import { type IncidentChanges, readIncidentChanges, resolveAlias } from "@/lib/storage/incidents";
+import { type IncidentChanges, readIncidentChanges, resolveAlias, withResources } from "@/lib/storage/incidents";
 import { readScopes, type StoredScope } from "@/lib/storage/inventory";
 import { REMOVALS_KEPT } from "@/lib/storage/retention";
 import type { Sql } from "@/lib/storage/schema";
@@ -95,10 +95,9 @@ export class IncidentIndex {
   private apply({ removed, heads, resources }: IncidentChanges): IncidentRecord[] {
     const touched = new Set(removed.flatMap((id) => this.byId.get(id)?.scope ?? []));
     for (const id of removed) this.byId.delete(id);
-    const incidents = heads.map((head) => ({
-      ...head,
-      resources: withChanges(this.byId.get(head.id)?.resources ?? [], resources.get(head.id)),
-    }));
+    const incidents = heads.map((head) =>
+      withResources(head, withChanges(this.byId.get(head.id)?.resources ?? [], resources.get(head.id))),
+    );
     const added = groupBy(incidents, ({ id, scope }) => (this.byId.has(id) ? [] : [scope]));
     for (const { scope } of incidents) touched.add(scope);
     const staying = [...touched].map(

@@ -16,6 +16,11 @@ export interface IncidentChanges {
   resources: Map<string, ResourceRecord[]>;
 }
 
+/** Completes the head itself. V8 gives each spread copy with a new key a class of its own, and reading those is far slower. */
+export function withResources(head: IncidentHead, resources: ResourceRecord[]): IncidentRecord {
+  return Object.assign(head, { resources });
+}
+
 function byIncident(rows: { incident_id: string; body: string }[]): Map<string, ResourceRecord[]> {
   const resources = new Map<string, ResourceRecord[]>();
   for (const { incident_id: id, body } of rows) {
@@ -100,10 +105,12 @@ export async function readCheckpoint(
     .orderBy("stored_at")
     .execute();
   return {
-    incidents: bodiesOf<IncidentHead>(heads.filter(stays)).map((head) => ({
-      ...head,
-      resources: (resources.get(head.id) ?? []).sort((a, b) => a.key - b.key),
-    })),
+    incidents: bodiesOf<IncidentHead>(heads.filter(stays)).map((head) =>
+      withResources(
+        head,
+        (resources.get(head.id) ?? []).sort((a, b) => a.key - b.key),
+      ),
+    ),
     aliases: aliases.filter(stays).map(({ alias, incident_id }) => [alias, incident_id]),
     cursors: cursors.filter(stays).map(({ key, body }) => [key, JSON.parse(body)]),
     objects: bodiesOf(owned),
@@ -115,7 +122,7 @@ export async function readIncident(sql: Sql, id: string): Promise<IncidentRecord
     await sql.selectFrom("incidents").select("body").where("id", "=", id).execute(),
   );
   const resources = sql.selectFrom("incident_resources").select("body").where("incident_id", "=", id).orderBy("key");
-  return head && { ...head, resources: bodiesOf(await resources.execute()) };
+  return head && withResources(head, bodiesOf(await resources.execute()));
 }
 
 export async function resolveAlias(sql: Sql, alias: string): Promise<string | undefined> {
