@@ -11,7 +11,8 @@ export async function storm(): Promise<Figures> {
   const stage = await openStage("storm");
   const print = await stage.runPrinter("storm");
   const retrace = await followStage(stage, 1);
-  const stored = (): Promise<number> => failuresIn(retrace, `namespace=${stage.namespace}&controller=widget`);
+  // Objects that fail this fast are in a hot loop too, whose passes are counted by themselves.
+  const stored = (): Promise<number> => failuresIn(retrace, `namespace=${stage.namespace}&cause=dependency-missing`);
   const samples: number[] = [];
   const cpuBefore = cpuOf(retrace);
   const startedAt = performance.now();
